@@ -1,0 +1,20 @@
+# Gives a target the project's warnings and private include paths.
+function(benchaudit_configure target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           $<$<BOOL:${BENCHAUDIT_WERROR}>:-Werror>)
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PRIVATE fmt::fmt tl::expected)
+endfunction()
+
+# Compiles every .cpp file below the current folder into the library, as the object library `benchaudit_<name>`.
+# The arguments after the name are the third-party targets that the stage links.
+function(benchaudit_stage name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(benchaudit_${name} OBJECT ${sources})
+  benchaudit_configure(benchaudit_${name})
+  target_link_libraries(benchaudit_${name} PRIVATE ${ARGN})
+  target_sources(benchaudit PRIVATE $<TARGET_OBJECTS:benchaudit_${name}>)
+  target_link_libraries(benchaudit PRIVATE ${ARGN})
+endfunction()
