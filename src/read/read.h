@@ -1,0 +1,41 @@
+// Turns the bytes of a file into a Document, whatever its format and however it was saved.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "document/document.h"
+
+namespace benchaudit::read {
+
+struct Limits {
+  std::uint64_t unpacked_bytes = std::uint64_t{1} << 30;
+  std::size_t depth = 256;
+};
+
+struct Remark {
+  enum class Kind { unreadable, over_limit, repaired, ambiguous, duplicate_key };
+  Kind kind = Kind::unreadable;
+  std::string message;
+  std::uint32_t offset = 0;  ///< Into the document's text.
+};
+
+struct Reading {
+  /// Never null. Its root is missing if the file is unreadable, and a remark then says why.
+  std::unique_ptr<Document> document;
+  std::vector<Remark> remarks;
+};
+
+/// `path` is a hint only: formats are recognised by content.
+Reading read_document(std::string bytes, std::string_view path, const Limits& limits = {});
+
+/// How much of a file `worth_reading` looks at.
+inline constexpr std::size_t k_head_bytes = 8192;
+/// In a folder walk: whether a file that starts with `head` may be a receipt. False for source code and
+/// binaries.
+bool worth_reading(std::string_view head, std::string_view path);
+
+}  // namespace benchaudit::read

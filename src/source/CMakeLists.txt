@@ -1,0 +1,2 @@
+find_package(OpenSSL REQUIRED)
+benchaudit_stage(source OpenSSL::Crypto)

@@ -1,0 +1,15 @@
+#include "source/archive.h"
+
+namespace benchaudit {
+
+bool is_archive_name(std::string_view) {
+  return false;
+}
+Result<SourcePtr> open_archive(const SourcePtr&, const std::string&, const ArchiveLimits&) {
+  return fail("not supported");
+}
+Result<SourcePtr> open_folder(const std::string&) {
+  return fail("not supported");
+}
+
+}  // namespace benchaudit
