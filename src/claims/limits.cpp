@@ -1,0 +1,36 @@
+#include "claims/limits.h"
+
+#include <algorithm>
+
+namespace benchaudit {
+namespace {
+
+const Threshold k_receipt_limit("max_receipt_mb", 1024,
+                                "Largest receipt, in MB, before and after decompression (at most 4000)");
+const Threshold k_depth_limit("max_nesting", 256,
+                              "Deepest nesting of lists and objects in a receipt (at most 1000)");
+const Threshold k_member_limit("max_archive_members", 1e6, "Most members of one archive");
+const Threshold k_unpacked_limit("max_archive_gb", 256, "Largest decompressed size of one archive, in GB");
+
+// Offsets into a document have 32 bits.
+std::uint64_t receipt_bytes(const Settings& settings) {
+  return static_cast<std::uint64_t>(std::min(settings[k_receipt_limit], 4000.0) * 1e6);
+}
+
+}  // namespace
+
+read::Limits reading_limits(const Settings& settings) {
+  return {receipt_bytes(settings), static_cast<std::size_t>(std::min(settings[k_depth_limit], 1000.0))};
+}
+
+ArchiveLimits archive_limits(const Settings& settings) {
+  return {static_cast<std::uint64_t>(std::min(settings[k_member_limit], 1e18)),
+          static_cast<std::uint64_t>(std::min(settings[k_unpacked_limit], 1e9) * 1e9)};
+}
+
+Result<std::string> read_within_limit(const Source& source, const std::string& path,
+                                      const Settings& settings) {
+  return source.read(path, receipt_bytes(settings));
+}
+
+}  // namespace benchaudit

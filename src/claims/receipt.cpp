@@ -1,0 +1,141 @@
+#include "claims/receipt.h"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+#include "claims/limits.h"
+#include "util/path.h"
+
+namespace benchaudit {
+namespace {
+
+const WordList k_duration_words("unit.duration");
+const WordList k_unitless_words("unit.unitless");
+
+struct TextHash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
+};
+using NameCache = std::unordered_map<std::string, Name, TextHash, std::equal_to<>>;
+
+/// Receipts of one project share their keys, so each thread keeps the names it has parsed. A full cache is
+/// left to the receipts that still use it.
+std::shared_ptr<NameCache> thread_name_cache() {
+  constexpr std::size_t k_most_names = 20000;
+  thread_local std::shared_ptr<NameCache> cache;
+  if (!cache || cache->size() > k_most_names) cache = std::make_shared<NameCache>();
+  return cache;
+}
+
+/// A path is a key of a manifest: its words mean nothing, and there may be millions.
+bool is_file_path(std::string_view key) {
+  const std::size_t dot = key.rfind('.');
+  return dot != std::string_view::npos && key.find('/') < dot && key.find(' ') == std::string_view::npos &&
+         key.find('/', dot) == std::string_view::npos;
+}
+
+}  // namespace
+
+struct Receipt::Cache {
+  std::shared_ptr<NameCache> names = thread_name_cache();
+  std::optional<std::vector<Table>> tables;
+  std::map<std::string, Result<std::unique_ptr<Document>>> neighbours;
+};
+
+Receipt::Receipt(const Document& document, const Source& source, std::string path, const Settings& settings)
+    : document(document),
+      source(source),
+      path(std::move(path)),
+      settings(settings),
+      ledger(document),
+      cache_(std::make_unique<Cache>()) {
+  names_.reserve(document.key_count());
+  for (KeyId key = 0; key < document.key_count(); ++key) {
+    names_.push_back(&name(is_file_path(document.key(key)) ? std::string_view() : document.key(key)));
+  }
+}
+
+Receipt::~Receipt() = default;
+
+const Name& Receipt::name(std::string_view text) const {
+  NameCache& names = *cache_->names;
+  const auto found = names.find(text);
+  return found != names.end() ? found->second : names.emplace(text, parse_name(text)).first->second;
+}
+
+std::vector<Value> Receipt::members(FunctionRef<bool(const Name&)> test) const {
+  std::vector<Value> found;
+  std::size_t keys = 0;
+  for (KeyId key = 1; key < names_.size(); ++key) {
+    if (!test(*names_[key])) continue;
+    ++keys;
+    for (const NodeId id : document.members(key)) found.push_back(document.value(id));
+  }
+  if (keys > 1) {
+    std::sort(found.begin(), found.end(),
+              [](Value a, Value b) { return std::pair(a.offset(), a.id()) < std::pair(b.offset(), b.id()); });
+  }
+  return found;
+}
+
+Unit Receipt::unit(Value value) const {
+  for (int level = 0; value && level < 3; ++level, value = value.parent()) {
+    const Name& own = name(value);
+    if (own.unit.dimension != Dimension::none) return own.unit;
+    if (own.has(k_unitless_words) || own.statistic == Statistic::cv || own.statistic == Statistic::variance)
+      break;
+  }
+  return {};
+}
+
+bool Receipt::is_time(Value value) const {
+  for (int level = 0; value && level < 3; ++level, value = value.parent()) {
+    const Name& own = name(value);
+    if (own.unit.dimension != Dimension::none) return own.unit.dimension == Dimension::time;
+    if (own.has(k_unitless_words) || own.statistic == Statistic::cv || own.statistic == Statistic::variance)
+      break;
+    if (own.has(k_duration_words)) return true;
+    // Without a unit above it, only a bare statistic or list of samples inherits its parent's meaning.
+    if (!own.subject.empty()) return unit(value).dimension == Dimension::time;
+  }
+  return false;
+}
+
+Interval Receipt::interval(Value number) const {
+  if (!number.is_integer()) return printed(number);
+  const Statistic statistic = name(number).statistic;
+  const bool picks_or_adds = statistic == Statistic::none || statistic == Statistic::minimum ||
+                             statistic == Statistic::maximum || statistic == Statistic::sum;
+  const Unit own = unit(number);
+  const bool whole_unit = own.dimension == Dimension::none || own == Unit{Dimension::size, 1};
+  return picks_or_adds && whole_unit && !is_time(number) ? Interval::exact(number.number()) : printed(number);
+}
+
+const std::vector<Table>& Receipt::tables() const {
+  if (!cache_->tables) cache_->tables = find_tables(document);
+  return *cache_->tables;
+}
+
+bool Receipt::covered(std::string_view family) const {
+  return std::find(facts.covered_families.begin(), facts.covered_families.end(), family) !=
+         facts.covered_families.end();
+}
+
+Result<const Document*> Receipt::neighbour(std::string_view relative_path) const {
+  const auto resolved = resolve_path(parent_path(path), relative_path);
+  if (!resolved) return fail("it lies outside the audit root", Failure::Kind::outside);
+  const auto load = [&]() -> Result<std::unique_ptr<Document>> {
+    auto bytes = read_within_limit(source, *resolved, settings);
+    if (!bytes) return tl::unexpected(bytes.error());
+    read::Reading reading = read::read_document(std::move(*bytes), *resolved, reading_limits(settings));
+    if (reading.document->root()) return std::move(reading.document);
+    return fail(reading.remarks.empty() ? "it cannot be read" : reading.remarks.back().message);
+  };
+  auto found = cache_->neighbours.find(*resolved);
+  if (found == cache_->neighbours.end()) found = cache_->neighbours.emplace(*resolved, load()).first;
+  if (!found->second) return tl::unexpected(found->second.error());
+  return found->second->get();
+}
+
+}  // namespace benchaudit

@@ -1,0 +1,146 @@
+#include "claims/table.h"
+
+#include <algorithm>
+#include <array>
+
+namespace benchaudit {
+namespace {
+
+constexpr std::size_t k_most_columns = 256;
+constexpr std::size_t k_deepest_field = 4;
+
+/// Sorts the fields of each row into columns, through a trie of their keys.
+class ColumnSorter {
+ public:
+  explicit ColumnSorter(Table& table) : table_(table) {}
+
+  void add(Value object, std::size_t row, std::size_t branch = 0) {
+    std::size_t guess = 0;
+    for (const Value field : object) {
+      const std::size_t child = find_branch(branch, field.key_id(), guess);
+      if (child == 0) continue;
+      path_.push_back(field.key_id());
+      if (!field.is_object()) {
+        put(child, field, row);
+      } else if (path_.size() < k_deepest_field) {
+        add(field, row, child);
+      }
+      path_.pop_back();
+    }
+  }
+
+  void settle_kinds() {
+    for (std::size_t c = 0; c < tallies_.size(); ++c) {
+      const auto* most =
+          std::max_element(tallies_[c].begin() + static_cast<int>(Kind::boolean), tallies_[c].end());
+      table_.columns[c].filled = *most;
+      if (*most > 0) table_.columns[c].kind = static_cast<Kind>(most - tallies_[c].begin());
+    }
+  }
+
+ private:
+  struct Branch {
+    KeyId key = k_no_key;
+    std::size_t column = k_most_columns;
+    std::vector<std::size_t> children;
+  };
+
+  /// 0 once the trie is full. Rows mostly repeat their key order, so the search starts after the last hit.
+  std::size_t find_branch(std::size_t parent, KeyId key, std::size_t& guess) {
+    const std::size_t count = branches_[parent].children.size();
+    for (std::size_t step = 0; step < count; ++step, ++guess) {
+      if (guess >= count) guess = 0;
+      if (branches_[branches_[parent].children[guess]].key == key) return branches_[parent].children[guess++];
+    }
+    if (branches_.size() > 2 * k_most_columns) return 0;
+    branches_[parent].children.push_back(branches_.size());
+    branches_.push_back({.key = key});
+    return branches_.size() - 1;
+  }
+
+  void put(std::size_t branch, Value field, std::size_t row) {
+    std::size_t& column = branches_[branch].column;
+    if (column == k_most_columns) {
+      if (table_.columns.size() == k_most_columns) return;
+      column = table_.columns.size();
+      table_.columns.push_back({.path = path_, .cells = std::vector<NodeId>(table_.rows.size(), k_no_node)});
+      tallies_.emplace_back();
+    }
+    NodeId& cell = table_.columns[column].cells[row];
+    if (cell == k_no_node) ++tallies_[column][static_cast<std::size_t>(field.kind())];
+    cell = field.id();
+  }
+
+  Table& table_;
+  std::vector<Branch> branches_{1};
+  std::vector<KeyId> path_;
+  std::vector<std::array<std::size_t, static_cast<std::size_t>(Kind::object) + 1>> tallies_;
+};
+
+bool mostly_same_keys(Value a, Value b) {
+  const std::size_t compared = std::min<std::size_t>(a.size(), 32);
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < compared; ++i) {
+    const KeyId key = a.at(i).key_id();
+    if (b.at(i).key_id() == key || (b.size() <= k_most_columns && b.member(key))) ++shared;
+  }
+  return shared > 0 && 2 * shared >= std::max(compared, std::min<std::size_t>(b.size(), 32));
+}
+
+void collect_tables(Value value, std::vector<Table>& tables) {
+  if (is_table(value)) {
+    std::vector<Value> rows;
+    rows.reserve(value.size());
+    for (const Value row : value) {
+      if (row.is_object()) rows.push_back(row);
+    }
+    tables.push_back(make_table(value, std::move(rows)));
+  }
+  for (const Value child : value) {
+    if (child.is_container()) collect_tables(child, tables);
+  }
+}
+
+}  // namespace
+
+std::string Table::label(const Column& column) const {
+  std::string text;
+  for (const KeyId key : column.path) {
+    if (!text.empty()) text += '.';
+    text += rows.front().document()->key(key);
+  }
+  return text;
+}
+
+bool is_table(Value container) {
+  std::size_t objects = 0;
+  std::size_t alike = 0;
+  Value previous;
+  for (const Value row : container) {
+    if (!row.is_object()) {
+      if (!row.is_null() && container.is_array()) return false;
+      continue;
+    }
+    ++objects;
+    if (previous && container.is_object() && mostly_same_keys(previous, row)) ++alike;
+    previous = row;
+  }
+  if (container.is_array()) return objects > 0;
+  return objects >= 2 && 4 * objects >= 3 * container.size() && 2 * alike >= objects;
+}
+
+Table make_table(Value container, std::vector<Value> rows) {
+  Table table{.container = container, .rows = std::move(rows)};
+  ColumnSorter sorter(table);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) sorter.add(table.rows[row], row);
+  sorter.settle_kinds();
+  return table;
+}
+
+std::vector<Table> find_tables(const Document& document) {
+  std::vector<Table> tables;
+  collect_tables(document.root(), tables);
+  return tables;
+}
+
+}  // namespace benchaudit

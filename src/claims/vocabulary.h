@@ -1,0 +1,82 @@
+// What key names mean. The words are data, in rules/vocabulary/.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace benchaudit {
+
+/// The list `name` of rules/vocabulary/<file>.toml, written "file.name". An entry is a word or a phrase.
+/// Define one at namespace scope; a test checks that every list so named exists.
+class WordList {
+ public:
+  static constexpr std::size_t k_capacity = 256;
+
+  explicit WordList(std::string_view name) noexcept;
+
+  std::size_t index() const { return index_; }
+  /// The entries as written, for lists that are searched for in free text.
+  std::span<const std::string> entries() const;
+
+ private:
+  std::size_t index_;
+};
+
+enum class Dimension : std::uint8_t { none, time, size, rate, percent };
+
+struct Unit {
+  Dimension dimension = Dimension::none;
+  double scale = 1;  ///< In seconds, bytes, events per second, or as a fraction.
+  bool operator==(const Unit&) const = default;
+};
+
+enum class Statistic : std::uint8_t {
+  none,
+  mean,
+  median,
+  minimum,
+  maximum,
+  percentile,
+  deviation,
+  variance,
+  standard_error,
+  mad,
+  cv,
+  sum,
+  geometric_mean,
+  range,
+  iqr,
+};
+
+/// A key or a short text, split into lower-case words at punctuation and at changes of case.
+struct Name {
+  std::vector<std::string> words;
+  Unit unit;
+  /// The statistic that the name asks for. With two, as in "median_of_means", it is the outer one.
+  Statistic statistic = Statistic::none;
+  double fraction = 0;  ///< For a percentile; 0.5 for a median.
+  /// The words without the statistic, the unit and filler, in the singular: what is measured.
+  std::vector<std::string> subject;
+
+  /// Whether some entry of the list is anywhere in the name; is all of it; starts it; ends it.
+  bool has(const WordList& list) const { return anywhere[list.index()]; }
+  bool is(const WordList& list) const { return whole[list.index()]; }
+  bool starts_with(const WordList& list) const { return first[list.index()]; }
+  bool ends_with(const WordList& list) const { return last[list.index()]; }
+
+  std::bitset<WordList::k_capacity> anywhere, whole, first, last;
+};
+
+/// Prefer `Receipt::name`, which remembers the result.
+Name parse_name(std::string_view text);
+/// "medianTTFT_ms" gives {"median", "ttft", "ms"}. Digits stay with the letters before them, as in "sha256".
+std::vector<std::string> split_words(std::string_view text);
+/// The lists that were declared but that no file in rules/vocabulary/ defines.
+std::vector<std::string> undefined_word_lists();
+
+}  // namespace benchaudit
