@@ -1,0 +1,7 @@
+#include "checks/count/count.h"
+
+namespace benchaudit::count {
+
+void check(Receipt&) {}
+
+}  // namespace benchaudit::count

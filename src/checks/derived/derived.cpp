@@ -1,0 +1,7 @@
+#include "checks/derived/derived.h"
+
+namespace benchaudit::derived {
+
+void check(Receipt&) {}
+
+}  // namespace benchaudit::derived

@@ -1,0 +1,7 @@
+#include "checks/failure/failure.h"
+
+namespace benchaudit::failure {
+
+void check(Receipt&) {}
+
+}  // namespace benchaudit::failure

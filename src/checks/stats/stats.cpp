@@ -1,0 +1,7 @@
+#include "checks/stats/stats.h"
+
+namespace benchaudit::stats {
+
+void check(Receipt&) {}
+
+}  // namespace benchaudit::stats

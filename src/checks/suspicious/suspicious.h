@@ -1,0 +1,16 @@
+// The `suspicious` rules: runs whose arithmetic is right but whose conclusion is in doubt.
+#pragma once
+
+#include "benchaudit/report.h"
+#include "claims/receipt.h"
+
+namespace benchaudit::suspicious {
+
+void check(Receipt& receipt);
+
+/// What `compare_receipts` needs to know of this receipt.
+std::vector<SeriesSignature> signatures(const Receipt& receipt);
+/// Findings that take more than one receipt, each with the index of the receipt that it belongs to.
+std::vector<std::pair<std::size_t, Finding>> compare_receipts(const std::vector<ReceiptReport>& receipts);
+
+}  // namespace benchaudit::suspicious

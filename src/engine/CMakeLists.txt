@@ -1,0 +1,3 @@
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+benchaudit_stage(engine TBB::tbb tomlplusplus::tomlplusplus)

@@ -1,0 +1,111 @@
+#include "engine/auditor.h"
+
+#include <algorithm>
+#include <new>
+
+#include "checks/count/count.h"
+#include "checks/derived/derived.h"
+#include "checks/failure/failure.h"
+#include "checks/input/input.h"
+#include "checks/limitation/limitation.h"
+#include "checks/manifest/manifest.h"
+#include "checks/pattern/pattern.h"
+#include "checks/provenance/provenance.h"
+#include "checks/stats/stats.h"
+#include "checks/suspicious/suspicious.h"
+#include "claims/limits.h"
+#include "engine/file_faults.h"
+#include "engine/verdict.h"
+#include "replay/replay.h"
+
+namespace benchaudit::engine {
+namespace {
+
+/// Each stage may use the facts of those before it.
+void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& target) {
+  const auto stage = [&](std::string_view name, FunctionRef<void(Receipt&)> run) {
+    try {
+      run(receipt);
+    } catch (const std::exception& cause) {
+      report_crash(receipt, name, cause);
+    }
+  };
+  stage("pack", [&](Receipt& r) { packs.run(r); });
+  stage("failure", &failure::check);
+  stage("stats", &stats::check);
+  stage("count", &count::check);
+  stage("derived", &derived::check);
+  stage("pattern", &pattern::check);
+  stage("replay", &replay::check);
+  stage("manifest", &manifest::find_pins);
+  stage("provenance", &provenance::check);
+  stage("manifest", &manifest::judge_pins);
+  if (!receipt.settings.public_key_pem.empty()) stage("manifest", &manifest::require_seal);
+  if (target.merge_base)
+    stage("provenance", [&](Receipt& r) { provenance::check_edit(r, *target.merge_base); });
+  stage("suspicious", &suspicious::check);
+  stage("limitation", &limitation::check);
+}
+
+/// The file's bytes, or nothing if its start shows that it is no receipt. A small file is opened only once.
+Result<std::optional<std::string>> read_candidate(const Target& target, const Settings& settings) {
+  if (!target.named) {
+    std::string head;
+    bool whole = true;
+    const auto streamed = target.source->stream(target.path, [&](std::string_view piece) {
+      head += piece;
+      whole = head.size() < read::k_head_bytes;
+      return whole;
+    });
+    // A file that cannot be opened is judged by its name alone.
+    if (!read::worth_reading(std::string_view(head).substr(0, read::k_head_bytes), target.path))
+      return std::nullopt;
+    if (!streamed) return tl::unexpected(streamed.error());
+    if (whole && head.size() <= reading_limits(settings).unpacked_bytes) return head;
+  }
+  return read_within_limit(*target.source, target.path, settings);
+}
+
+}  // namespace
+
+Auditor::Auditor(Settings settings, const std::vector<packs::PackFile>& user_packs)
+    : settings_(std::move(settings)), packs_(settings_.builtin_packs, user_packs) {}
+
+Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>& inspect) const {
+  const auto refuse = [&](const Failure& why) {
+    return Outcome{unopened(*target.source, target.path, why, settings_)};
+  };
+  try {
+    auto bytes = read_candidate(target, settings_);
+    if (!bytes) return refuse(bytes.error());
+    if (!*bytes) return {};
+    const read::Reading reading =
+        read::read_document(std::move(**bytes), target.path, reading_limits(settings_));
+    Receipt receipt(*reading.document, *target.source, target.path, settings_);
+    const bool readable = static_cast<bool>(receipt.root());
+    if (!target.named && !input::is_receipt(receipt) && !(readable && packs_.recognises(receipt.document))) {
+      return {.skipped = true};
+    }
+    input::check(receipt, reading.remarks);
+    if (readable) run_checks(receipt, packs_, target);
+    Outcome outcome{.report = conclude(receipt), .replay_hardware = receipt.facts.replay_hardware};
+    outcome.report->signatures = suspicious::signatures(receipt);
+    if (inspect) inspect(receipt);
+    return outcome;
+  } catch (const std::bad_alloc&) {
+    return refuse({"there is not enough memory to hold it", Failure::Kind::over_limit});
+  } catch (const std::exception& cause) {
+    return refuse({cause.what()});
+  }
+}
+
+std::vector<const Rule*> Auditor::rules() const {
+  std::vector<const Rule*> all = packs_.rules();
+  all.insert(all.begin(), builtin_rules().begin(), builtin_rules().end());
+  std::stable_sort(all.begin(), all.end(), [](const Rule* a, const Rule* b) { return a->id < b->id; });
+  all.erase(std::unique(all.begin(), all.end(), [](const Rule* a, const Rule* b) { return a->id == b->id; }),
+            all.end());
+  return all;
+}
+
+}  // namespace benchaudit::engine

@@ -1,0 +1,20 @@
+// Finds the audit root of a path: the git work tree, else the folder given, else the file's folder.
+#pragma once
+
+#include <string>
+
+namespace benchaudit::engine {
+
+struct Located {
+  std::string root;  ///< Absolute, without links.
+  std::string path;  ///< Relative to the root.
+};
+
+/// `root_option` overrides the search. Under `--rev` the path need not exist on disk. Throws `Error`.
+Located locate(const std::string& path, const std::string& root_option, bool must_exist);
+
+/// The top of the work tree, or the bare repository, that holds the absolute `folder`; empty if there is
+/// none.
+std::string enclosing_repository(const std::string& folder);
+
+}  // namespace benchaudit::engine
