@@ -1,1 +1,2 @@
-benchaudit_stage(read)
+find_package(simdjson REQUIRED)
+benchaudit_stage(read simdjson::simdjson)
