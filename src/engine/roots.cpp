@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "benchaudit/status.h"
+#include "source/repository.h"
 
 namespace benchaudit::engine {
 namespace {
@@ -33,14 +34,6 @@ fs::path real_path(const std::string& path) {
 }
 
 }  // namespace
-
-std::string enclosing_repository(const std::string& folder) {
-  for (fs::path at = folder;; at = at.parent_path()) {
-    if (is_present(at / ".git")) return at;
-    if (is_present(at / "HEAD") && is_folder(at / "objects") && is_folder(at / "refs")) return at;
-    if (!at.has_relative_path()) return {};
-  }
-}
 
 Located locate(const std::string& path, const std::string& root_option, bool must_exist) {
   if (must_exist && !is_present(path)) throw Error(fmt::format("{}: no such file or folder", path));

@@ -13,8 +13,4 @@ struct Located {
 /// `root_option` overrides the search. Under `--rev` the path need not exist on disk. Throws `Error`.
 Located locate(const std::string& path, const std::string& root_option, bool must_exist);
 
-/// The top of the work tree, or the bare repository, that holds the absolute `folder`; empty if there is
-/// none.
-std::string enclosing_repository(const std::string& folder);
-
 }  // namespace benchaudit::engine

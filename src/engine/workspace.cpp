@@ -9,6 +9,7 @@
 #include "engine/setup.h"
 #include "git/changes.h"
 #include "git/revision_source.h"
+#include "source/repository.h"
 #include "util/file.h"
 #include "util/path.h"
 

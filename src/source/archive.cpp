@@ -8,8 +8,5 @@ bool is_archive_name(std::string_view) {
 Result<SourcePtr> open_archive(const SourcePtr&, const std::string&, const ArchiveLimits&) {
   return fail("not supported");
 }
-Result<SourcePtr> open_folder(const std::string&) {
-  return fail("not supported");
-}
 
 }  // namespace benchaudit

@@ -1,7 +1,10 @@
 // Message digests, through OpenSSL.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +13,32 @@
 namespace benchaudit {
 
 enum class Algorithm { md5, sha1, sha224, sha256, sha384, sha512 };
+
+inline constexpr std::array k_algorithms = {Algorithm::md5,    Algorithm::sha1,   Algorithm::sha224,
+                                            Algorithm::sha256, Algorithm::sha384, Algorithm::sha512};
+
+/// "md5", "sha256".
+std::string_view algorithm_name(Algorithm algorithm);
+/// Accepts either case and a hyphen, as in "SHA-256".
+std::optional<Algorithm> algorithm_named(std::string_view name);
+std::size_t hex_length(Algorithm algorithm);
+std::optional<Algorithm> algorithm_of_length(std::size_t hex_digits);
+
+/// The digest of bytes that arrive in pieces.
+class Hasher {
+ public:
+  explicit Hasher(Algorithm algorithm);
+  Hasher(Hasher&&) noexcept;
+  ~Hasher();
+
+  void add(std::string_view bytes);
+  /// In lower-case hexadecimal. Call it once.
+  std::string finish();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 struct FileDigest {
   std::string hex;  ///< Lower case.

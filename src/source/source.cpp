@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-namespace benchaudit {
+#include "source/digest_cache.h"
 
-class DigestCache {};
+namespace benchaudit {
 
 Source::Source() : digest_cache_(std::make_unique<DigestCache>()) {}
 Source::~Source() = default;
