@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(benchaudit_cli ${sources})
+benchaudit_configure(benchaudit_cli)
+target_link_libraries(benchaudit_cli PRIVATE benchaudit CLI11::CLI11)
+set_target_properties(benchaudit_cli PROPERTIES OUTPUT_NAME benchaudit RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
