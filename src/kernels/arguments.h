@@ -1,0 +1,17 @@
+// The values that select one problem of a kernel.
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace benchaudit::kernels {
+
+/// A flag is the number 0 or 1.
+using Argument = std::variant<double, std::string, std::vector<double>>;
+
+/// By name. The settings of an input's generator follow the input's name and a dot, as in "x.seed".
+using Arguments = std::map<std::string, Argument, std::less<>>;
+
+}  // namespace benchaudit::kernels
