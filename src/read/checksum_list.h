@@ -6,12 +6,24 @@
 #include <string_view>
 
 #include "read/read.h"
+#include "source/digest.h"
 
 namespace benchaudit::read {
+
+/// A list with one item for each line. A line is {"path": name, <algorithm>: digest}, with "digest" as the
+/// second key if the algorithm is not known; a line that is no checksum line is a string.
+inline constexpr std::string_view k_checksums_format = "checksums";
+/// bagit.txt and bag-info.txt: a list of {"label", "value"}.
+inline constexpr std::string_view k_bag_tags_format = "bagit";
 
 /// `head` is the start of the file, decoded to UTF-8.
 bool is_checksum_list(std::string_view head, std::string_view path);
 /// `text` is UTF-8, and `is_checksum_list` holds for it.
 Reading read_checksum_list(std::string text, std::string_view path);
+
+/// The algorithm in a list's file name, as in "SHA256SUMS", "run.json.md5" or "manifest-sha512.txt".
+std::optional<Algorithm> algorithm_of_list_name(std::string_view path);
+/// Whether the name is that of a bag's payload manifest or tag manifest.
+bool is_bag_manifest_name(std::string_view path);
 
 }  // namespace benchaudit::read

@@ -7,7 +7,7 @@
 #include <openssl/sha.h>
 #undef OPENSSL_SUPPRESS_DEPRECATED
 
-#include "source/digest_cache.h"
+#include "source/source_cache.h"
 #include "util/text.h"
 
 namespace benchaudit {
@@ -131,18 +131,20 @@ std::string digest_of(std::string_view bytes, Algorithm algorithm) {
   return hasher.finish();
 }
 
-Result<FileDigest> digest_of_file(const Source& source, const std::string& path, Algorithm algorithm) {
-  return source.digest_cache().get(path, algorithm, [&]() -> Result<FileDigest> {
-    Hasher hasher(algorithm);
-    std::uint64_t size = 0;
-    const auto streamed = source.stream(path, [&](std::string_view piece) {
-      hasher.add(piece);
-      size += piece.size();
-      return true;
-    });
-    if (!streamed) return tl::unexpected(streamed.error());
-    return FileDigest{hasher.finish(), size};
+Result<FileDigest> digest_of_stream(Algorithm algorithm, FunctionRef<Result<void>(PieceSink)> produce) {
+  Hasher hasher(algorithm);
+  std::uint64_t size = 0;
+  const auto produced = produce([&](std::string_view piece) {
+    hasher.add(piece);
+    size += piece.size();
+    return true;
   });
+  if (!produced) return tl::unexpected(produced.error());
+  return FileDigest{hasher.finish(), size};
+}
+
+Result<FileDigest> digest_of_file(const Source& source, const std::string& path, Algorithm algorithm) {
+  return source.cache().digests(algorithm).get(path, [&] { return source.compute_digest(path, algorithm); });
 }
 
 }  // namespace benchaudit

@@ -47,6 +47,8 @@ struct FileDigest {
 
 /// In lower-case hexadecimal.
 std::string digest_of(std::string_view bytes, Algorithm algorithm);
+/// Of all that `produce` hands to its sink.
+Result<FileDigest> digest_of_stream(Algorithm algorithm, FunctionRef<Result<void>(PieceSink)> produce);
 /// Streams the stored bytes, once per source, path and algorithm.
 Result<FileDigest> digest_of_file(const Source& source, const std::string& path, Algorithm algorithm);
 

@@ -15,6 +15,7 @@
 
 #include "source/links.h"
 #include "source/repository.h"
+#include "source/seekable_file.h"
 #include "source/source.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -52,30 +53,34 @@ tl::unexpected<Failure> fail_as_changed() {
 }
 
 /// An open regular file, which must stay as it was when it was opened.
-struct OpenFile {
-  Descriptor descriptor;
-  FileStatus status;
+class OpenFile : public SeekableFile {
+ public:
+  OpenFile(Descriptor descriptor, const FileStatus& status)
+      : descriptor_(std::move(descriptor)), status_(status) {}
 
-  std::uint64_t size() const { return static_cast<std::uint64_t>(status.st_size); }
+  std::uint64_t size() const override { return static_cast<std::uint64_t>(status_.st_size); }
 
-  Result<void> fill(char* buffer, std::size_t length) const {
-    while (length > 0) {
-      const ssize_t got = ::read(descriptor.get(), buffer, length);
+  Result<void> read_at(std::uint64_t offset, std::span<char> into) const override {
+    for (std::size_t done = 0; done < into.size();) {
+      const ssize_t got =
+          pread(descriptor_.get(), &into[done], into.size() - done, static_cast<off_t>(offset + done));
       if (got == 0) return fail_as_changed();
-      if (got < 0 && errno == EINTR) continue;
-      if (got < 0) return fail_with_errno();
-      buffer += got;
-      length -= static_cast<std::size_t>(got);
+      if (got < 0 && errno != EINTR) return fail_with_errno();
+      if (got > 0) done += static_cast<std::size_t>(got);
     }
     return {};
   }
 
-  Result<void> confirm_unchanged() const {
+  Result<void> confirm_unchanged() const override {
     FileStatus now{};
-    if (fstat(descriptor.get(), &now) != 0) return fail_with_errno();
-    if (!is_same_version(status, now)) return fail_as_changed();
+    if (fstat(descriptor_.get(), &now) != 0) return fail_with_errno();
+    if (!is_same_version(status_, now)) return fail_as_changed();
     return {};
   }
+
+ private:
+  Descriptor descriptor_;
+  FileStatus status_;
 };
 
 class FolderSource : public Source {
@@ -125,16 +130,22 @@ class FolderSource : public Source {
     const auto buffer = std::make_unique_for_overwrite<char[]>(std::min<std::uint64_t>(left, k_later_piece));
     for (std::size_t piece = k_first_piece; left > 0; piece = k_later_piece) {
       const std::size_t length = std::min<std::uint64_t>(left, piece);
-      if (auto filled = file->fill(buffer.get(), length); !filled) return filled;
+      if (auto filled = file->read_at(file->size() - left, {buffer.get(), length}); !filled) return filled;
       if (!sink({buffer.get(), length})) return {};
       left -= length;
     }
     return file->confirm_unchanged();
   }
 
+  Result<std::shared_ptr<const SeekableFile>> open_seekable(const std::string& path) const override {
+    auto file = open_file(path);
+    if (!file) return tl::unexpected(file.error());
+    return std::make_shared<OpenFile>(std::move(*file));
+  }
+
   std::string display(const std::string& path) const override {
-    const std::string absolute = join_path(root_, path);
-    if (working_folder_.empty()) return join_path(root_, path);
+    std::string absolute = join_path(root_, path);
+    if (working_folder_.empty()) return absolute;
     std::string shown;
     std::string_view shared = working_folder_;
     for (; !is_within(absolute, shared); shared = parent_path(shared)) shown += "../";
@@ -206,7 +217,7 @@ class FolderSource : public Source {
     }
     auto file = open_inside(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
     if (!file) return tl::unexpected(file.error());
-    return OpenFile{std::move(*file), status};
+    return OpenFile(std::move(*file), status);
   }
 
   Descriptor descriptor_;

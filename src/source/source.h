@@ -12,7 +12,13 @@
 
 namespace benchaudit {
 
-class DigestCache;
+class SeekableFile;
+class SourceCache;
+enum class Algorithm;
+struct FileDigest;
+
+/// Takes the next piece of a file, and returns whether it wants more.
+using PieceSink = FunctionRef<bool(std::string_view)>;
 
 struct Entry {
   /// `other` is a FIFO, a device or a socket; it is never opened. Only `list` reports `link`.
@@ -43,15 +49,19 @@ class Source {
   virtual Result<void> stream(const std::string& path, FunctionRef<bool(std::string_view)> sink) const = 0;
   /// The whole file, with spare capacity for the JSON parser; `over_limit` if it is longer than `limit`.
   virtual Result<std::string> read(const std::string& path, std::uint64_t limit) const;
+  /// For reading out of order. Unless the source can do better, the file is held in memory.
+  virtual Result<std::shared_ptr<const SeekableFile>> open_seekable(const std::string& path) const;
+  /// Call `digest_of_file`, which remembers the result.
+  virtual Result<FileDigest> compute_digest(const std::string& path, Algorithm algorithm) const;
   /// The path as the user would type it from the working directory.
   virtual std::string display(const std::string& path) const = 0;
   virtual GitLocation git_location() const { return {}; }
 
-  /// The digests computed so far, so that a file is hashed once however many receipts name it.
-  DigestCache& digest_cache() const { return *digest_cache_; }
+  /// What is worked out once however many receipts need it.
+  SourceCache& cache() const { return *cache_; }
 
  private:
-  std::unique_ptr<DigestCache> digest_cache_;
+  std::unique_ptr<SourceCache> cache_;
 };
 
 using SourcePtr = std::shared_ptr<const Source>;
