@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "claims/vocabulary.h"
+
 namespace benchaudit {
 namespace {
 
@@ -12,6 +14,21 @@ const Threshold k_depth_limit("max_nesting", 256,
 const Threshold k_member_limit("max_archive_members", 1e6, "Most members of one archive");
 const Threshold k_unpacked_limit("max_archive_gb", 256, "Largest decompressed size of one archive, in GB");
 
+const WordList k_identifier_keys("input.identifiers");
+const WordList k_label_keys("input.labels");
+
+read::Meaning meaning_for_readers(std::string_view text) {
+  const Name name = parse_name(text);
+  const bool has_unit = name.unit.dimension != Dimension::none;
+  const bool is_statistic = name.statistic != Statistic::none;
+  return {.dimension = static_cast<int>(name.unit.dimension),
+          .scale = name.unit.scale,
+          .is_statistic = is_statistic,
+          .has_subject = !name.subject.empty(),
+          .is_identifier = !has_unit && !is_statistic && name.ends_with(k_identifier_keys),
+          .is_label = !has_unit && name.ends_with(k_label_keys)};
+}
+
 // Offsets into a document have 32 bits.
 std::uint64_t receipt_bytes(const Settings& settings) {
   return static_cast<std::uint64_t>(std::min(settings[k_receipt_limit], 4000.0) * 1e6);
@@ -20,7 +37,8 @@ std::uint64_t receipt_bytes(const Settings& settings) {
 }  // namespace
 
 read::Limits reading_limits(const Settings& settings) {
-  return {receipt_bytes(settings), static_cast<std::size_t>(std::min(settings[k_depth_limit], 1000.0))};
+  return {receipt_bytes(settings), static_cast<std::size_t>(std::min(settings[k_depth_limit], 1000.0)),
+          &meaning_for_readers};
 }
 
 ArchiveLimits archive_limits(const Settings& settings) {

@@ -52,7 +52,8 @@ Receipt::Receipt(const Document& document, const Source& source, std::string pat
       cache_(std::make_unique<Cache>()) {
   names_.reserve(document.key_count());
   for (KeyId key = 0; key < document.key_count(); ++key) {
-    names_.push_back(&name(is_file_path(document.key(key)) ? std::string_view() : document.key(key)));
+    names_.push_back(
+        &name(is_file_path(document.key(key)) ? std::string_view() : document.key_with_unit(key)));
   }
 }
 
@@ -62,6 +63,10 @@ const Name& Receipt::name(std::string_view text) const {
   NameCache& names = *cache_->names;
   const auto found = names.find(text);
   return found != names.end() ? found->second : names.emplace(text, parse_name(text)).first->second;
+}
+
+const Name& Receipt::foreign_name(Value value) const {
+  return name(value ? value.document()->key_with_unit(value.key_id()) : std::string_view());
 }
 
 std::vector<Value> Receipt::members(FunctionRef<bool(const Name&)> test) const {

@@ -34,7 +34,7 @@ class Receipt {
 
   /// The meaning of a value's key. The value may belong to a neighbour.
   const Name& name(Value value) const {
-    return value.document() == &document ? *names_[value.key_id()] : name(value.key());
+    return value.document() == &document ? *names_[value.key_id()] : foreign_name(value);
   }
   const Name& name(KeyId key) const { return *names_[key]; }
   /// The meaning of any short text, such as a status. It lives as long as the receipt.
@@ -58,6 +58,8 @@ class Receipt {
   Result<const Document*> neighbour(std::string_view relative_path) const;
 
  private:
+  const Name& foreign_name(Value value) const;
+
   struct Cache;
   std::unique_ptr<Cache> cache_;
   std::vector<const Name*> names_;

@@ -1,6 +1,7 @@
 #include "document/builder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "util/text.h"
 
@@ -45,8 +46,12 @@ KeyId DocumentBuilder::key(std::string_view key) {
   return id;
 }
 
+void DocumentBuilder::set_unit(KeyId key, std::string_view unit) {
+  document_->keys_with_units_[key].assign(document_->keys_[key]).append(" ").append(unit);
+}
+
 Node& DocumentBuilder::add(Kind kind, std::size_t offset) {
-  Node& node = pending_.emplace_back();
+  Node& node = (in_place_from_ != k_no_node ? document_->nodes_ : pending_).emplace_back();
   node.kind = kind;
   node.key = next_key_;
   node.offset = static_cast<std::uint32_t>(offset);
@@ -55,8 +60,14 @@ Node& DocumentBuilder::add(Kind kind, std::size_t offset) {
 }
 
 void DocumentBuilder::begin(Kind kind, std::size_t offset) {
+  std::vector<Node>& nodes = document_->nodes_;
+  if (const NodeId first = std::exchange(in_place_from_, k_no_node); first != k_no_node) {
+    pending_.insert(pending_.end(), nodes.begin() + first, nodes.end());
+    nodes.resize(first);
+  }
   open_.push_back(pending_.size());
   add(kind, offset).range = {0, 0};
+  in_place_from_ = static_cast<NodeId>(nodes.size());
 }
 
 void DocumentBuilder::adopt_children(NodeId parent) {
@@ -70,6 +81,10 @@ void DocumentBuilder::end() {
   std::vector<Node>& nodes = document_->nodes_;
   const std::size_t container = open_.back();
   open_.pop_back();
+  if (const NodeId first = std::exchange(in_place_from_, k_no_node); first != k_no_node) {
+    pending_.back().range = {first, static_cast<std::uint32_t>(nodes.size() - first)};
+    return;
+  }
   const auto first = static_cast<NodeId>(nodes.size());
   nodes.insert(nodes.end(), pending_.begin() + static_cast<std::ptrdiff_t>(container) + 1, pending_.end());
   pending_.resize(container + 1);
@@ -88,13 +103,14 @@ void DocumentBuilder::number(const Printed& number, std::size_t offset, std::siz
 }
 
 void DocumentBuilder::string(std::string_view content, std::size_t offset) {
-  string_in_text(document_->pool_.size(), content.size(), offset);
-  pending_.back().pooled = true;
+  add_string(document_->pool_.size(), content.size(), offset).pooled = true;
   document_->pool_ += content;
 }
 
-void DocumentBuilder::string_in_text(std::size_t start, std::size_t length, std::size_t offset) {
-  add(Kind::string, offset).range = {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(length)};
+Node& DocumentBuilder::add_string(std::size_t start, std::size_t length, std::size_t offset) {
+  Node& node = add(Kind::string, offset);
+  node.range = {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(length)};
+  return node;
 }
 
 std::unique_ptr<Document> DocumentBuilder::finish(std::string text, std::string format) {

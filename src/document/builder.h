@@ -30,6 +30,9 @@ class DocumentBuilder {
   /// Returns the key's id, by which a reader can see a repeat or name the key again without a lookup.
   KeyId key(std::string_view key);
   void key(KeyId key) { next_key_ = key; }
+  /// Says that the values of `key` are in `unit`, which the key does not state.
+  void set_unit(KeyId key, std::string_view unit);
+  std::string_view key_text(KeyId key) const { return document_->key(key); }
 
   void begin_object(std::size_t offset) { begin(Kind::object, offset); }
   void begin_array(std::size_t offset) { begin(Kind::array, offset); }
@@ -42,7 +45,9 @@ class DocumentBuilder {
   /// A string whose content is copied.
   void string(std::string_view content, std::size_t offset);
   /// A string whose content is `length` bytes of the text at `start`.
-  void string_in_text(std::size_t start, std::size_t length, std::size_t offset);
+  void string_in_text(std::size_t start, std::size_t length, std::size_t offset) {
+    add_string(start, length, offset);
+  }
 
   std::size_t depth() const { return open_.size(); }
 
@@ -51,12 +56,15 @@ class DocumentBuilder {
 
  private:
   Node& add(Kind kind, std::size_t offset);
+  Node& add_string(std::size_t start, std::size_t length, std::size_t offset);
   void begin(Kind kind, std::size_t offset);
   void adopt_children(NodeId parent);
 
   std::unique_ptr<Document> document_;
   std::vector<Node> pending_;      ///< The open containers and their children so far.
   std::vector<std::size_t> open_;  ///< Where each open container is in `pending_`.
+  /// While the innermost container holds only scalars, they go straight to the document, from this node on.
+  NodeId in_place_from_ = k_no_node;
   KeyId next_key_ = k_no_key;
   KeyId last_key_ = k_no_key;
   std::vector<KeyId> successor_{k_no_key};  ///< The key that last followed each key: rows repeat their order.

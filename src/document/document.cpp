@@ -99,6 +99,11 @@ Value Document::at_pointer(std::string_view pointer) const {
   return value;
 }
 
+std::string_view Document::key_with_unit(KeyId key) const {
+  const auto found = keys_with_units_.find(key);
+  return found != keys_with_units_.end() ? found->second : keys_[key];
+}
+
 std::optional<KeyId> Document::find_key(std::string_view key) const {
   const auto found = key_ids_.find(key);
   return found != key_ids_.end() ? std::optional(found->second) : std::nullopt;

@@ -140,6 +140,8 @@ class Document {
 
   std::size_t key_count() const { return keys_.size(); }
   std::string_view key(KeyId key) const { return keys_[key]; }
+  /// The key, followed by the unit that its values were written with if the key lacks it: "time ms".
+  std::string_view key_with_unit(KeyId key) const;
   std::optional<KeyId> find_key(std::string_view key) const;
   /// Every member with that key, anywhere in the document, in source order.
   std::span<const NodeId> members(KeyId key) const;
@@ -159,6 +161,7 @@ class Document {
   std::vector<std::string_view> keys_{""};
   std::deque<std::string> key_storage_;
   std::unordered_map<std::string_view, KeyId> key_ids_;
+  std::unordered_map<KeyId, std::string> keys_with_units_;
   mutable std::vector<NodeId> members_;
   mutable std::vector<std::uint32_t> member_starts_;
   mutable std::size_t counted_to_ = 0;

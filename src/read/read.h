@@ -11,13 +11,25 @@
 
 namespace benchaudit::read {
 
+/// What the vocabulary makes of a key, a column name or a unit.
+struct Meaning {
+  int dimension = 0;  ///< Units of one dimension convert into each other; 0 if there is no unit.
+  double scale = 1;   ///< Of the unit.
+  bool is_statistic = false;
+  bool has_subject = false;    ///< It says more than a unit and a statistic.
+  bool is_identifier = false;  ///< Its values are digests or ids, which may happen to be all digits.
+  bool is_label = false;       ///< Its values are names or versions, such as "3.10".
+};
+
 struct Limits {
   std::uint64_t unpacked_bytes = std::uint64_t{1} << 30;
   std::size_t depth = 256;
+  /// Bounds what may be read as a number. The vocabulary is a later stage, so the caller supplies it.
+  Meaning (*meaning)(std::string_view text) = [](std::string_view) { return Meaning{}; };
 };
 
 struct Remark {
-  enum class Kind { unreadable, over_limit, repaired, ambiguous, duplicate_key };
+  enum class Kind { unreadable, over_limit, repaired, not_fetched, ambiguous };
   Kind kind = Kind::unreadable;
   std::string message;
   std::uint32_t offset = 0;  ///< Into the document's text.
