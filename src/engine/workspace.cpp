@@ -9,6 +9,7 @@
 #include "engine/setup.h"
 #include "git/changes.h"
 #include "git/revision_source.h"
+#include "git/session.h"
 #include "source/repository.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -66,6 +67,7 @@ Workspace open_stream(const std::string& path, const Options& options, AuditorCa
 std::vector<Workspace> open_workspaces(const std::vector<std::string>& paths, const Options& options) {
   if (!options.revision.empty() && !options.changed_since.empty())
     throw Error("--rev and --changed cannot be combined");
+  git::forget_sessions();
   std::vector<Workspace> workspaces;
   std::map<std::string, std::size_t> by_root;
   AuditorCache auditors;

@@ -16,6 +16,6 @@ struct Changes {
 
 /// Counts committed, staged, unstaged and untracked changes. Paths are relative to the top of the work tree.
 /// If there is no merge base, the failure gives the command that fetches it.
-Result<Changes> changes_since(const std::string& repository, const std::string& base);
+Result<Changes> changes_since(const std::string& path, const std::string& base);
 
 }  // namespace benchaudit::git
