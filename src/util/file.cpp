@@ -32,13 +32,27 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
-Result<void> replace_file(const std::string& path, std::string_view bytes, const struct stat* existing) {
+using Producer = FunctionRef<void(PieceWriter)>;
+
+Result<void> write_pieces(int fd, Producer produce) {
+  Result<void> written;
+  try {
+    produce([&](std::string_view piece) {
+      if (written) written = write_all(fd, piece);
+    });
+  } catch (const std::exception& cause) {
+    return fail(cause.what());
+  }
+  return written;
+}
+
+Result<void> replace_file(const std::string& path, Producer produce, const struct stat* existing) {
   const SignalsHeld held;
   const std::string temporary = fmt::format("{}.{}.tmp", path, getpid());
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) return fail_with_errno();
   if (existing != nullptr) fchmod(file.get(), existing->st_mode & 0777U);
-  Result<void> written = write_all(file.get(), bytes);
+  Result<void> written = write_pieces(file.get(), produce);
   if (written && (fsync(file.get()) != 0 || rename(temporary.c_str(), path.c_str()) != 0)) {
     written = fail_with_errno();
   }
@@ -86,15 +100,19 @@ Result<void> write_all(int fd, std::string_view bytes) {
 }
 
 Result<void> write_atomically(const std::string& path, std::string_view bytes) {
+  return write_pieces_atomically(path, [&](PieceWriter write) { write(bytes); });
+}
+
+Result<void> write_pieces_atomically(const std::string& path, Producer produce) {
   struct stat existing{};
-  if (::stat(path.c_str(), &existing) != 0) return replace_file(path, bytes, nullptr);
+  if (::stat(path.c_str(), &existing) != 0) return replace_file(path, produce, nullptr);
   if (S_ISREG(existing.st_mode)) {
     // Renaming over a link would replace the link and leave its target as it was.
     const std::unique_ptr<char, decltype(&std::free)> target(realpath(path.c_str(), nullptr), &std::free);
-    return target ? replace_file(target.get(), bytes, &existing) : fail_with_errno();
+    return target ? replace_file(target.get(), produce, &existing) : fail_with_errno();
   }
   const Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  return device ? write_all(device.get(), bytes) : fail_with_errno();
+  return device ? write_pieces(device.get(), produce) : fail_with_errno();
 }
 
 }  // namespace benchaudit

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "util/function_ref.h"
 #include "util/result.h"
 
 namespace benchaudit {
@@ -32,5 +33,8 @@ Result<void> write_all(int fd, std::string_view bytes);
 /// Afterwards `path` holds all of `bytes` or is as it was, even across a signal or a full disk.
 /// A device or pipe, such as /dev/stdout, is written directly.
 Result<void> write_atomically(const std::string& path, std::string_view bytes);
+/// The same for content too large to hold: `produce` hands it over piece by piece.
+using PieceWriter = FunctionRef<void(std::string_view)>;
+Result<void> write_pieces_atomically(const std::string& path, FunctionRef<void(PieceWriter)> produce);
 
 }  // namespace benchaudit
