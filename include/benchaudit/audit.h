@@ -39,6 +39,10 @@ Report audit(const std::vector<std::string>& paths, const Options& options = {})
 /// Audits one receipt held in memory. The files it names are unverifiable, and no settings file is read.
 ReceiptReport audit_text(std::string text, const std::string& name, const Options& options = {});
 
+/// Joins every shard of one audit into what the whole audit would have returned, or joins whole audits of
+/// different receipts. Throws `Error` if a shard is missing, repeated or from another audit.
+Report merge(std::vector<Report> parts);
+
 /// Whether any finding is at least as severe as `threshold`.
 bool fails(const Report& report, Severity threshold = Severity::error);
 

@@ -1,6 +1,7 @@
 // Writes a report in each format of `benchaudit check --format`, and reads the JSON one back.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -11,6 +12,10 @@
 namespace benchaudit {
 
 enum class Format { text, json, sarif, github, junit, markdown, html };
+
+/// In the order of `Format`.
+inline constexpr std::array<std::string_view, 7> k_format_names{"text",  "json",     "sarif", "github",
+                                                                "junit", "markdown", "html"};
 
 std::optional<Format> parse_format(std::string_view word);
 

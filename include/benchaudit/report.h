@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -64,6 +65,7 @@ struct ReceiptReport {
   std::vector<std::string> failures;
   std::vector<SeriesSignature> signatures;
   std::size_t baselined = 0;  ///< Findings that a baseline set aside.
+  std::size_t waived = 0;     ///< Findings that a waiver set aside.
 };
 
 struct RuleInfo {
@@ -89,6 +91,9 @@ struct Shard {
   int count = 1;
 };
 
+/// What `merge` needs from a shard, beside its receipts.
+struct Handover;
+
 struct Report {
   std::vector<ReceiptReport> receipts;  ///< Sorted by path.
   std::vector<RuleInfo> rules;          ///< The rules that have findings, sorted by id.
@@ -97,6 +102,7 @@ struct Report {
   bool has_checks = false;
   std::string replay_hardware;  ///< The CPU and instruction set, if a kernel ran.
   std::optional<Shard> shard;
+  std::shared_ptr<const Handover> handover;  ///< Set for a shard.
 };
 
 }  // namespace benchaudit

@@ -13,4 +13,10 @@ namespace benchaudit::engine {
 /// `merge`.
 void finish(Report& report, const std::vector<Workspace>& workspaces, const std::vector<std::size_t>& owners);
 
+/// The part of `finish` that a shard leaves out.
+void finish_across_receipts(Report& report, Handover& handover);
+
+/// Adds the rule to `Report::rules`, unless it is there.
+void add_rule(Report& report, RuleInfo rule);
+
 }  // namespace benchaudit::engine

@@ -56,12 +56,22 @@ std::string escape_sequence(std::int32_t code) {
   return fmt::format("\\u{:04x}\\u{:04x}", 0xD800 + (code - 0x10000) / 0x400, 0xDC00 + code % 0x400);
 }
 
+/// Most bytes need no escape in any format, and are copied in runs.
+constexpr auto is_always_plain = [](char c) {
+  return c == ' ' || (c >= '(' && c <= '~' && c != '<' && c != '>' && c != '\\');
+};
+
 /// `replacement` gives what stands for a character, or nothing to keep it.
 template <typename Replacement>
 std::string rewritten(std::string_view text, Replacement replacement) {
   std::string result;
   result.reserve(text.size() + 2);
   while (!text.empty()) {
+    const auto plain =
+        static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_always_plain) - text.begin());
+    result += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
     const auto [code, bytes] = take_character(text);
     if (is_unprintable(code) || opens_log_command(code, text)) {
       result += escape_sequence(code);

@@ -10,5 +10,10 @@ inline constexpr int k_schema_version = 1;
 
 void write_text(const Report& report, bool colour, Output& out);
 void write_json(const Report& report, Output& out);
+void write_sarif(const Report& report, Output& out);
+void write_github(const Report& report, Output& out);
+void write_junit(const Report& report, Severity fail_on, Output& out);
+void write_markdown(const Report& report, Output& out);
+void write_html(const Report& report, Output& out);
 
 }  // namespace benchaudit::report

@@ -1,5 +1,9 @@
+// Writes the JSON report. parse_report.cpp reads it back, and must keep every field.
+#include "adoption/policy.h"
+#include "report/baseline_file.h"
 #include "report/formats.h"
 #include "report/json_writer.h"
+#include "report/summary.h"
 
 namespace benchaudit::report {
 namespace {
@@ -25,24 +29,29 @@ void write_json_finding(JsonWriter& json, const Finding& finding) {
   });
 }
 
-void write_json_receipt(JsonWriter& json, const ReceiptReport& receipt, const Report& report) {
-  json.key("path").string(receipt.path);
-  json.key("root_path").string(receipt.root_path);
+void write_json_claims(JsonWriter& json, const ClaimCounts& claims) {
+  json.key("claims").object([&] {
+    json.key("verified").integer(claims.verified);
+    json.key("refuted").integer(claims.refuted);
+    json.key("unverifiable").integer(claims.unverifiable);
+  });
+}
+
+void write_json_receipt(JsonWriter& json, const ReceiptReport& receipt, bool with_checks) {
+  json.path_member("path", receipt.path);
+  json.path_member("root_path", receipt.root_path);
   json.key("format").string(receipt.format);
   json.key("verdict").string(to_string(receipt.verdict));
-  json.key("claims").object([&] {
-    json.key("verified").integer(receipt.claims.verified);
-    json.key("refuted").integer(receipt.claims.refuted);
-    json.key("unverifiable").integer(receipt.claims.unverifiable);
-  });
+  write_json_claims(json, receipt.claims);
   json.key("packs").strings(receipt.packs);
   json.key("limitations").strings(receipt.limitations);
   json.key("failures").strings(receipt.failures);
   json.key("baselined").integer(receipt.baselined);
+  json.key("waived").integer(receipt.waived);
   json.key("findings").objects(receipt.findings, [&](const Finding& finding) {
     write_json_finding(json, finding);
   });
-  if (!report.has_checks) return;
+  if (!with_checks) return;
   json.key("checks").objects(receipt.checks, [&](const Check& check) {
     json.key("rule").string(check.rule);
     json.key("pointer").string(check.pointer);
@@ -51,17 +60,82 @@ void write_json_receipt(JsonWriter& json, const ReceiptReport& receipt, const Re
   });
 }
 
+void write_json_signatures(JsonWriter& json, const ReceiptReport& receipt) {
+  json.key("signatures").objects(receipt.signatures, [&](const SeriesSignature& signature) {
+    json.key("values").string(fmt::format("{:x}", signature.values));
+    json.key("identity").string(fmt::format("{:x}", signature.identity));
+    json.key("pointer").string(signature.pointer);
+    json.key("line").integer(signature.line);
+    json.key("column").integer(signature.column);
+  });
+}
+
+void write_json_waivers(JsonWriter& json, const std::vector<WaiverUse>& waivers) {
+  json.key("waivers").objects(waivers, [&](const WaiverUse& waiver) {
+    json.key("rule").string(waiver.rule);
+    json.key("path").string(waiver.path);
+    json.key("pointer").string(waiver.pointer);
+    json.key("reason").string(waiver.reason);
+    json.key("expires").string(waiver.expires);
+    json.key("status").string(waiver_status(waiver));
+    json.key("findings").integer(waiver.findings);
+  });
+}
+
+void write_json_handover(JsonWriter& json, const Handover& handover) {
+  json.key("audit").string(handover.audit_id);
+  json.key("changed_only").boolean(handover.changed_only);
+  json.key("policies").objects(handover.policies, [&](const adoption::Policy& policy) {
+    json.key("select").strings(policy.settings.select);
+    json.key("ignore").strings(policy.settings.ignore);
+    json.key("severities").objects(policy.settings.severities, [&](const auto& setting) {
+      json.key("rule").string(setting.first);
+      json.key("severity").string(to_string(setting.second));
+    });
+    write_json_waivers(json, policy.waivers);
+    if (policy.baseline) write_known_findings(json, *policy.baseline);
+  });
+}
+
+void write_json_summary(JsonWriter& json, const Summary& summary) {
+  json.key("receipts").integer(summary.receipts);
+  json.key("errors").integer(summary.of(Severity::error));
+  json.key("warnings").integer(summary.of(Severity::warning));
+  json.key("notes").integer(summary.of(Severity::note));
+  write_json_claims(json, summary.claims);
+}
+
 }  // namespace
 
 void write_json(const Report& report, Output& out) {
   JsonWriter json(out);
   json.object([&] {
     json.key("schema").integer(k_schema_version);
+    json.key("tool").string("benchaudit");
     json.key("version").string(version());
     json.key("skipped").integer(report.skipped);
     if (!report.replay_hardware.empty()) json.key("replay_hardware").string(report.replay_hardware);
+    json.new_line().key("summary").object([&] { write_json_summary(json, summarise(report)); });
+    std::size_t index = 0;
     json.new_line().key("receipts").objects(report.receipts, [&](const ReceiptReport& receipt) {
-      write_json_receipt(json, receipt, report);
+      write_json_receipt(json, receipt, report.has_checks);
+      if (!report.handover) return;
+      json.key("policy").integer(report.handover->owners.at(index++));
+      write_json_signatures(json, receipt);
+    });
+    json.new_line().key("rules").objects(report.rules, [&](const RuleInfo& rule) {
+      json.key("id").string(rule.id);
+      json.key("severity").string(to_string(rule.severity));
+      json.key("summary").string(rule.summary);
+      json.key("explanation").string(rule.explanation);
+      json.key("remedy").string(rule.remedy);
+    });
+    write_json_waivers(json.new_line(), report.waivers);
+    if (!report.shard) return;
+    json.new_line().key("shard").object([&] {
+      json.key("index").integer(report.shard->index);
+      json.key("count").integer(report.shard->count);
+      if (report.handover) write_json_handover(json, *report.handover);
     });
   });
   out << "\n";

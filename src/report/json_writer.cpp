@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "report/escape.h"
+#include "util/text.h"
 
 namespace benchaudit::report {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   separate();
-  out_ << json_string(name) << ": ";
+  out_ << "\"" << name << "\": ";
   after_value_ = false;
   return *this;
 }
@@ -49,6 +50,11 @@ void JsonWriter::strings(const std::vector<std::string>& texts) {
   array([&] {
     for (const std::string& text : texts) string(text);
   });
+}
+
+void JsonWriter::path_member(std::string_view name, std::string_view path) {
+  key(name).string(path);
+  if (valid_utf8(path) != path) key(std::string(name) + "_hex").string(to_hex(path));
 }
 
 JsonWriter& JsonWriter::new_line() {

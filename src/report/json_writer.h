@@ -14,6 +14,7 @@ class JsonWriter {
  public:
   explicit JsonWriter(Output& out) : out_(out) {}
 
+  /// `name` is written as it is, so it must not come from a receipt.
   JsonWriter& key(std::string_view name);
   void string(std::string_view text);
   /// JSON has no non-finite numbers, so they become the strings "NaN", "Infinity" and "-Infinity".
@@ -25,6 +26,8 @@ class JsonWriter {
   void boolean(bool value);
   void scalar(const Scalar& value);
   void strings(const std::vector<std::string>& texts);
+  /// Writes the member `name`, and also `<name>_hex` if JSON cannot hold the path's bytes.
+  void path_member(std::string_view name, std::string_view path);
   /// Puts the next key or value on a line of its own.
   JsonWriter& new_line();
 

@@ -1,21 +1,41 @@
 #include "benchaudit/render.h"
 
+#include <algorithm>
+
 #include "report/formats.h"
 
 namespace benchaudit {
 
 std::optional<Format> parse_format(std::string_view word) {
-  if (word == "text") return Format::text;
-  if (word == "json") return Format::json;
-  return std::nullopt;
+  const auto* found = std::find(k_format_names.begin(), k_format_names.end(), word);
+  if (found == k_format_names.end()) return std::nullopt;
+  return static_cast<Format>(found - k_format_names.begin());
 }
 
 void render(const Report& report, const RenderOptions& options, const Sink& sink) {
   report::Output out(sink);
-  if (options.format == Format::json) {
-    report::write_json(report, out);
-  } else {
-    report::write_text(report, options.colour, out);
+  switch (options.format) {
+    case Format::text:
+      report::write_text(report, options.colour, out);
+      break;
+    case Format::json:
+      report::write_json(report, out);
+      break;
+    case Format::sarif:
+      report::write_sarif(report, out);
+      break;
+    case Format::github:
+      report::write_github(report, out);
+      break;
+    case Format::junit:
+      report::write_junit(report, options.fail_on, out);
+      break;
+    case Format::markdown:
+      report::write_markdown(report, out);
+      break;
+    case Format::html:
+      report::write_html(report, out);
+      break;
   }
   out.flush();
 }

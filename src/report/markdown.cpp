@@ -1,0 +1,108 @@
+// GitHub's Markdown, for a job summary or a comment.
+#include <set>
+
+#include "report/escape.h"
+#include "report/formats.h"
+#include "report/summary.h"
+#include "util/text.h"
+
+namespace benchaudit::report {
+namespace {
+
+/// A job summary above 1 MiB is not shown at all. Each of the three lists stops at a share of that.
+constexpr std::size_t k_markdown_list_bytes = 300'000;
+constexpr std::size_t k_most_markdown_items = 300;
+constexpr std::size_t k_longest_markdown_text = 600;
+
+class CappedList {
+ public:
+  explicit CappedList(Output& out) : out_(out) {}
+
+  void add(const auto& make_item) {
+    if (++items_ > k_most_markdown_items || bytes_ > k_markdown_list_bytes) {
+      ++left_out_;
+      return;
+    }
+    const std::string item = make_item();
+    bytes_ += item.size();
+    out_ << item;
+  }
+
+  void close(std::string_view noun) {
+    if (left_out_ == 0) return;
+    out_.print("\nAnd {}; the HTML and JSON reports list all.\n",
+               counted(left_out_, fmt::format("more {}", noun)));
+  }
+
+ private:
+  Output& out_;
+  std::size_t items_ = 0;
+  std::size_t bytes_ = 0;
+  std::size_t left_out_ = 0;
+};
+
+std::string markdown_phrase(std::string_view text) {
+  return markdown_text(clip(valid_utf8(text), k_longest_markdown_text));
+}
+
+void write_markdown_receipts(const std::vector<const ReceiptReport*>& receipts, Output& out) {
+  out << "\n| Receipt | Verdict | Verified | Refuted | Unverifiable | Findings "
+         "|\n|---|---|--:|--:|--:|---|\n";
+  CappedList rows(out);
+  for (const ReceiptReport* receipt : receipts) {
+    rows.add([&] {
+      return fmt::format("| {0} | {1}{2}{1} | {3} | {4} | {5} | {6} |\n", markdown_phrase(receipt->path),
+                         receipt->verdict <= Verdict::refuted ? "**" : "", to_string(receipt->verdict),
+                         receipt->claims.verified, receipt->claims.refuted, receipt->claims.unverifiable,
+                         findings_phrase(summarise(*receipt)));
+    });
+  }
+  rows.close("receipt");
+}
+
+std::string markdown_finding(const ReceiptReport& receipt, const Finding& finding, std::string_view remedy) {
+  std::string item = fmt::format("- **{}** {} in {}:{}:{}: {}\n", to_string(finding.severity),
+                                 markdown_phrase(finding.rule), markdown_phrase(receipt.path), finding.line,
+                                 finding.column, markdown_phrase(full_message(finding)));
+  if (!remedy.empty()) item += fmt::format("  - Help: {}\n", markdown_phrase(remedy));
+  return item;
+}
+
+void write_markdown_findings(const Report& report, const std::vector<const ReceiptReport*>& receipts,
+                             Output& out) {
+  out << "\n### Findings\n\n";
+  CappedList items(out);
+  std::set<std::string_view> remedied;
+  for (const Severity severity : k_severities) {
+    for (const ReceiptReport* receipt : receipts) {
+      for (const Finding& finding : receipt->findings) {
+        if (finding.severity != severity) continue;
+        items.add([&] {
+          const bool first = remedied.insert(finding.rule).second;
+          return markdown_finding(*receipt, finding, first ? rule_of(report, finding).remedy : "");
+        });
+      }
+    }
+  }
+  items.close("finding");
+}
+
+}  // namespace
+
+void write_markdown(const Report& report, Output& out) {
+  const Summary summary = summarise(report);
+  out.print("## benchaudit\n\n**{}**\n\nClaims: {}.\n", headline(summary), claims_phrase(summary.claims));
+  for (const std::string& note : footnotes(report)) out << markdown_phrase(note) << "\n";
+  const std::vector<const ReceiptReport*> receipts = worst_first(report);
+  if (!receipts.empty()) write_markdown_receipts(receipts, out);
+  if (summary.findings != Summary().findings) write_markdown_findings(report, receipts, out);
+  if (report.waivers.empty()) return;
+  out << "\n### Waivers\n\n";
+  CappedList items(out);
+  for (const WaiverUse& waiver : report.waivers) {
+    items.add([&] { return "- " + markdown_phrase(waiver_phrase(waiver)) + "\n"; });
+  }
+  items.close("waiver");
+}
+
+}  // namespace benchaudit::report

@@ -1,0 +1,125 @@
+// Reads what json.cpp writes.
+#include "adoption/policy.h"
+#include "report/baseline_file.h"
+#include "report/formats.h"
+#include "report/json_reader.h"
+
+namespace benchaudit {
+namespace {
+
+using report::JsonObject;
+
+Finding read_json_finding(const JsonObject& json) {
+  return {.rule = json.string("rule"),
+          .severity = json.word("severity", parse_severity),
+          .message = json.string("message"),
+          .pointer = json.string("pointer"),
+          .line = json.position("line"),
+          .column = json.position("column"),
+          .end_column = json.position("end_column"),
+          .stated = json.scalar("stated"),
+          .computed = json.scalar("computed"),
+          .related = json.strings("related"),
+          .count = json.count("count"),
+          .excerpt = json.string("excerpt"),
+          .excerpt_column = json.position("excerpt_column"),
+          .samples = json.has("samples") ? json.numbers("samples") : std::vector<double>(),
+          .fingerprint = json.string("fingerprint")};
+}
+
+ReceiptReport read_json_receipt(const JsonObject& json) {
+  ReceiptReport receipt{.path = json.path("path"),
+                        .root_path = json.path("root_path"),
+                        .format = json.string("format"),
+                        .verdict = json.word("verdict", parse_verdict),
+                        .packs = json.strings("packs"),
+                        .limitations = json.strings("limitations"),
+                        .failures = json.strings("failures"),
+                        .baselined = json.count("baselined"),
+                        .waived = json.count("waived")};
+  json.object("claims", [&](const JsonObject& claims) {
+    receipt.claims = {claims.count("verified"), claims.count("refuted"), claims.count("unverifiable")};
+  });
+  json.objects("findings",
+               [&](const JsonObject& finding) { receipt.findings.push_back(read_json_finding(finding)); });
+  if (json.has("checks")) {
+    json.objects("checks", [&](const JsonObject& check) {
+      receipt.checks.push_back({check.string("rule"), check.string("pointer"),
+                                check.word("status", parse_claim_status),
+                                check.has("reason") ? check.string("reason") : std::string()});
+    });
+  }
+  if (json.has("signatures")) {
+    json.objects("signatures", [&](const JsonObject& signature) {
+      receipt.signatures.push_back({signature.hash("values"), signature.hash("identity"),
+                                    signature.string("pointer"), signature.position("line"),
+                                    signature.position("column")});
+    });
+  }
+  return receipt;
+}
+
+std::vector<WaiverUse> read_json_waivers(const JsonObject& parent) {
+  std::vector<WaiverUse> waivers;
+  parent.objects("waivers", [&](const JsonObject& json) {
+    waivers.push_back({json.string("rule"), json.string("path"), json.string("pointer"),
+                       json.string("reason"), json.string("expires"), json.string("status") == "expired",
+                       json.count("findings")});
+  });
+  return waivers;
+}
+
+adoption::Policy read_json_policy(const JsonObject& json) {
+  adoption::Policy policy{.settings = {.select = json.strings("select"), .ignore = json.strings("ignore")},
+                          .waivers = read_json_waivers(json)};
+  json.objects("severities", [&](const JsonObject& setting) {
+    policy.settings.severities.emplace_back(setting.string("rule"), setting.word("severity", parse_severity));
+  });
+  if (json.has("known"))
+    policy.baseline = std::make_shared<adoption::Baseline>(report::read_known_findings(json));
+  return policy;
+}
+
+void read_json_shard(const JsonObject& top, Report& report) {
+  Handover handover;
+  top.object("shard", [&](const JsonObject& shard) {
+    report.shard = {shard.position("index"), shard.position("count")};
+    if (report.shard->index < 1 || report.shard->index > report.shard->count) JsonObject::reject("index");
+    handover.audit_id = shard.string("audit");
+    handover.changed_only = shard.boolean("changed_only");
+    shard.objects("policies",
+                  [&](const JsonObject& policy) { handover.policies.push_back(read_json_policy(policy)); });
+  });
+  top.objects("receipts", [&](const JsonObject& receipt) {
+    handover.owners.push_back(receipt.count("policy"));
+    if (handover.owners.back() >= handover.policies.size()) JsonObject::reject("policy");
+  });
+  report.handover = std::make_shared<const Handover>(std::move(handover));
+}
+
+}  // namespace
+
+Report parse_report(std::string_view json) {
+  Report report{.has_checks = true};
+  JsonObject::parse(json, [&](const JsonObject& top) {
+    if (const int schema = top.position("schema"); schema != report::k_schema_version) {
+      throw Error(fmt::format("it has schema {}, and this release reads schema {}", schema,
+                              report::k_schema_version));
+    }
+    report.skipped = top.count("skipped");
+    if (top.has("replay_hardware")) report.replay_hardware = top.string("replay_hardware");
+    top.objects("receipts", [&](const JsonObject& receipt) {
+      report.receipts.push_back(read_json_receipt(receipt));
+      report.has_checks = report.has_checks && receipt.has("checks");
+    });
+    top.objects("rules", [&](const JsonObject& rule) {
+      report.rules.push_back({rule.string("id"), rule.word("severity", parse_severity),
+                              rule.string("summary"), rule.string("explanation"), rule.string("remedy")});
+    });
+    report.waivers = read_json_waivers(top);
+    if (top.has("shard")) read_json_shard(top, report);
+  });
+  return report;
+}
+
+}  // namespace benchaudit
