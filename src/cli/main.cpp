@@ -2,10 +2,10 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 
 #include "benchaudit/status.h"
 #include "cli/command_table.h"
+#include "cli/signals.h"
 #include "report/escape.h"
 #include "util/file.h"
 #include "util/log.h"
@@ -27,6 +27,11 @@ void declare_parameter(CLI::App& app, const Parameter& parameter) {
   option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   if (parameter.form == Form::required_operand) option->required();
   if (parameter.form == Form::operands) option->expected(0, -1)->allow_extra_args();
+  if (!is_operand(parameter)) {
+    // An unset variable, as in `--changed "$BASE"`, must not quietly make this another audit.
+    option->check(
+        [](const std::string& word) { return std::string(word.empty() ? "the value is empty" : ""); });
+  }
   if (!parameter.choices.empty()) {
     option->check(
         CLI::IsMember(std::vector<std::string>(parameter.choices.begin(), parameter.choices.end())));
@@ -107,9 +112,7 @@ int report_failure(std::string_view message) {
 }  // namespace benchaudit::cli
 
 int main(int argc, char** argv) {
-  // A closed pipe or a file size limit is then a failed write, which is reported and cleaned up after.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  benchaudit::cli::handle_signals();
   try {
     return benchaudit::cli::dispatch(argc, argv);
   } catch (const std::bad_alloc&) {
