@@ -1,2 +1,4 @@
+find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
-benchaudit_stage(read simdjson::simdjson)
+find_package(ZLIB REQUIRED)
+benchaudit_stage(read pugixml::pugixml simdjson::simdjson ZLIB::ZLIB)

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include <cstring>
-#include <limits>
+#include <cmath>
 
+#include "read/number.h"
+#include "read/quoted_numbers.h"
 #include "util/text.h"
 
 namespace benchaudit::read {
@@ -22,25 +23,51 @@ std::string_view without_trailing_space(std::string_view token) {
   return token;
 }
 
+/// Python writes half a surrogate pair for a byte that it could not decode.
+bool has_surrogate(std::string_view escaped) {
+  return contains(escaped, "\\ud") || contains(escaped, "\\uD");
+}
+
+/// A number that simdjson refused: too large for a double, or malformed.
+std::optional<Printed> overflowed(std::string_view token) {
+  const std::size_t exponent = token.find_first_of("eE");
+  if (exponent == std::string_view::npos) return std::nullopt;
+  const auto mantissa = parse_number(token.substr(0, exponent));
+  const auto power = parse_number(token.substr(exponent + 1));
+  if (!mantissa || !power || !std::isinf(*mantissa * std::pow(10.0, *power))) return std::nullopt;
+  return Printed{.value = std::copysign(HUGE_VAL, *mantissa)};
+}
+
+/// Enough room for the nodes, so that a large tree is never copied while it grows.
+std::size_t expected_nodes(std::string_view text) {
+  if (text.size() <= k_kept_parser_bytes) return text.size() / 16;
+  std::uint32_t nodes = 2;
+  for (const char c : text)
+    nodes += static_cast<std::uint32_t>(c == ',') + 2 * static_cast<std::uint32_t>((c | 0x20) == '{');
+  return std::min<std::size_t>(nodes, text.size() / 2 + 2);
+}
+
 class JsonWalker {
  public:
-  JsonWalker(const char* text, DocumentBuilder& builder, const Limits& limits)
-      : text_(text), builder_(builder), limits_(limits) {}
+  using Place = QuotedNumbers::Place;
 
-  error_code walk(ondemand::value value) {
+  JsonWalker(const char* text, DocumentBuilder& builder, const Limits& limits)
+      : text_(text), builder_(builder), limits_(limits), quoted_numbers_(builder, limits) {}
+
+  error_code walk(ondemand::value value, Place place) {
     const std::string_view token = value.raw_json_token();
     offset_ = static_cast<std::size_t>(token.data() - text_);
     if (token.empty()) return simdjson::TAPE_ERROR;
-    if (token[0] == '"') return add_string(value, without_trailing_space(token));
+    if (token[0] == '"') return add_string(value, without_trailing_space(token), place);
     if (token[0] != '{' && token[0] != '[') return add_scalar(value, without_trailing_space(token));
     if (builder_.depth() >= limits_.depth) return simdjson::DEPTH_ERROR;
-    return token[0] == '{' ? add_object(value) : add_array(value);
+    return token[0] == '{' ? add_object(value, place) : add_array(value, place);
   }
 
   std::size_t offset() const { return offset_; }
 
  private:
-  error_code add_object(ondemand::value& value) {
+  error_code add_object(ondemand::value& value, Place place) {
     ondemand::object object;
     SIMDJSON_TRY(value.get_object().get(object));
     builder_.begin_object(offset_);
@@ -52,52 +79,52 @@ class JsonWalker {
       while (*last != '"' && *last != '\\') ++last;
       std::string_view key(first, static_cast<std::size_t>(last - first));
       if (*last == '\\') SIMDJSON_TRY(field.unescaped_key().get(key));
-      builder_.key(key);
-      SIMDJSON_TRY(walk(field.value()));
+      SIMDJSON_TRY(walk(field.value(), {builder_.key(key), place.key}));
     }
     builder_.end();
     return simdjson::SUCCESS;
   }
 
-  error_code add_array(ondemand::value& value) {
+  error_code add_array(ondemand::value& value, Place place) {
     ondemand::array array;
     SIMDJSON_TRY(value.get_array().get(array));
     builder_.begin_array(offset_);
     for (auto element : array) {
       ondemand::value item;
       SIMDJSON_TRY(std::move(element).get(item));
-      SIMDJSON_TRY(walk(item));
+      SIMDJSON_TRY(walk(item, place));
     }
     builder_.end();
     return simdjson::SUCCESS;
   }
 
-  error_code add_string(ondemand::value& value, std::string_view token) {
-    std::string_view content = token.substr(1, token.size() - 2);
-    if (content.find('\\') != std::string_view::npos) {
-      SIMDJSON_TRY(value.get_string().get(content));
-      builder_.string(content, offset_);
+  error_code add_string(ondemand::value& value, std::string_view token, Place place) {
+    const std::string_view written = token.substr(1, token.size() - 2);
+    if (written.find('\\') != std::string_view::npos) {
+      std::string_view content;
+      const error_code error = value.get_string().get(content);
+      if (error && !has_surrogate(written)) return error;
+      builder_.string(error ? written : content, offset_);
       return simdjson::SUCCESS;
     }
-    builder_.string_in_text(offset_ + 1, content.size(), offset_);
+    if (!QuotedNumbers::may_be_number(written) || !quoted_numbers_.add(written, offset_ + 1, place))
+      builder_.string_in_text(offset_ + 1, written.size(), offset_);
     return value.get_raw_json_string().error();
   }
 
   error_code add_scalar(ondemand::value& value, std::string_view token) {
-    constexpr double k_infinity = std::numeric_limits<double>::infinity();
-    if (double number = 0; is_digit(token.back())) {
-      SIMDJSON_TRY(value.get_double().get(number));
+    if (token.empty()) return simdjson::TAPE_ERROR;
+    const bool numeric = is_digit(token.back());
+    if (double number = 0; numeric && !value.get_double().get(number)) {
       builder_.number(printed_as(number, token), offset_, token.size());
     } else if (token == "true" || token == "false") {
       builder_.boolean(token[0] == 't', offset_);
     } else if (token == "null") {
       builder_.null(offset_);
-    } else if (token == "NaN") {
-      builder_.number({.value = std::numeric_limits<double>::quiet_NaN()}, offset_, token.size());
-    } else if (token == "Infinity" || token == "-Infinity") {
-      builder_.number({.value = token[0] == '-' ? -k_infinity : k_infinity}, offset_, token.size());
+    } else if (const auto special = numeric ? overflowed(token) : non_finite(token)) {
+      builder_.number(*special, offset_, token.size());
     } else {
-      return simdjson::TAPE_ERROR;
+      return numeric ? simdjson::NUMBER_ERROR : simdjson::TAPE_ERROR;
     }
     return simdjson::SUCCESS;
   }
@@ -105,35 +132,49 @@ class JsonWalker {
   const char* text_;
   DocumentBuilder& builder_;
   const Limits& limits_;
+  QuotedNumbers quoted_numbers_;
   std::size_t offset_ = 0;
 };
 
 }  // namespace
 
-std::optional<Remark> parse_json(std::string& text, std::span<const Extent> extents, DocumentBuilder& builder,
-                                 const Limits& limits) {
+std::optional<Remark> parse_json(Draft& draft, std::span<const Extent> extents, DocumentBuilder& builder) {
+  std::string& text = draft.text;
   text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+  builder.reserve(expected_nodes(text));
   thread_local ondemand::parser kept_parser;
   ondemand::parser own_parser;
   ondemand::parser& parser = text.size() <= k_kept_parser_bytes ? kept_parser : own_parser;
-  JsonWalker walker(text.data(), builder, limits);
+  JsonWalker walker(text.data(), builder, draft.limits);
   for (const Extent extent : extents) {
     ondemand::document document;
     ondemand::value root;
     error_code error =
-        parser.iterate(text.data() + extent.begin, extent.end - extent.begin, text.capacity() - extent.begin)
+        parser.iterate(text.data() + extent.begin, extent.size(), text.capacity() - extent.begin)
             .get(document);
     if (!error) error = document.get_value().get(root);
-    if (!error) error = walker.walk(root);
-    if (!error && !document.current_location().error()) error = simdjson::TRAILING_CONTENT;
+    if (!error) error = walker.walk(root, {});
+    if (!error && document.current_location().error() != simdjson::OUT_OF_BOUNDS)
+      error = simdjson::TRAILING_CONTENT;
     if (!error) continue;
-    const auto offset = static_cast<std::uint32_t>(std::max(walker.offset(), extent.begin));
-    if (error == simdjson::DEPTH_ERROR)
-      return Remark{Remark::Kind::over_limit, fmt::format("it nests deeper than {} levels", limits.depth),
-                    offset};
-    return Remark{Remark::Kind::unreadable, simdjson::error_message(error), offset};
+    if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+    const std::size_t offset = std::clamp(walker.offset(), extent.begin, extent.end);
+    if (error == simdjson::DEPTH_ERROR) return nested_too_deeply(draft.limits, offset);
+    return remark_at(Remark::Kind::unreadable,
+                     fmt::format("the JSON is malformed: {}", simdjson::error_message(error)), offset);
   }
   return std::nullopt;
+}
+
+Remark nested_too_deeply(const Limits& limits, std::size_t offset) {
+  return remark_at(
+      Remark::Kind::over_limit,
+      fmt::format("lists and objects are nested more than {} deep (threshold max_nesting)", limits.depth),
+      offset);
+}
+
+bool is_utf8(std::string_view bytes) {
+  return simdjson::validate_utf8(bytes.data(), bytes.size());
 }
 
 }  // namespace benchaudit::read

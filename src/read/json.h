@@ -1,25 +1,20 @@
-// Strict JSON, plus the bare NaN and Infinity that Python writes.
+// Strict JSON, plus bare non-finite numbers, through simdjson.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <span>
-#include <string>
+#include <string_view>
 
 #include "document/builder.h"
-#include "read/read.h"
+#include "read/draft.h"
 
 namespace benchaudit::read {
 
-/// The bytes [begin, end) of a text.
-struct Extent {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
-
-/// Adds the object or list in each extent to `builder`, or stops at the first fault and returns it. `text`
+/// Adds the object or list in each extent to `builder`, or stops at the first fault and returns it. The text
 /// only gains spare capacity.
-std::optional<Remark> parse_json(std::string& text, std::span<const Extent> extents, DocumentBuilder& builder,
-                                 const Limits& limits);
+std::optional<Remark> parse_json(Draft& draft, std::span<const Extent> extents, DocumentBuilder& builder);
+
+Remark nested_too_deeply(const Limits& limits, std::size_t offset);
+bool is_utf8(std::string_view bytes);
 
 }  // namespace benchaudit::read

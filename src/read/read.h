@@ -50,4 +50,7 @@ inline constexpr std::size_t k_head_bytes = 8192;
 /// binaries.
 bool worth_reading(std::string_view head, std::string_view path);
 
+/// Whether the name alone promises a receipt, so that an empty or damaged file must be reported.
+bool has_receipt_name(std::string_view path);
+
 }  // namespace benchaudit::read
