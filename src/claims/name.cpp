@@ -123,6 +123,9 @@ class NameParser {
       if (!all_digits(digits) || (digits.size() == 1 && digits != "5")) continue;
       std::string decimal = digits == "5" ? "0.05" : digits == "100" ? "1" : "0." + std::string(digits);
       if (digits.size() > 2 && digits != "100" && !digits.starts_with("99")) continue;
+      // Nor are "p16" and "p64" levels that anyone reports.
+      if (digits.size() == 2 && digits[1] != '0' && digits[1] != '5' && digits[0] != '0' && digits < "95")
+        continue;
       if (digits == "99" && i + length < size() && all_digits(name_.words[i + length])) {
         decimal += name_.words[i + length++];
       }

@@ -131,6 +131,8 @@ ReceiptReport conclude(Receipt& receipt) {
   for (const Value limitation : receipt.facts.limitations) report.limitations.emplace_back(limitation.text());
   tally_claims(receipt, report);
   if (report.claims.verified == 0) report.verdict = Verdict::unchecked;
+  // Disclosing a failure softens its finding, but the run stays incomplete.
+  if (!receipt.facts.failures.empty()) report.verdict = Verdict::incomplete;
   if (report.claims.verified == 0 && report.claims.refuted == 0 && receipt.root()) {
     const std::size_t open = report.claims.unverifiable;
     receipt.ledger.report(

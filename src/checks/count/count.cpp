@@ -1,7 +1,15 @@
 #include "checks/count/count.h"
 
+#include "checks/count/parts.h"
+
 namespace benchaudit::count {
 
-void check(Receipt&) {}
+void check(Receipt& receipt) {
+  if (receipt.covered("count")) return;
+  check_samples(receipt);
+  check_lengths(receipt);
+  check_totals(receipt);
+  check_grids(receipt);
+}
 
 }  // namespace benchaudit::count

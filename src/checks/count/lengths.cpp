@@ -1,0 +1,180 @@
+// count/length: a number of things against the list of those things.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "checks/count/parts.h"
+#include "util/text.h"
+
+namespace benchaudit::count {
+namespace {
+
+const BuiltinRule k_length({
+    .id = "count/length",
+    .severity = Severity::error,
+    .effect = Verdict::incomplete,
+    .summary = "A count is not the length of the list that it counts",
+    .explanation =
+        "`{\"case_count\": 3, \"cases\": [\"a\", \"b\"]}` has lost a case. A list that is marked as cut "
+        "short, or that stops at a round length far below its count, is taken for an excerpt.",
+    .remedy = "Write the count from the list itself, or mark the list as truncated.",
+});
+
+const WordList k_number_of_words("count.number_of");
+const WordList k_shortened_words("count.shortened");
+const WordList k_outcome_words("count.not_succeeded");
+const WordList k_repeat_words("count.repetitions");
+const WordList k_row_list_words("count.row_lists");
+const WordList k_summary_words("count.summaries");
+
+constexpr std::size_t k_most_neighbours = 128;
+
+struct Pairing {
+  Value count;
+  Value list;
+  bool named = false;  ///< The count says that it is one, and names the list.
+};
+
+std::vector<std::string_view> counted_thing(const Receipt& receipt, const Name& name) {
+  std::vector<std::string_view> words;
+  for (const std::string& word : name.subject) {
+    if (!receipt.name(word).is(k_number_of_words)) words.emplace_back(word);
+  }
+  return words;
+}
+
+class LengthChecker {
+ public:
+  explicit LengthChecker(Receipt& receipt) : receipt_(receipt) {}
+
+  void check() {
+    const Document& document = receipt_.document;
+    std::multimap<std::vector<std::string_view>, KeyId> lists;
+    for (KeyId key = 1; key < document.key_count(); ++key) {
+      const auto members = document.members(key);
+      const Name& name = receipt_.name(key);
+      const auto is_container = [&](NodeId id) { return document.value(id).is_container(); };
+      if (!name.words.empty() && name.words.back().ends_with('s') && !members.empty() &&
+          (is_container(members.front()) || is_container(members.back()))) {
+        lists.emplace(std::vector<std::string_view>(name.subject.begin(), name.subject.end()), key);
+      }
+    }
+    for (KeyId key = 1; key < document.key_count() && !lists.empty(); ++key) pair_key(key, lists);
+  }
+
+ private:
+  void pair_key(KeyId key, const std::multimap<std::vector<std::string_view>, KeyId>& lists) {
+    const Name& name = receipt_.name(key);
+    const bool says_count = name.starts_with(k_number_of_words) || name.ends_with(k_number_of_words);
+    const bool plain = name.statistic == Statistic::none || name.statistic == Statistic::sum;
+    if (!plain || name.words.empty() || name.unit.dimension != Dimension::none || name.has(k_outcome_words) ||
+        (!says_count && !name.words.back().ends_with('s')))
+      return;
+    const std::vector<std::string_view> thing = counted_thing(receipt_, name);
+    std::vector<Pairing> pairings;
+    for (const NodeId id : receipt_.document.members(key)) {
+      const Value count = receipt_.document.value(id);
+      if (!count.is_integer() || receipt_.ledger.has_claim(count)) continue;
+      Pairing pairing{count};
+      auto [list, last] = thing.empty() ? std::pair(lists.end(), lists.end()) : lists.equal_range(thing);
+      for (int tried = 0; list != last && !pairing.list && tried < 8; ++list, ++tried)
+        pairing.list = find_list(count, list->second);
+      pairing.named = pairing.list && says_count && !name.has(k_repeat_words);
+      if (!pairing.list && name.is(k_number_of_words) && name.words.front().size() > 1)
+        pairing.list = only_row_list(count);
+      if (!pairing.list && says_count && thing.size() == 1 &&
+          receipt_.name(thing.front()).is(k_row_list_words))
+        pairing.list = only_row_list(count);
+      if (pairing.list) pairings.push_back(pairing);
+    }
+    judge(pairings);
+  }
+
+  /// The objects in which the list of a count may be: its own, and the one that its summary block is in.
+  std::array<Value, 2> scopes(Value count) const {
+    const Value own = count.parent();
+    const Value above = receipt_.name(own).ends_with(k_summary_words) ? own.parent() : Value();
+    return {own.size() <= k_most_neighbours ? own : Value(),
+            above.size() <= k_most_neighbours ? above : Value()};
+  }
+
+  Value find_list(Value count, KeyId key) const {
+    for (const Value scope : scopes(count)) {
+      const Value list = scope.member(key);
+      if (list.is_array() || (list.is_object() && is_table(list))) return list;
+    }
+    return {};
+  }
+
+  Value only_row_list(Value count) const {
+    Value found;
+    for (const Value scope : scopes(count)) {
+      for (const Value member : scope) {
+        if (!member.is_array() || !member.at(0).is_object() || !receipt_.name(member).is(k_row_list_words))
+          continue;
+        if (found) return {};
+        found = member;
+      }
+    }
+    return found;
+  }
+
+  bool is_excerpt(const Pairing& pairing) const {
+    const auto length = static_cast<double>(pairing.list.size());
+    if (pairing.count.number() < length) return false;
+    for (const Value member : pairing.list.parent()) {
+      if (receipt_.name(member).has(k_shortened_words) && !member.is_false()) return true;
+    }
+    const std::size_t size = pairing.list.size();
+    return size == 0 || (pairing.count.number() >= 2 * length &&
+                         (size % 5 == 0 || size % 8 == 0 || pairing.count.number() >= 4 * length));
+  }
+
+  void judge(const std::vector<Pairing>& pairings) {
+    const auto fits = [](const Pairing& p) { return p.count.number() == static_cast<double>(p.list.size()); };
+    const auto fitting = static_cast<std::size_t>(std::count_if(pairings.begin(), pairings.end(), fits));
+    const std::size_t missing = pairings.size() - fitting;
+    for (const Pairing& pairing : pairings) {
+      if (fits(pairing)) {
+        if (fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
+      } else if ((missing == 1 || fitting >= missing) && !is_excerpt(pairing)) {
+        const bool near = std::abs(pairing.count.number() - static_cast<double>(pairing.list.size())) <
+                          0.5 * pairing.count.number();
+        const bool borne_out = fitting >= 3 * missing;
+        const bool lost_to_failures = !receipt_.facts.failures.empty() &&
+                                      pairing.count.number() > static_cast<double>(pairing.list.size());
+        if (pairing.named || borne_out || near)
+          report(pairing,
+                 (pairing.named || borne_out) && !lost_to_failures ? Severity::error : Severity::warning);
+      } else if (pairing.named) {
+        receipt_.ledger.unverifiable(k_length, pairing.count,
+                                     "the list seems to hold only some of what is counted");
+      }
+    }
+  }
+
+  void report(const Pairing& pairing, Severity severity) {
+    receipt_.ledger.refuted(
+        k_length, pairing.count,
+        {.message =
+             fmt::format("`{}` is {}, but {} has {}", clip(pairing.count.key(), 60), show(pairing.count),
+                         pairing.list.pointer(), counted(pairing.list.size(), "entry", "entries")),
+         .stated = pairing.count.number(),
+         .computed = static_cast<double>(pairing.list.size()),
+         .related = {pairing.list},
+         .severity = severity});
+  }
+
+  Receipt& receipt_;
+};
+
+}  // namespace
+
+void check_lengths(Receipt& receipt) {
+  LengthChecker(receipt).check();
+}
+
+}  // namespace benchaudit::count

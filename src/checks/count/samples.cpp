@@ -1,0 +1,216 @@
+// count/samples: the number of samples against the declared repetitions.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "checks/count/parts.h"
+#include "checks/stats/declared.h"
+#include "checks/stats/words.h"
+#include "util/text.h"
+
+namespace benchaudit::count {
+namespace {
+
+using stats::Declared;
+
+const BuiltinRule k_samples({
+    .id = "count/samples",
+    .severity = Severity::error,
+    .effect = Verdict::incomplete,
+    .summary = "There are not as many samples as declared repetitions",
+    .explanation =
+        "`{\"repetitions\": 5, \"samples\": [1, 2, 3]}` has lost two runs, or dropped them. A count applies "
+        "to "
+        "the samples beside and below it, and one in a configuration block to the rows beside that block. "
+        "Marked or declared warm-ups are allowed for. `iterations` is the length of an inner loop, not a "
+        "number of repetitions, and is believed only where the other rows bear it out.",
+    .remedy = "Keep every repetition, and list those that failed; or correct the declared number.",
+});
+
+const WordList k_bare_count_words("count.bare");
+
+/// A count this many times the number of samples is that of an inner loop.
+constexpr double k_inner_loop_ratio = 8;
+
+/// A list of samples, and the counts that may apply to it.
+struct Counted {
+  const Series* series;
+  Value list;                 ///< Where the missing sample would be.
+  std::vector<double> sizes;  ///< With and without warm-ups, nulls and rows that lack the field.
+  std::vector<Declared> declared;
+
+  bool has_size(double size) const { return std::find(sizes.begin(), sizes.end(), size) != sizes.end(); }
+};
+
+/// How the counts under one key fare across the receipt.
+struct Record {
+  std::size_t fits = 0;
+  std::size_t misses = 0;
+};
+
+std::pair<NodeId, std::uint64_t> rows_of(const Series& series) {
+  std::uint64_t filters = 0;
+  for (const Series::Filter& filter : series.filters) filters = filters * 31 + content_hash(filter.value);
+  return {series.container.id(), filters};
+}
+
+class SampleCounter {
+ public:
+  explicit SampleCounter(Receipt& receipt) : receipt_(receipt), declarations_(receipt) {}
+
+  void check() {
+    gather();
+    for (const Counted& counted : lists_) {
+      for (const Declared& declared : counted.declared) {
+        if (declared.role != Declared::Role::warmups)
+          ++(fits(counted, declared) ? record(counted, declared).fits : record(counted, declared).misses);
+      }
+    }
+    for (const Counted& counted : lists_) judge(counted);
+  }
+
+ private:
+  void gather() {
+    const Facts& facts = receipt_.facts;
+    std::vector<Value> summarised_in(facts.series.size());
+    for (const Summary& summary : facts.summaries) {
+      if (summary.series) summarised_in[*summary.series] = summary.owner;
+    }
+    std::map<std::pair<NodeId, std::uint64_t>, std::size_t> fullest;
+    for (std::size_t s = 0; s < facts.series.size(); ++s) {
+      std::size_t& best = fullest.try_emplace(rows_of(facts.series[s]), s).first->second;
+      if (facts.series[s].values.size() > facts.series[best].values.size()) best = s;
+    }
+    for (std::size_t s = 0; s < facts.series.size(); ++s) {
+      const Series& series = facts.series[s];
+      if (series.values.empty() || !series.container) continue;
+      // The columns of one set of rows are one list. The fullest speaks for it, as others may have gaps.
+      if (!series.field.empty() && fullest.at(rows_of(series)) != s) continue;
+      Counted counted{&series, series.container};
+      counted.declared = declarations_.around(series.container.parent());
+      if (summarised_in[s] && summarised_in[s] != series.container.parent())
+        add_summary_counts(summarised_in[s], counted);
+      if (counted.declared.empty()) continue;
+      const auto size = static_cast<double>(series.values.size());
+      counted.sizes = {size, size + static_cast<double>(series.skipped)};
+      if (series.filters.empty()) counted.sizes.push_back(static_cast<double>(series.container.size()));
+      if (series.container.at(0).is_array())
+        counted.sizes.push_back(static_cast<double>(series.container.at(0).size()));
+      lists_.push_back(std::move(counted));
+    }
+  }
+
+  void add_summary_counts(Value owner, Counted& counted) const {
+    for (const Declared& declared : declarations_.around(owner)) {
+      const auto same = [&](const Declared& other) { return other.value == declared.value; };
+      if (std::none_of(counted.declared.begin(), counted.declared.end(), same))
+        counted.declared.push_back(declared);
+    }
+    std::stable_sort(counted.declared.begin(), counted.declared.end(),
+                     [](const Declared& a, const Declared& b) { return a.level < b.level; });
+  }
+
+  /// Lists under different keys may be of different things, such as one time per run and one per request.
+  Record& record(const Counted& counted, const Declared& declared) {
+    return records_[{declared.value.key_id(), counted.list.key_id(), declared.level,
+                     counted.series->filters.size()}];
+  }
+
+  static bool fits(const Counted& counted, const Declared& declared) {
+    const double stated = declared.value.number();
+    return counted.has_size(stated) ||
+           std::any_of(counted.declared.begin(), counted.declared.end(), [&](const Declared& other) {
+             return other.role == Declared::Role::warmups &&
+                    (counted.has_size(stated + other.value.number()) ||
+                     counted.has_size(stated - other.value.number()));
+           });
+  }
+
+  /// Rounds of samples, or repetitions of each of several cases.
+  static bool is_factor(const Counted& counted, const Declared& declared) {
+    const double size = counted.sizes.front();
+    return declared.value.number() > 0 && size > declared.value.number() &&
+           std::fmod(size, declared.value.number()) == 0;
+  }
+
+  void judge(const Counted& counted) {
+    const bool explained =
+        std::any_of(counted.declared.begin(), counted.declared.end(),
+                    [&](const Declared& d) { return d.role != Declared::Role::warmups && fits(counted, d); });
+    bool nearest = true;
+    for (const Declared& declared : counted.declared) {
+      if (declared.role == Declared::Role::warmups) continue;
+      const Record& all = record(counted, declared);
+      const bool firm = declared.role == Declared::Role::repetitions;
+      if (fits(counted, declared)) {
+        // A vague count of 1 or 2 fits by chance.
+        if ((firm || declared.level == 0 || declared.value.number() > 2) && all.fits >= all.misses)
+          receipt_.ledger.verified(k_samples, declared.value);
+      } else if (const auto severity = severity_of(counted, declared, all, explained || !nearest)) {
+        report(counted, declared, *severity);
+        return;
+      }
+      // A row's own count overrides the configuration's.
+      if (firm && fits(counted, declared)) return;
+      nearest = nearest && !firm;
+    }
+  }
+
+  std::optional<Severity> severity_of(const Counted& counted, const Declared& declared, const Record& all,
+                                      bool explained) const {
+    const bool firm = declared.role == Declared::Role::repetitions;
+    const double stated = declared.value.number();
+    const double size = counted.sizes.front();
+    const bool lost_to_failures = stated > size && !receipt_.facts.failures.empty();
+    const bool mostly_fits = all.fits > 0 && all.fits >= (firm ? 1 : 3) * all.misses;
+    if (mostly_fits) {
+      if (declared.level > 1 && (explained || is_factor(counted, declared))) return std::nullopt;
+      return firm && !lost_to_failures && (all.fits > all.misses || stated > size) ? Severity::error
+                                                                                   : Severity::warning;
+    }
+    // Rows that are not named as repetitions may be cases, each of which was repeated.
+    if (!counted.series->field.empty() && !receipt_.name(counted.list).has(stats::k_sample_words))
+      return std::nullopt;
+    const bool beside_samples = declared.level == 0 && counted.series->field.empty() && all.misses == 1 &&
+                                receipt_.name(declared.value).is(k_bare_count_words);
+    if ((!firm && !beside_samples) || explained || stated == 0 || stated >= k_inner_loop_ratio * size ||
+        is_factor(counted, declared))
+      return std::nullopt;
+    // More samples than declared in every row: the count is a minimum, or counts something else.
+    if (size > stated && (all.misses > 1 || declared.level > 0))
+      return all.fits > 0 ? std::optional(Severity::warning) : std::nullopt;
+    const bool first_dropped = stated == size + 1 && all.fits == 0 && (all.misses > 1 || declared.level > 0);
+    const bool elsewhere = !counted.series->filters.empty() || declared.level > 4;
+    return !firm || lost_to_failures || first_dropped || elsewhere ? Severity::warning : Severity::error;
+  }
+
+  void report(const Counted& counted, const Declared& declared, Severity severity) {
+    const double size = counted.sizes.front();
+    const std::string list = counted.list.pointer();
+    receipt_.ledger.refuted(
+        k_samples, declared.value,
+        {.message = fmt::format("`{}` is {}, but {} holds {}", clip(declared.value.key(), 60),
+                                show(declared.value), list.empty() ? "the table" : list,
+                                benchaudit::counted(counted.series->values.size(), "sample")),
+         .stated = declared.value.number(),
+         .computed = size,
+         .related = {counted.list},
+         .severity = severity,
+         .cause = std::to_string(declared.value.id())});
+  }
+
+  Receipt& receipt_;
+  stats::Declarations declarations_;
+  std::vector<Counted> lists_;
+  std::map<std::tuple<KeyId, KeyId, int, std::size_t>, Record> records_;
+};
+
+}  // namespace
+
+void check_samples(Receipt& receipt) {
+  if (!receipt.facts.series.empty()) SampleCounter(receipt).check();
+}
+
+}  // namespace benchaudit::count

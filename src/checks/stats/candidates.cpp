@@ -1,0 +1,310 @@
+#include "checks/stats/candidates.h"
+
+#include <algorithm>
+
+#include "util/text.h"
+
+namespace benchaudit::stats {
+namespace {
+
+constexpr int k_most_levels_up = 5;
+constexpr std::size_t k_most_candidates = 40;
+constexpr std::size_t k_most_labels = 32;
+constexpr std::size_t k_most_members = 256;
+
+/// The block as seen from an object above it.
+struct View {
+  Value scope;
+  Words words;
+  std::vector<Label> labels;
+  std::vector<KeyId> keys;
+  int level = 0;
+  bool in_row = false;  ///< It is one of several rows, so samples outside that row must be selected for it.
+};
+
+bool is_summary(Statistic statistic) {
+  return statistic != Statistic::none && statistic != Statistic::sum && statistic != Statistic::minimum &&
+         statistic != Statistic::maximum;
+}
+
+bool is_above(Value ancestor, Value value) {
+  while (value && value != ancestor) value = value.parent();
+  return static_cast<bool>(value);
+}
+
+void add_key_label(Value member, View& view) {
+  if (member.key().empty()) return;
+  view.labels.push_back({label_hash(member.key()), {}, member.key()});
+  view.keys.push_back(member.key_id());
+}
+
+void add_field_labels(const Receipt& receipt, Value object, View& view) {
+  for (std::size_t i = 0; i < std::min(object.size(), k_most_members) && view.labels.size() < k_most_labels;
+       ++i) {
+    const Value field = object.at(i);
+    const std::uint64_t hash =
+        field.key().empty() || is_summary(receipt.name(field).statistic) ? 0 : label_hash(field);
+    if (hash == 0) continue;
+    view.labels.push_back({hash, field.key(), field.text(), field.is_string()});
+    // The row {"name": "fast"} may have its samples under the key "fast".
+    if (const auto key = field.is_string() ? receipt.document.find_key(field.text()) : std::nullopt)
+      view.keys.push_back(*key);
+  }
+}
+
+Words own_words(const Receipt& receipt, const Block& block) {
+  const Stated& first = block.first();
+  Words words;
+  for (Value step = first.value; step != block.owner; step = step.parent()) {
+    const Name& name = receipt.name(step);
+    if (step != first.named || name.statistic != Statistic::none)
+      add_words(receipt, name, step == first.named, words);
+  }
+  return words;
+}
+
+View own_view(const Receipt& receipt, const Block& block) {
+  View view{.scope = block.owner, .words = own_words(receipt, block)};
+  for (Value step = block.first().value; step != block.first().named; step = step.parent())
+    add_key_label(step, view);
+  const std::vector<std::string>& subject = receipt.name(block.first().named).subject;
+  for (const std::string& word : subject) view.labels.push_back({label_hash(word), {}, word});
+  if (subject.size() > 2) view.labels.push_back({label_hash(subject[0] + subject[1]), {}, subject[0]});
+  return view;
+}
+
+void step_up(const Receipt& receipt, View& view) {
+  const Value left = view.scope;
+  view.scope = left.parent();
+  ++view.level;
+  if (left.is_object()) add_field_labels(receipt, left, view);
+  add_key_label(left, view);
+  add_words(receipt, receipt.name(left), false, view.words);
+  view.in_row = view.in_row || (view.scope.is_array() && view.scope.size() > 1);
+}
+
+void erase_words_of(const Receipt& receipt, std::string_view text, Words& words) {
+  for (const std::string& word : receipt.name(text).subject) std::erase(words, word);
+}
+
+Confidence confidence_by_name(Likeness likeness) {
+  return likeness >= Likeness::equivalent  ? Confidence::certain
+         : likeness == Likeness::contained ? Confidence::likely
+                                           : Confidence::doubtful;
+}
+
+void cap(Candidate& candidate, Confidence most) {
+  candidate.confidence = std::min(candidate.confidence, most);
+}
+
+bool units_conflict(const Block& block, Unit unit) {
+  return unit.dimension != block.unit.dimension && unit.dimension != Dimension::none &&
+         block.unit.dimension != Dimension::none;
+}
+
+/// Builds the candidates of one pool for one view of a block.
+class Proposer {
+ public:
+  Proposer(const Receipt& receipt, const Block& block, const View& view, std::vector<Candidate>& found)
+      : receipt_(receipt), block_(block), view_(view), found_(found) {}
+
+  void propose_list(Value list, std::string_view file) {
+    Candidate candidate{.container = list, .file = file, .unit = receipt_.unit(list)};
+    if (units_conflict(block_, candidate.unit)) return;
+    const Name& name = receipt_.name(list);
+    bool selected = false;
+    const Words words = path_words(list, candidate.distance, selected);
+    rate(candidate, view_.words, words, selected);
+    if (is_summary(name.statistic)) candidate.summarises = name.statistic;
+    const bool named_as_samples = name.has(k_sample_words) || name.unit.dimension != Dimension::none ||
+                                  !words.empty() || receipt_.is_time(list);
+    if (!named_as_samples || list.at(0).is_array()) cap(candidate, Confidence::likely);
+    const bool keyed_by_variant =
+        std::find(view_.keys.begin(), view_.keys.end(), list.key_id()) != view_.keys.end();
+    candidate.row_set = combine(combine(view_.level, candidate.distance),
+                                view_.level > 0 || keyed_by_variant ? list.parent().key_id() : 0);
+    candidate.recipe = combine(candidate.row_set, keyed_by_variant ? 0 : list.key_id());
+    found_.push_back(std::move(candidate));
+  }
+
+  void propose_columns(const Pool& pool, RowIndex& index) {
+    int distance = pool.nested ? 1 : 0;
+    bool selected = false;
+    const Words path = path_words(pool.container, distance, selected);
+    for (const Selection& selection : index.select(view_.labels)) {
+      Words claim = view_.words;
+      for (const std::string_view used : selection.used) erase_words_of(receipt_, used, claim);
+      const bool mixed = index.is_mixed(*selection.rows);
+      std::uint64_t row_set = combine(combine(view_.level, distance), pool.container.key_id());
+      for (const std::size_t column : selection.columns) row_set = combine(row_set, column);
+      for (const Column& column : index.table().columns) {
+        Candidate candidate{.container = pool.container,
+                            .file = pool.file,
+                            .index = &index,
+                            .column = &column,
+                            .distance = distance,
+                            .row_set = row_set};
+        if (!describe_column(candidate, selection, claim, path, selected || !selection.columns.empty()))
+          continue;
+        if (mixed || pool.nested || pool.container.is_object() || column.kind == Kind::array)
+          cap(candidate, Confidence::likely);
+        candidate.selection = selection;
+        found_.push_back(std::move(candidate));
+      }
+    }
+  }
+
+ private:
+  /// `selected` is set if a key on the path is a label of the block, which then counts as no difference.
+  Words path_words(Value container, int& distance, bool& selected) const {
+    Words words;
+    distance += view_.level;
+    for (Value step = container; step && step != view_.scope; step = step.parent()) {
+      const std::uint64_t hash = label_hash(step.key());
+      if (std::any_of(view_.labels.begin(), view_.labels.end(),
+                      [&](const Label& l) { return l.hash == hash && !l.key.empty(); })) {
+        selected = true;
+      } else {
+        add_words(receipt_, receipt_.name(step), false, words);
+      }
+      if (step != container) ++distance;
+    }
+    return words;
+  }
+
+  void rate(Candidate& candidate, const Words& claim, const Words& samples, bool selected) const {
+    candidate.likeness = compare_words(receipt_, claim, samples);
+    candidate.shared_words =
+        static_cast<std::size_t>(std::count_if(claim.begin(), claim.end(), [&](std::string_view word) {
+          return std::binary_search(samples.begin(), samples.end(), word);
+        }));
+    candidate.confidence = confidence_by_name(candidate.likeness);
+    // With no word in common, only nearness ties the two together.
+    if (candidate.likeness == Likeness::contained && (claim.empty() || samples.empty()) &&
+        candidate.distance > 1 && !selected)
+      cap(candidate, Confidence::doubtful);
+    if (!candidate.file.empty() || (claim.empty() && candidate.distance > 2) || (view_.in_row && selected))
+      cap(candidate, Confidence::likely);
+    if (view_.in_row && !selected) cap(candidate, Confidence::doubtful);
+  }
+
+  bool describe_column(Candidate& candidate, const Selection& selection, const Words& claim,
+                       const Words& path, bool selected) const {
+    const Table& table = candidate.index->table();
+    const Column& column = *candidate.column;
+    if (column.kind != Kind::number && column.kind != Kind::array) return false;
+    const auto filled = std::find_if(selection.rows->begin(), selection.rows->end(), [&](std::uint32_t row) {
+      return table.cell(column, row).kind() == column.kind;
+    });
+    if (filled == selection.rows->end()) return false;
+    const Value cell = table.cell(column, *filled);
+    candidate.unit = receipt_.unit(cell);
+    if (units_conflict(block_, candidate.unit) || (cell.is_array() && !is_number_list(receipt_, cell)))
+      return false;
+    Words words;
+    candidate.recipe = candidate.row_set;
+    for (Value step = cell; step != table.rows[*filled]; step = step.parent()) {
+      const Name& name = receipt_.name(step);
+      add_words(receipt_, name, false, words);
+      if (is_summary(name.statistic) ||
+          (name.statistic != Statistic::none && name.subject.empty() && name.statistic != Statistic::sum))
+        candidate.summarises = name.statistic;
+      candidate.recipe = combine(candidate.recipe, step.key_id());
+    }
+    // One row of a like table is a copy of the value, not its samples.
+    if (!cell.is_array() && selection.rows->size() == 1 && candidate.summarises != Statistic::none &&
+        table.rows.size() > 1)
+      return false;
+    // What a list of records is called ("requests", "lanes") matters only if the statistic says it too.
+    for (const std::string_view word : path) {
+      const bool told = std::binary_search(claim.begin(), claim.end(), word) ||
+                        candidate.distance > view_.level || receipt_.name(word).is(k_warmup_words);
+      if (told && !std::binary_search(words.begin(), words.end(), word))
+        words.insert(std::lower_bound(words.begin(), words.end(), word), word);
+    }
+    rate(candidate, claim, words, selected);
+    // Rows that are not named as repetitions may be different cases, of which the statistic covers only some.
+    const bool repetitions = receipt_.name(candidate.container).has(k_sample_words) ||
+                             (path.empty() && !claim.empty() && candidate.distance <= 1);
+    if (!repetitions) cap(candidate, Confidence::likely);
+    const bool shares_only_a_unit =
+        claim.empty() != words.empty() &&
+        (block_.unit.dimension == Dimension::none || candidate.unit.dimension == Dimension::none);
+    if (candidate.likeness == Likeness::contained && shares_only_a_unit) cap(candidate, Confidence::doubtful);
+    return true;
+  }
+
+  const Receipt& receipt_;
+  const Block& block_;
+  const View& view_;
+  std::vector<Candidate>& found_;
+};
+
+/// Best named first. Where two are named equally well, neither is as sure as it would be alone.
+void rank(std::vector<Candidate>& candidates) {
+  const auto merit = [](const Candidate& c) {
+    const bool raw = c.summarises == Statistic::none && c.confidence != Confidence::doubtful &&
+                     c.likeness >= Likeness::equivalent;
+    return std::tuple(raw, c.confidence, c.likeness, c.shared_words, c.selection.columns.size(), -c.distance);
+  };
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [&](const Candidate& a, const Candidate& b) { return merit(a) > merit(b); });
+  if (candidates.size() > k_most_candidates) candidates.resize(k_most_candidates);
+  if (candidates.size() < 2) return;
+  const auto best = merit(candidates[0]);
+  const bool tie = merit(candidates[1]) == best;
+  for (std::size_t i = tie ? 0 : 1; i < candidates.size(); ++i) {
+    const bool close_second =
+        merit(candidates[i]) == best && std::get<Confidence>(best) == Confidence::certain;
+    cap(candidates[i], close_second ? Confidence::likely : Confidence::doubtful);
+  }
+}
+
+}  // namespace
+
+std::vector<Candidate> CandidateFinder::beside(const Block& block) const {
+  std::vector<Candidate> found;
+  std::optional<View> view;
+  for (std::size_t i = 0; i < std::min(block.owner.size(), k_most_members); ++i) {
+    const Value member = block.owner.at(i);
+    if (!is_number_list(receipt_, member)) continue;
+    if (!view) view = View{.scope = block.owner, .words = own_words(receipt_, block)};
+    Proposer(receipt_, block, *view, found).propose_list(member, {});
+  }
+  rank(found);
+  return found;
+}
+
+std::vector<Candidate> CandidateFinder::all(const Block& block) {
+  if (!pools_) pools_.emplace(receipt_);
+  std::vector<Candidate> found;
+  std::vector<const Pool*> seen;
+  View view = own_view(receipt_, block);
+  const auto propose = [&](const Pool* pool) {
+    if (std::find(seen.begin(), seen.end(), pool) != seen.end() ||
+        is_above(pool->container, block.first().value))
+      return;
+    seen.push_back(pool);
+    Proposer proposer(receipt_, block, view, found);
+    if (pool->table == nullptr) {
+      proposer.propose_list(pool->container, pool->file);
+    } else {
+      proposer.propose_columns(*pool, pools_->rows_of(*pool->table));
+    }
+  };
+  while (true) {
+    for (const Pool* pool : pools_->below(view.scope, view.keys)) propose(pool);
+    if (!view.scope.parent() || view.level == k_most_levels_up) break;
+    step_up(receipt_, view);
+  }
+  const bool has_own = std::any_of(found.begin(), found.end(),
+                                   [](const Candidate& c) { return c.confidence != Confidence::doubtful; });
+  if (!has_own && !view.scope.parent() && !block.first().tentative) {
+    if (view.scope.is_object()) add_field_labels(receipt_, view.scope, view);
+    for (const Pool* pool : pools_->in_neighbours()) propose(pool);
+  }
+  rank(found);
+  return found;
+}
+
+}  // namespace benchaudit::stats

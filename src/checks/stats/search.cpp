@@ -1,0 +1,84 @@
+#include "checks/stats/search.h"
+
+#include <algorithm>
+
+namespace benchaudit::stats {
+namespace {
+
+/// After this many fruitless searches, like blocks look only beside themselves.
+constexpr std::size_t k_most_fruitless = 6;
+
+}  // namespace
+
+Searcher::Searcher(const Receipt& receipt, const Declarations& declarations)
+    : receipt_(receipt),
+      finder_(receipt),
+      maker_(receipt, declarations),
+      budget_(2'000'000 + 100 * receipt.document.node_count()) {}
+
+std::vector<Option> Searcher::options_for(const Block& block) {
+  std::vector<Option> options;
+  Experience& past = experience_[block.family];
+  if (try_as_before(block, past, options) || try_beside(block, past, options)) return options;
+  const std::size_t patience = block.first().tentative ? 2 : k_most_fruitless;
+  const bool search = past.fruitless < patience && spent_ < budget_ && !block.is_limit;
+  for (Candidate& candidate : search ? finder_.all(block) : finder_.beside(block)) {
+    if (block.is_limit && candidate.likeness != Likeness::same) continue;
+    if (try_candidate(block, std::move(candidate), options)) break;
+  }
+  const bool fruitful = std::any_of(options.begin(), options.end(), [](const Option& option) {
+    return option.candidate.confidence != Confidence::doubtful || option.bits() >= k_convincing_bits / 2;
+  });
+  past.fruitless = fruitful ? 0 : past.fruitless + 1;
+  return options;
+}
+
+/// Most receipts repeat one layout, and this saves comparing its names for every row.
+bool Searcher::try_as_before(const Block& block, const Experience& past, std::vector<Option>& options) const {
+  if (!past.list) return false;
+  Candidate candidate = *past.list;
+  candidate.container = block.owner.member(past.list->container.key_id());
+  if (!candidate.container.is_array()) return false;
+  candidate.unit = receipt_.unit(candidate.container);
+  Option option = maker_.plain(block, std::move(candidate));
+  if (!option.fits(block)) return false;
+  options.push_back(std::move(option));
+  return true;
+}
+
+bool Searcher::try_beside(const Block& block, Experience& past, std::vector<Option>& options) const {
+  const std::vector<Candidate> beside = finder_.beside(block);
+  if (beside.empty() || beside.front().confidence == Confidence::doubtful) return false;
+  const Candidate& best = beside.front();
+  if (block.is_limit && best.likeness != Likeness::same) return false;
+  Option option = maker_.plain(block, best);
+  if (option.fits(block)) {
+    past.list = best;
+  } else if (!option.samples.values().empty() || best.confidence != Confidence::certain) {
+    return false;
+  }
+  options.push_back(std::move(option));
+  return true;
+}
+
+/// Returns whether the search can stop.
+bool Searcher::try_candidate(const Block& block, Candidate candidate, std::vector<Option>& options) {
+  const bool named = candidate.confidence != Confidence::doubtful;
+  const bool related = named || candidate.likeness >= Likeness::contained;
+  if (!named && spent_ >= budget_) return true;
+  Option option = maker_.plain(block, std::move(candidate));
+  const std::size_t size = option.samples.values().size();
+  spent_ += 20 + size * block.claims.size();
+  // The midpoint of a pair of bounds is a mean too.
+  if (size == 0 || (!related && size < 3)) return false;
+  const bool fits = option.fits(block);
+  if (!fits && related && spent_ < budget_) {
+    maker_.vary(block, option, options);
+    spent_ += 4 * size * block.claims.size();
+  }
+  const bool settled = fits && (named || option.bits() >= k_convincing_bits);
+  options.push_back(std::move(option));
+  return settled;
+}
+
+}  // namespace benchaudit::stats
