@@ -1,0 +1,168 @@
+// Digests that differ from the stored bytes and are honest all the same.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "checks/manifest/canonical.h"
+#include "checks/manifest/causes.h"
+#include "checks/manifest/digest_text.h"
+#include "checks/manifest/names.h"
+#include "checks/manifest/rules.h"
+#include "checks/manifest/steps.h"
+#include "claims/limits.h"
+#include "source/archive_pass.h"
+#include "util/path.h"
+#include "util/text.h"
+
+namespace benchaudit::manifest {
+
+const BuiltinRule k_convention({
+    .id = "manifest/convention",
+    .severity = Severity::note,
+    .summary = "A digest was matched by a convention",
+    .explanation =
+        "The digest is right, but not for the stored bytes of exactly the path written: it is that of the "
+        "decompressed file or of a JSON value inside it, or the file is in an implied subfolder or under "
+        "another Unicode form of its name. `sha256sum -c` would not accept it.",
+    .remedy = "Nothing, unless other tools must verify the digest too.",
+});
+
+namespace {
+
+const BuiltinRule k_not_fetched({
+    .id = "manifest/not-fetched",
+    .severity = Severity::warning,
+    .effect = Verdict::incomplete,
+    .summary = "A file is a Git LFS pointer whose content was not fetched",
+    .explanation =
+        "The file holds `oid sha256:4355a46b...` in place of its content. The pointer names the digest that "
+        "the receipt states, so nothing is wrong, but the content itself was not verified.",
+    .remedy = "Run `git lfs pull` and audit again.",
+});
+
+struct Explanation {
+  enum class Kind { none, decompressed, contained, declared, lfs_pointer };
+  Kind kind = Kind::none;
+  std::string where;  ///< For `contained`.
+};
+
+std::string start_of(const Source& source, const std::string& path) {
+  std::string start;
+  const auto streamed = source.stream(path, [&](std::string_view piece) {
+    start = piece.substr(0, 1024);
+    return false;
+  });
+  return streamed ? start : std::string();
+}
+
+bool unpacks_to_digest(const Receipt& receipt, const std::string& path, const Pin& pin) {
+  const auto file = receipt.source.open_seekable(path);
+  if (!file) return false;
+  // A thousand times its size is the most that gzip gives, and keeps a bomb from costing minutes.
+  const std::uint64_t limit =
+      std::min(archive_limits(receipt.settings).unpacked_bytes, (*file)->size() * 1100 + 100'000'000);
+  const auto digest = digest_of_stream(
+      pin.algorithm, [&](PieceSink sink) { return stream_decompressed(**file, limit, sink); });
+  return digest && digest->hex == pin.stated;
+}
+
+Explanation look_inside_json(const Receipt& receipt, const Pin& pin) {
+  constexpr std::uint64_t k_largest_json = std::uint64_t{16} << 20U;
+  auto bytes = receipt.source.read(pin.path, k_largest_json);
+  if (!bytes) return {};
+  const read::Reading reading =
+      read::read_document(std::move(*bytes), pin.path, reading_limits(receipt.settings));
+  const Value root = reading.document->root();
+  // An added newline is a change to the file, though its JSON value is the same.
+  if (is_digest_of_value(root, pin) && cause_of_mismatch(receipt.source, pin).empty())
+    return {Explanation::Kind::contained, "the JSON value"};
+  if (!root.is_object()) return {};
+  bool declared = false;
+  for (const Value member : root) {
+    if (is_digest_of_value(member, pin)) return {Explanation::Kind::contained, quoted(member.key())};
+    declared =
+        declared || (member.is_string() && parse_digest(member.text(), pin.algorithm).hex == pin.stated);
+  }
+  return {declared ? Explanation::Kind::declared : Explanation::Kind::none};
+}
+
+Explanation explain(const Receipt& receipt, Origin origin, const Pin& pin) {
+  const std::string start = start_of(receipt.source, pin.path);
+  if (start.starts_with("version https://git-lfs.github.com/spec/")) {
+    // Under a key, a pointer must not stand in for what was signed.
+    const bool signed_for = origin == Origin::seal && !receipt.settings.public_key_pem.empty();
+    const bool may_be_it =
+        pin.algorithm != Algorithm::sha256 || contains(start, "\noid sha256:" + pin.stated);
+    return {may_be_it && !signed_for ? Explanation::Kind::lfs_pointer : Explanation::Kind::none};
+  }
+  if (is_strict(origin)) return {};
+  if (is_compressed(start) && unpacks_to_digest(receipt, pin.path, pin))
+    return {Explanation::Kind::decompressed};
+  const bool is_json = trim(start).starts_with('{') || trim(start).starts_with('[');
+  return origin == Origin::receipt && is_json ? look_inside_json(receipt, pin) : Explanation();
+}
+
+/// For a file that was compressed after its digest was taken.
+Explanation find_compressed(const Receipt& receipt, Pin& pin) {
+  const std::string folder(parent_path(pin.path));
+  const FirstPartFilter beside(receipt.source, folder);
+  for (const char* ending : {".gz", ".zst"}) {
+    std::string path = pin.path + ending;
+    if (!beside.admits(file_name(path)) || !unpacks_to_digest(receipt, path, pin)) continue;
+    pin.path = std::move(path);
+    return {Explanation::Kind::decompressed};
+  }
+  return {};
+}
+
+void enter_explanation(Ledger& ledger, Pin& pin, const Explanation& explanation) {
+  using enum Explanation::Kind;
+  if (explanation.kind == none) return;
+  pin.settled = true;
+  const std::string name = quoted(pin.written);
+  if (explanation.kind == lfs_pointer) {
+    ledger.unverifiable(k_digest, pin.claim, "the file is a Git LFS pointer whose content was not fetched");
+    ledger.report(k_not_fetched, pin.claim,
+                  {.message = fmt::format(
+                       "{} is a Git LFS pointer: its content was not fetched, so it was not verified", name),
+                   .cause = "lfs"});
+  } else if (explanation.kind == declared) {
+    ledger.refuted(k_digest, pin.claim,
+                   {.message = fmt::format("{} states this digest itself, so it is of some content and not "
+                                           "of the file; it could not be recomputed",
+                                           name),
+                    .severity = Severity::warning,
+                    .cause = "declared"});
+  } else {
+    ledger.verified(k_digest, pin.claim);
+    const bool unpacked = explanation.kind == decompressed;
+    ledger.report(
+        k_convention, pin.claim,
+        {.message = unpacked ? fmt::format("the digest is of {} decompressed", quoted(file_name(pin.path)))
+                             : fmt::format("the digest is of {} contained in {}, not of the file's bytes",
+                                           explanation.where, name),
+         .cause = unpacked ? "decompressed" : "contained"});
+  }
+}
+
+}  // namespace
+
+void explain_differences(Receipt& receipt, Origin origin, References& references) {
+  // Rows may repeat a digest or try many on one file; each try can cost a reading of it.
+  constexpr std::size_t k_most_tries = 16;
+  std::map<std::string, std::map<std::string, Explanation>> known;
+  for (Reference& reference : references) {
+    Pin& pin = reference.pin;
+    if (pin.settled || pin.stated.empty() || reference.certainty == Certainty::tentative) continue;
+    if (pin.state == Pin::State::absent && !is_strict(origin))
+      enter_explanation(receipt.ledger, pin, find_compressed(receipt, pin));
+    if (pin.state != Pin::State::differs) continue;
+    auto& tried = known[pin.path];
+    if (!tried.contains(pin.stated) && tried.size() < k_most_tries)
+      tried[pin.stated] = explain(receipt, origin, pin);
+    if (const auto found = tried.find(pin.stated); found != tried.end())
+      enter_explanation(receipt.ledger, pin, found->second);
+  }
+}
+
+}  // namespace benchaudit::manifest

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "checks/manifest/attestation.h"
+#include "checks/manifest/rules.h"
+#include "checks/manifest/steps.h"
+#include "read/checksum_list.h"
+#include "source/file_tree.h"
+#include "util/path.h"
+#include "util/text.h"
+
+namespace benchaudit::manifest {
+
+const BuiltinRule k_unlisted({
+    .id = "manifest/unlisted",
+    .effect = Verdict::incomplete,
+    .summary = "A file is not in the manifest that covers its folder",
+    .explanation =
+        "A seal and a bag list every file, so one more is an error: it was added afterwards. Other manifests "
+        "need not be complete. If one covers most of its folder, a file like those listed (`run-4.log` "
+        "beside `run-1.log` to `run-3.log`) is a warning, as it may be a run that was left out; any other is "
+        "a note.",
+    .remedy = "Remove the file if it does not belong to the run; otherwise list it.",
+});
+
+namespace {
+
+bool describes_other_files(std::string_view path) {
+  const std::string ending = extension(path);
+  return file_name(path) == k_seal_name || read::algorithm_of_list_name(path) || ending == ".sig" ||
+         ending == ".asc" || file_name(path).starts_with(".git");
+}
+
+void report_unlisted(Receipt& receipt, const std::vector<std::string_view>& files, Severity severity,
+                     std::string_view what) {
+  if (files.empty()) return;
+  receipt.ledger.report(
+      k_unlisted, receipt.root(),
+      {.message = fmt::format("{} {} {}", some_of(files), files.size() == 1 ? "is" : "are", what),
+       .severity = severity,
+       .count = files.size()});
+}
+
+/// The deepest folder that holds every listed file that is here, and how many those are.
+std::pair<std::string, std::size_t> covered_folder(const Receipt& receipt, const References& references) {
+  std::optional<std::string_view> folder;
+  std::size_t present = 0;
+  for (const Reference& reference : references) {
+    const Pin& pin = reference.pin;
+    if (!reference.in_inventory || !pin.is_artifact || pin.actual.empty() ||
+        !is_within(pin.path, parent_path(receipt.path)))
+      continue;
+    ++present;
+    if (!folder) folder = parent_path(pin.path);
+    while (!is_within(pin.path, *folder)) folder = parent_path(*folder);
+  }
+  return {std::string(folder.value_or("")), present};
+}
+
+}  // namespace
+
+void check_inventory(Receipt& receipt, Origin origin, const References& references) {
+  const std::string_view own_folder = parent_path(receipt.path);
+  auto [folder, present] = covered_folder(receipt, references);
+  if (origin == Origin::seal) folder = own_folder;
+  const bool is_sidecar = references.size() == 1 &&
+                          (origin != Origin::list || receipt.path.starts_with(references.front().pin.path));
+  if (origin != Origin::seal && (present == 0 || is_sidecar)) return;
+  const auto files = origin == Origin::seal ? files_below(receipt.source, folder)
+                                            : files_below(receipt.source, folder, 4 * present + 16);
+  if (!files && origin == Origin::seal)
+    receipt.ledger.report(k_unlisted, receipt.root(),
+                          {.message = "added files cannot be ruled out: " + files.error().message});
+  if (!files) return;
+
+  std::unordered_set<std::string_view> listed{receipt.path};
+  listed.reserve(references.size() + 1);
+  for (const Reference& reference : references) listed.insert(reference.pin.path);
+  std::vector<std::string_view> others;
+  for (const std::string& path : *files)
+    if (!listed.contains(path) && (origin == Origin::seal || !describes_other_files(path)))
+      others.push_back(path);
+  const auto shown = [&](std::string_view path) {
+    return path.substr(own_folder.empty() ? 0 : own_folder.size() + 1);
+  };
+  if (origin == Origin::seal) {
+    std::transform(others.begin(), others.end(), others.begin(), shown);
+    return report_unlisted(receipt, others, Severity::error,
+                           "not in the seal: added after the bundle was sealed");
+  }
+  if (others.empty() || others.size() > present) return;
+
+  std::set<std::pair<std::string_view, std::string>> kinds;
+  for (const Reference& reference : references)
+    kinds.emplace(parent_path(reference.pin.path), extension(reference.pin.path));
+  std::vector<std::string_view> alike;
+  std::vector<std::string_view> unlike;
+  for (const std::string_view path : others)
+    (kinds.contains({parent_path(path), extension(path)}) ? alike : unlike).push_back(shown(path));
+  report_unlisted(receipt, alike, Severity::warning, "not listed, though like files in the same folder are");
+  report_unlisted(receipt, unlike, Severity::note, "in the folder but not listed");
+}
+
+}  // namespace benchaudit::manifest

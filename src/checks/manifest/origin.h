@@ -1,0 +1,9 @@
+#pragma once
+
+#include "checks/manifest/reference.h"
+
+namespace benchaudit::manifest {
+
+Origin origin_of(const Receipt& receipt);
+
+}  // namespace benchaudit::manifest
