@@ -82,6 +82,8 @@ void Bindings::choose(std::size_t b, std::vector<Option>& options,
         : related ? k_convincing_bits / 2 + 2
                   : k_convincing_bits;
     if (needs_evidence && evidence < needed) continue;
+    const bool drops_samples = is_guess(option.variation) && option.variation != Variation::rescaled;
+    if (drops_samples && !option.explains_much && family.hits < 2) continue;
     // One value that fits in a few rows of many is a copy of some sample, or a chance.
     const bool unsure =
         needs_evidence || (option.candidate.summarises != Statistic::none && option.candidate.distance > 0);

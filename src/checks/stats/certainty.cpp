@@ -78,13 +78,15 @@ bool Certainty::mentions_trimming() {
 
 /// Some receipts keep only the first few of the samples that they summarise.
 bool Certainty::is_excerpt(const Block& block, const Option& option) const {
+  const bool several_miss = option.misses(block) > 1;
   const auto size = static_cast<double>(option.samples.values().size());
   bool more = false;
   for (const Declared& declared : declarations_.around(block.owner)) {
     if (declared.role == Declared::Role::warmups) continue;
     if (declared.value.number() == size) return false;
     more = more || (declared.value.number() > size &&
-                    (declared.level == 0 || declared.role == Declared::Role::repetitions));
+                    (declared.role == Declared::Role::repetitions ? several_miss || declared.level == 0
+                                                                  : several_miss && declared.level == 0));
   }
   return more;
 }

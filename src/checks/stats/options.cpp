@@ -29,6 +29,19 @@ std::vector<Value> without_both_extremes(const Samples& samples) {
   return kept;
 }
 
+bool explains_much(const Block& block, const Option& varied, const Option& plain) {
+  constexpr float k_many_digits = 12;
+  std::size_t gained = 0;
+  for (std::size_t c = 0; c < block.claims.size(); ++c) {
+    if (!varied.matches[c] || plain.matches[c]) continue;
+    // A wrong median or extreme is often some other sample, however many digits it has.
+    const Statistic statistic = block.claims[c].statistic;
+    const bool computed = statistic == Statistic::mean || statistic == Statistic::deviation;
+    gained += computed && varied.matches[c].bits >= k_many_digits ? 2 : 1;
+  }
+  return gained >= 2;
+}
+
 }  // namespace
 
 double Option::scale(const Block& block, const Stated& stated) const {
@@ -128,6 +141,7 @@ void OptionMaker::vary(const Block& block, const Option& plain, std::vector<Opti
     if (kept.empty() || kept.size() == values.size()) return;
     Option option{plain.candidate, variation, Samples(std::move(kept)), skipped};
     evaluate(block, option);
+    option.explains_much = explains_much(block, option, plain);
     if (always || option.hits() > 0) options.push_back(std::move(option));
   };
   const auto after = [&](std::size_t skipped) {

@@ -30,6 +30,8 @@ struct Option {
   std::size_t skipped = 0;
   double factor = 1;           ///< Applied to the samples, beyond the conversion of units.
   std::vector<Match> matches;  ///< One for each claim of the block.
+  /// For a variation: it explains several statistics that the plain samples do not, or one to many digits.
+  bool explains_much = false;
 
   std::uint64_t recipe() const { return combine(candidate.recipe, static_cast<std::uint64_t>(variation)); }
   std::uint64_t row_set() const { return combine(candidate.row_set, static_cast<std::uint64_t>(variation)); }
