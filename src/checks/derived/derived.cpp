@@ -1,7 +1,24 @@
 #include "checks/derived/derived.h"
 
+#include <algorithm>
+
+#include "checks/derived/conversions.h"
+#include "checks/derived/judge.h"
+
 namespace benchaudit::derived {
 
-void check(Receipt&) {}
+void check(Receipt& receipt) {
+  if (receipt.covered("derived")) return;
+  Evaluator evaluator(receipt);
+  const FailedRows failed(receipt);
+  for (const std::vector<Claim>& claims : find_claims(receipt)) {
+    const auto settled = [&](const Claim& claim) { return is_settled(receipt.ledger, claim.value); };
+    // A settled comparison is still bound, because later checks need its arms.
+    if (!compares(claims.front().role) && std::all_of(claims.begin(), claims.end(), settled)) continue;
+    Group group(receipt, evaluator, claims);
+    judge(receipt, evaluator, group, failed);
+  }
+  check_conversions(receipt);
+}
 
 }  // namespace benchaudit::derived

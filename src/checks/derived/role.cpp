@@ -1,0 +1,90 @@
+#include "checks/derived/role.h"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "checks/derived/words.h"
+
+namespace benchaudit::derived {
+namespace {
+
+/// Equal for claims that the same operands should explain.
+std::uint64_t likeness(const Receipt& receipt, const Claim& claim) {
+  std::uint64_t hash = 0;
+  const auto mix = [&](std::uint64_t part) { hash = mixed(hash, part); };
+  mix(claim.value.key_id());
+  mix(claim.named.key_id());
+  const Value owner = claim.owner();
+  // The first keys tell shapes apart well enough, and keep the cost of a huge object linear.
+  for (std::size_t i = 0; i < std::min<std::size_t>(owner.size(), 48); ++i) {
+    const Value field = owner.at(i);
+    if (field.is_number()) mix(field.key_id());
+  }
+  mix(std::hash<double>()(receipt.unit(owner).scale));
+  for (Value above = owner; above; above = above.parent()) mix(above.is_array() ? 1 : 2);
+  return hash;
+}
+
+}  // namespace
+
+bool is_scatter(Statistic statistic) {
+  using enum Statistic;
+  return statistic == deviation || statistic == variance || statistic == standard_error || statistic == mad ||
+         statistic == cv || statistic == range || statistic == iqr;
+}
+
+Role role_of(const Name& name) {
+  if (is_scatter(name.statistic)) return Role::none;
+  const Dimension dimension = name.unit.dimension;
+  const bool percent = dimension == Dimension::percent;
+  const bool measured = dimension != Dimension::none && !percent;
+  if (name.has(k_speedup_words)) return percent ? Role::change : Role::speedup;
+  if (name.has(k_change_words)) return measured ? Role::difference : Role::change;
+  if (name.has(k_ratio_words) && (!measured || name.ends_with(k_ratio_words))) return Role::ratio;
+  if (name.has(k_versus_words) && !measured) return percent ? Role::change : Role::ratio_hint;
+  if (dimension == Dimension::rate) return Role::rate;
+  if (dimension == Dimension::time) return name.has(k_per_words) ? Role::time_per_item : Role::none;
+  if (percent || name.has(k_share_words)) return Role::share;
+  if (!measured && name.has(k_throughput_words)) return Role::rate;
+  const bool hinted = name.ends_with(k_ratio_hints) || name.starts_with(k_ratio_hints);
+  return hinted && !measured && !(name.words.size() == 1 && name.words[0].size() == 1) ? Role::ratio_hint
+                                                                                       : Role::none;
+}
+
+bool is_wish(const Receipt& receipt, Value value) {
+  for (int level = 0; value && level < 3; ++level, value = value.parent()) {
+    const Name& name = receipt.name(value);
+    if (level == 0 ? name.has(k_not_a_result) : name.ends_with(k_not_a_result)) return true;
+  }
+  return false;
+}
+
+std::vector<std::vector<Claim>> find_claims(const Receipt& receipt) {
+  std::vector<std::vector<Claim>> groups;
+  std::unordered_map<std::uint64_t, std::size_t> by_likeness;
+  const auto add = [&](const Claim& claim) {
+    if (!std::isfinite(claim.value.number()) || is_wish(receipt, claim.value)) return;
+    const auto [entry, added] = by_likeness.try_emplace(likeness(receipt, claim), groups.size());
+    if (added) groups.emplace_back();
+    groups[entry->second].push_back(claim);
+  };
+  for (KeyId key = 1; key < receipt.document.key_count(); ++key) {
+    const Role role = role_of(receipt.name(key));
+    if (role == Role::none) continue;
+    for (const NodeId id : receipt.document.members(key)) {
+      const Value named = receipt.document.value(id);
+      if (named.is_number()) add({named, named, role});
+      if (!named.is_object() || !compares(role) || role == Role::ratio_hint) continue;
+      for (const Value inner : named) {
+        const Name& name = receipt.name(inner);
+        const bool is_arm = name.has(k_baseline_words) && !name.has(k_versus_words);
+        if (inner.is_number() && !inner.is_integer() && !compares(role_of(name)) && !is_arm &&
+            !is_scatter(name.statistic))
+          add({inner, named, role});
+      }
+    }
+  }
+  return groups;
+}
+
+}  // namespace benchaudit::derived
