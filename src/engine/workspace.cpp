@@ -30,6 +30,12 @@ void require_repository(const std::string& root, std::string_view flag) {
   }
 }
 
+void require_work_tree(const std::string& root) {
+  if (enclosing_repository(root) != root) return;
+  if (const auto folder = open_folder(root); folder && !(*folder)->stat(".git"))
+    throw Error(fmt::format("{} is a bare repository, which has no files; audit it with --rev HEAD", root));
+}
+
 Workspace open_root(const std::string& root, const Options& options, AuditorCache& auditors) {
   Workspace workspace;
   workspace.source = or_throw(open_folder(root), root);
@@ -78,6 +84,7 @@ std::vector<Workspace> open_workspaces(const std::vector<std::string>& paths, co
       continue;
     }
     const Located located = locate(path, options.root, from_work_tree);
+    if (from_work_tree && located.path.empty()) require_work_tree(located.root);
     const auto [entry, added] = by_root.emplace(located.root, workspaces.size());
     if (added) workspaces.push_back(open_root(located.root, options, auditors));
     Workspace& workspace = workspaces[entry->second];

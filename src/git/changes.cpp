@@ -60,7 +60,7 @@ Result<Changes> changes_since(const std::string& path, const std::string& base) 
             ? "this shallow clone holds no merge base with HEAD"
             : "there is no merge base: it shares no history with HEAD, or that history is not here");
   }
-  auto paths = paths_changed_since(repository, *start);
+  auto paths = paths_changed_since(repository, **start);
   if (!paths) return tl::unexpected(paths.error());
   return Changes{open_commit(*session, **named), open_commit(*session, **start), std::move(*paths)};
 }

@@ -45,12 +45,8 @@ Result<std::string> apply_delta(git_diff* diff, const git_diff_delta* delta,
   if (!scratch) return tl::unexpected(scratch.error());
   const auto tree = tree_with(scratch->get(), delta->old_file.path, before);
   if (!tree) return tl::unexpected(tree.error());
-  git_apply_options options{.version = GIT_APPLY_OPTIONS_VERSION, .payload = &delta};
-  options.delta_cb = [](const git_diff_delta* offered, void* wanted) {
-    return offered == *static_cast<const git_diff_delta**>(wanted) ? 0 : 1;
-  };
   const auto applied =
-      acquire(k_applying, BENCHAUDIT_GIT(apply_to_tree), scratch->get(), tree->get(), diff, &options);
+      acquire(k_applying, BENCHAUDIT_GIT(apply_to_tree), scratch->get(), tree->get(), diff, nullptr);
   if (!applied) return fail(applied.error().message, Failure::Kind::missing);
   const git_index_entry* entry = BENCHAUDIT_GIT(index_get_bypath)(applied->get(), delta->new_file.path, 0);
   if (entry == nullptr) return fail("the patch leaves no such file", Failure::Kind::missing);
@@ -69,16 +65,18 @@ bool was_made_from(const git_diff_delta& delta, const Item& item) {
 }  // namespace
 
 Result<Patch> Patch::parse(std::string_view text) {
-  auto diff = acquire("it is not the output of `git diff`", BENCHAUDIT_GIT(diff_from_buffer), text.data(),
-                      text.size());
-  if (!diff) return fail(diff.error().message);
+  constexpr std::string_view k_header = "\ndiff --git ";
   Patch patch;
-  patch.diff_ = std::move(*diff);
-  const std::size_t count = BENCHAUDIT_GIT(diff_num_deltas)(patch.diff_.get());
-  for (std::size_t i = 0; i < count; ++i) {
-    const git_diff_delta* delta = BENCHAUDIT_GIT(diff_get_delta)(patch.diff_.get(), i);
-    if (delta->status == GIT_DELTA_DELETED || delta->new_file.path == nullptr) continue;
-    if (!patch.deltas_.emplace(delta->new_file.path, i).second)
+  while (!text.empty()) {
+    const std::size_t first = text.starts_with(k_header.substr(1)) ? 0 : text.find(k_header);
+    if (first == std::string_view::npos) return fail("it is not the output of `git diff`");
+    const std::size_t length = std::min(text.find(k_header, first + 1), text.size() - 1) + 1;
+    auto diff = acquire("it is damaged", BENCHAUDIT_GIT(diff_from_buffer), text.data(), length);
+    if (!diff) return fail(diff.error().message);
+    text.remove_prefix(length);
+    const git_diff_delta* delta = BENCHAUDIT_GIT(diff_get_delta)(diff->get(), 0);
+    if (delta == nullptr || delta->status == GIT_DELTA_DELETED || delta->new_file.path == nullptr) continue;
+    if (!patch.diffs_.emplace(delta->new_file.path, std::move(*diff)).second)
       return fail("it is a series of patches to one file");
   }
   return patch;
@@ -86,7 +84,8 @@ Result<Patch> Patch::parse(std::string_view text) {
 
 Result<std::string> Patch::apply(const Repository& repository, const Commit& base,
                                  const std::string& path) const {
-  const git_diff_delta* delta = BENCHAUDIT_GIT(diff_get_delta)(diff_.get(), deltas_.at(path));
+  git_diff* const diff = diffs_.at(path).get();
+  const git_diff_delta* delta = BENCHAUDIT_GIT(diff_get_delta)(diff, 0);
   const auto item = repository.item(base, delta->old_file.path != nullptr ? delta->old_file.path : path);
   if (!item) return tl::unexpected(item.error());
   if (!was_made_from(*delta, *item))
@@ -96,7 +95,7 @@ Result<std::string> Patch::apply(const Repository& repository, const Commit& bas
     const auto read = repository.read_blob(item->id, [&](std::string_view bytes) { before = bytes; });
     if (!read) return tl::unexpected(read.error());
   }
-  return apply_delta(diff_.get(), delta, before);
+  return apply_delta(diff, delta, before);
 }
 
 }  // namespace benchaudit::git

@@ -54,7 +54,6 @@ Result<RepositoryPtr> Repository::open(const std::string& path) {
   auto handle = open_handle(path);
   if (!handle) return tl::unexpected(handle.error());
   const std::shared_ptr<Repository> repository(new Repository(path));
-  repository->bare_ = BENCHAUDIT_GIT(repository_is_bare)(handle->get()) != 0;
   // libgit2 1.5 does not read this file, and so walks into parents that were never fetched.
   const std::string shallow =
       read_file(join_path(BENCHAUDIT_GIT(repository_commondir)(handle->get()), "shallow")).value_or("");

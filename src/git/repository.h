@@ -35,7 +35,6 @@ class Repository {
 
   ~Repository();
   const std::string& path() const { return path_; }
-  bool is_bare() const { return bare_; }
   bool is_shallow() const { return !shallow_.empty(); }
 
   /// The commit that a branch, tag, id or other revision expression names.
@@ -60,7 +59,6 @@ class Repository {
   Result<const Commit*> look_up(const std::string& hex) const;
 
   std::string path_;
-  bool bare_ = false;
   std::unordered_set<ObjectId, ObjectId::Hash> shallow_;
   Memo<ObjectId, Result<Commit>, ObjectId::Hash> commits_;
   Memo<std::string, Result<const Commit*>> revisions_;

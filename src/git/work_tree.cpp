@@ -22,23 +22,6 @@ Result<void> add_paths(const Result<Handle<git_diff>>& diff, Paths& paths) {
   return {};
 }
 
-Result<Handle<git_tree>> tree_handle(git_repository* handle, const Commit* commit) {
-  if (commit == nullptr) return Handle<git_tree>();
-  const git_oid oid = to_oid(commit->tree);
-  return acquire(k_comparing, BENCHAUDIT_GIT(tree_lookup), handle, &oid);
-}
-
-Result<void> add_committed(const Repository& repository, git_repository* handle, git_tree* old_tree,
-                           Paths& paths) {
-  const auto head = repository.resolve("HEAD");
-  if (!head) return tl::unexpected(head.error());
-  const auto new_tree = tree_handle(handle, *head);
-  if (!new_tree) return tl::unexpected(new_tree.error());
-  return add_paths(
-      acquire(k_comparing, BENCHAUDIT_GIT(diff_tree_to_tree), handle, old_tree, new_tree->get(), nullptr),
-      paths);
-}
-
 Result<void> add_checked_out(git_repository* handle, git_tree* old_tree, Paths& paths) {
   git_diff_options options{};
   BENCHAUDIT_GIT(diff_options_init)(&options, GIT_DIFF_OPTIONS_VERSION);
@@ -53,14 +36,14 @@ Result<void> add_checked_out(git_repository* handle, git_tree* old_tree, Paths& 
 
 }  // namespace
 
-Result<Paths> paths_changed_since(const Repository& repository, const Commit* commit) {
+Result<Paths> paths_changed_since(const Repository& repository, const Commit& commit) {
   const auto handle = repository.lease();
   if (!handle) return tl::unexpected(handle.error());
-  const auto old_tree = tree_handle(handle->get(), commit);
+  const git_oid oid = to_oid(commit.tree);
+  const auto old_tree = acquire(k_comparing, BENCHAUDIT_GIT(tree_lookup), handle->get(), &oid);
   if (!old_tree) return tl::unexpected(old_tree.error());
   Paths paths;
-  const auto added = repository.is_bare() ? add_committed(repository, handle->get(), old_tree->get(), paths)
-                                          : add_checked_out(handle->get(), old_tree->get(), paths);
+  const auto added = add_checked_out(handle->get(), old_tree->get(), paths);
   if (!added) return tl::unexpected(added.error());
   std::sort(paths.begin(), paths.end());
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());

@@ -8,9 +8,8 @@
 
 namespace benchaudit::git {
 
-/// The paths that are added, edited or deleted against `commit` (null for none), whether committed, staged,
-/// unstaged or untracked; sorted. Ignored files do not count. In a bare repository HEAD stands for the work
-/// tree.
-Result<std::vector<std::string>> paths_changed_since(const Repository& repository, const Commit* commit);
+/// The paths that are added, edited or deleted against `commit`, whether committed, staged, unstaged or
+/// untracked; sorted. Ignored files do not count.
+Result<std::vector<std::string>> paths_changed_since(const Repository& repository, const Commit& commit);
 
 }  // namespace benchaudit::git

@@ -1,0 +1,161 @@
+// What a change does to a receipt that was already there.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checks/failure/failure.h"
+#include "checks/limitation/limitation.h"
+#include "checks/provenance/provenance.h"
+#include "checks/provenance/run_date.h"
+#include "checks/provenance/value_changes.h"
+#include "claims/limits.h"
+#include "util/text.h"
+
+namespace benchaudit::provenance {
+namespace {
+
+const BuiltinRule k_edited({
+    .id = "provenance/edited-measurements",
+    .severity = Severity::warning,
+    .summary = "A change edits measurements but not the date or the commit",
+    .explanation = "Under `--changed`: a new run has a new date or commit. If `\"median_ms\": 12` becomes "
+                   "`9` and both stay as "
+                   "they were, the numbers were edited by hand or copied in, however well they agree with "
+                   "each other. Added "
+                   "rows, added fields and new formatting are not edits.",
+    .remedy =
+        "Run the benchmark again and commit its output whole, with the date and the commit that it records.",
+});
+
+const BuiltinRule k_dropped({
+    .id = "provenance/dropped-disclosure",
+    .severity = Severity::warning,
+    .summary = "A change drops failures or limitations from a receipt",
+    .explanation = "Under `--changed`: `\"failures\": [\"large: timeout\"]` becomes `[]`, or a limitation is "
+                   "gone. The cause may "
+                   "have been fixed, but the receipt now looks better than it did, and a reviewer should "
+                   "know. A limitation "
+                   "that keeps half of its words counts as reworded.",
+    .remedy = "Keep the disclosure, or say in the change why it no longer holds.",
+});
+
+const WordList k_bookkeeping_words("provenance.bookkeeping");
+
+bool holds_measurement(const Receipt& receipt, Value value) {
+  if (receipt.name(value).has(k_bookkeeping_words)) return false;
+  for (const Value child : value) {
+    if (holds_measurement(receipt, child)) return true;
+  }
+  return value.is_number();
+}
+
+bool edits_measurement(const Receipt& receipt, const ValueChange& change) {
+  if (change.before) return holds_measurement(receipt, change.before);
+  return change.after.is_number() && change.after.parent().is_array();
+}
+
+std::vector<Value> stamps_of(const Receipt& receipt) {
+  std::vector<Value> stamps;
+  for (const RecordedCommit& commit : recorded_commits(receipt)) stamps.push_back(commit.claim);
+  for (const RunDate& date : run_dates(receipt)) stamps.push_back(date.claim);
+  return stamps;
+}
+
+bool has_text_missing_from(const std::vector<Value>& values, const std::vector<Value>& others) {
+  std::set<std::string_view> known;
+  for (const Value other : others) known.insert(other.text());
+  return std::any_of(values.begin(), values.end(),
+                     [&](Value value) { return !known.contains(value.text()); });
+}
+
+void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& after) {
+  const std::vector<Value> old_stamps = stamps_of(before);
+  const std::vector<Value> stamps = stamps_of(after);
+  if (has_text_missing_from(stamps, old_stamps) &&
+      (old_stamps.empty() || has_text_missing_from(old_stamps, stamps)))
+    return;
+  std::vector<ValueChange> edits = value_changes(before.root(), after.root());
+  std::erase_if(edits, [&](const ValueChange& change) { return !edits_measurement(receipt, change); });
+  // The sizes in a bare list of files are not measurements.
+  const Facts& facts = receipt.facts;
+  if (edits.empty() ||
+      (stamps.empty() && !facts.pins.empty() && facts.series.empty() && facts.summaries.empty()))
+    return;
+  std::stable_partition(edits.begin(), edits.end(),
+                        [](const ValueChange& change) { return change.before && change.after; });
+  const auto [was, is] = edits.front();
+  const auto shown = [](Value value) { return value ? show(value) : "nothing"; };
+  Detail detail{.message = fmt::format(
+                    "this change edits {} ({} from {} to {}), but {}", counted(edits.size(), "measurement"),
+                    clip((is ? is : was).pointer(), 80), shown(was), shown(is),
+                    stamps.empty() ? "no date or commit shows a new run" : "not the recorded date or commit"),
+                .stated = scalar_of(is),
+                .computed = scalar_of(was),
+                .related = stamps,
+                .count = edits.size()};
+  for (const ValueChange& edit : edits) {
+    if (edit.after && edit.after != is) detail.related.push_back(edit.after);
+  }
+  receipt.ledger.report(k_edited, is ? is : receipt.root(), std::move(detail));
+}
+
+/// Fills in the facts on failures and limitations, and returns how many failures there are.
+std::size_t read_disclosures(Receipt& version) {
+  failure::check(version);
+  std::size_t failures = 0;
+  for (const Ledger::Entry& entry : version.ledger.findings()) {
+    if (entry.severity() == Severity::warning && entry.rule->effect == Verdict::incomplete)
+      failures = std::max(failures, entry.detail.count);
+  }
+  limitation::check(version);
+  return std::max(failures, version.facts.failures.size());
+}
+
+void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
+  const std::size_t old_failures = read_disclosures(before);
+  const std::size_t failures = read_disclosures(after);
+  if (failures < old_failures && !before.facts.failures.empty()) {
+    const auto& lines = before.facts.failures;
+    const auto& kept = after.facts.failures;
+    const auto gone = std::find_if(lines.begin(), lines.end(), [&](const std::string& line) {
+      return std::find(kept.begin(), kept.end(), line) == kept.end();
+    });
+    receipt.ledger.report(k_dropped, receipt.root(),
+                          {.message = fmt::format("this change drops {} of {}{}", old_failures - failures,
+                                                  counted(old_failures, "failure"),
+                                                  gone != lines.end() ? ": " + clip(*gone, 160) : ""),
+                           .stated = static_cast<double>(failures),
+                           .computed = static_cast<double>(old_failures)});
+  }
+  std::set<std::string> kept_words;
+  for (const Value limitation : after.facts.limitations) {
+    for (std::string& word : split_words(limitation.text())) kept_words.insert(std::move(word));
+  }
+  for (const Value limitation : before.facts.limitations) {
+    const std::vector<std::string> words = split_words(limitation.text());
+    const auto kept = std::count_if(words.begin(), words.end(),
+                                    [&](const std::string& word) { return kept_words.contains(word); });
+    if (2 * static_cast<std::size_t>(kept) >= words.size()) continue;
+    receipt.ledger.report(
+        k_dropped, receipt.root(),
+        {.message = fmt::format("this change drops the limitation \"{}\"", clip(limitation.text(), 160))});
+  }
+}
+
+}  // namespace
+
+void check_edit(Receipt& receipt, const Source& merge_base) {
+  auto bytes = read_within_limit(merge_base, receipt.path, receipt.settings);
+  if (!bytes || *bytes == receipt.document.text()) return;
+  const read::Reading old =
+      read::read_document(std::move(*bytes), receipt.path, reading_limits(receipt.settings));
+  if (!old.document->root()) return;
+  // Both versions are read afresh and alike, so that what a pack adds to one is not taken for a change.
+  Receipt before(*old.document, merge_base, receipt.path, receipt.settings);
+  Receipt after(receipt.document, receipt.source, receipt.path, receipt.settings);
+  check_measurements(receipt, before, after);
+  check_disclosures(receipt, before, after);
+}
+
+}  // namespace benchaudit::provenance

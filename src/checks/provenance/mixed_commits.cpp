@@ -1,0 +1,124 @@
+#include "checks/provenance/mixed_commits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "checks/provenance/words.h"
+#include "util/text.h"
+
+namespace benchaudit::provenance {
+namespace {
+
+const BuiltinRule k_mixed({
+    .id = "provenance/mixed-commits",
+    .severity = Severity::warning,
+    .summary = "The rows of one table were measured at different commits",
+    .explanation =
+        "In `[{\"name\": \"parse\", \"commit\": \"1a2b3c4\", \"ms\": 5}, {\"name\": \"emit\", \"commit\": "
+        "\"9f8e7d6\", \"ms\": 7}]` the rows read as one run but describe different code. A table that "
+        "compares "
+        "commits is not reported: one that measures each case at several, or labels its rows as baseline and "
+        "candidate.",
+    .remedy = "Run every row again at one commit, or keep each commit's rows in a receipt of their own.",
+});
+
+const WordList k_candidate_words("provenance.candidate");
+
+/// Abbreviations of one id agree in this many digits.
+constexpr std::size_t k_compared_digits = 7;
+
+struct CommitRow {
+  Value row;
+  const RecordedCommit* commit;
+  std::string_view id() const { return std::string_view(commit->hex).substr(0, k_compared_digits); }
+};
+
+/// The item of a list that `value` is a field of; missing if there is none.
+Value row_holding(Value value) {
+  for (Value above = value.parent(); above.is_object(); above = above.parent()) {
+    if (above.parent().is_array()) return above;
+  }
+  return {};
+}
+
+bool holds_a_number(Value value) {
+  for (const Value child : value) {
+    if (holds_a_number(child)) return true;
+  }
+  return value.is_number();
+}
+
+/// The first text of the row that can name a case. Dates and ids start with a digit.
+std::string_view case_label(const CommitRow& entry) {
+  for (const Value field : entry.row) {
+    if (field.is_string() && field != entry.commit->claim && !field.text().empty() &&
+        !is_digit(field.text().front()) && commit_id_in(field.text()).empty())
+      return field.text();
+  }
+  return {};
+}
+
+bool has_arm_label(const Receipt& receipt, Value row) {
+  for (const Value field : row) {
+    if (!field.is_string() || field.text().size() > 16) continue;
+    const Name& label = receipt.name(field.text());
+    if (label.is(k_baseline_words) || label.is(k_candidate_words)) return true;
+  }
+  return false;
+}
+
+bool compares_commits(const Receipt& receipt, const std::vector<CommitRow>& rows, std::size_t commit_count) {
+  std::map<std::string_view, std::set<std::string_view>> commits_of_case;
+  for (const CommitRow& entry : rows) {
+    if (has_arm_label(receipt, entry.row)) return true;
+    commits_of_case[case_label(entry)].insert(entry.id());
+  }
+  if (commits_of_case.size() == 1 && commits_of_case.begin()->first.empty())
+    return commit_count == rows.size() && commit_count > 2;
+  return std::all_of(commits_of_case.begin(), commits_of_case.end(),
+                     [](const auto& one) { return one.second.size() > 1; });
+}
+
+void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const CommitRow& entry : rows) ++counts[entry.id()];
+  if (counts.size() < 2 || !holds_a_number(rows.front().row) ||
+      compares_commits(receipt, rows, counts.size()))
+    return;
+  const CommitRow& usual = *std::max_element(
+      rows.begin(), rows.end(),
+      [&](const CommitRow& a, const CommitRow& b) { return counts[a.id()] < counts[b.id()]; });
+  for (const CommitRow& entry : rows) {
+    if (entry.id() == usual.id()) continue;
+    receipt.ledger.report(
+        k_mixed, entry.commit->claim,
+        {.message = fmt::format("the rows come from {} commits: this one from {}, but {} of {} from {}",
+                                counts.size(), entry.id(), counts[usual.id()], rows.size(), usual.id()),
+         .stated = entry.commit->hex,
+         .computed = usual.commit->hex,
+         .related = {usual.commit->claim},
+         .cause = std::to_string(usual.commit->claim.id())});
+  }
+}
+
+}  // namespace
+
+void report_mixed_commits(Receipt& receipt, const std::vector<RecordedCommit>& commits) {
+  if (commits.size() < 2) return;
+  // A column is a list, a key and the key above it: `baseline.commit` is not `candidate.commit`.
+  std::map<std::tuple<NodeId, KeyId, KeyId>, std::vector<CommitRow>> columns;
+  for (const RecordedCommit& commit : commits) {
+    const Value row = row_holding(commit.claim);
+    const bool is_commit =
+        commit.surely_own || commit.found != nullptr || receipt.name(commit.claim).has(k_surely_commit_words);
+    if (!row || !is_commit || is_under(receipt, row, k_foreign_words)) continue;
+    columns[{row.parent().id(), commit.claim.key_id(), commit.claim.parent().key_id()}].push_back(
+        {row, &commit});
+  }
+  for (const auto& [column, rows] : columns) check_commit_column(receipt, rows);
+}
+
+}  // namespace benchaudit::provenance
