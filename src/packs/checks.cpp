@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "packs/comparison.h"
 #include "packs/helpers.h"
@@ -12,6 +13,16 @@
 
 namespace benchaudit::packs {
 namespace {
+
+const BuiltinRule k_evidence_not_kept({
+    .id = "input/evidence-not-kept",
+    .severity = Severity::note,
+    .summary = "The harness did not record the evidence for its statistics",
+    .explanation =
+        "A rule pack knows how to recompute these values, but the samples are not in the file, as after "
+        "`pytest --benchmark-save` without `--benchmark-save-data`. The values are unverifiable.",
+    .remedy = "Run the benchmark with the option that the message names.",
+});
 
 /// Past this many findings of one check, the rest are entered without their evidence.
 constexpr std::size_t k_most_detailed = 200;
@@ -66,6 +77,7 @@ class CheckRunner {
                            session_.text(check_.unverifiable, "the evidence is not here"));
     } else {
       test_required(field);
+      test_ordered(field);
       if (!check_.unique.empty()) test_unique(field);
     }
   }
@@ -83,6 +95,10 @@ class CheckRunner {
                                         ? std::string_view(trace.missing)
                                         : check_.reason;
     ledger_.unverifiable(*check_.rule, claim, reason);
+    if (reason == check_.reason && session_.explained.insert(check_.reason).second)
+      ledger_.report(
+          k_evidence_not_kept, claim,
+          {.message = fmt::format("{} and values like it are unverifiable: {}", name_of(claim), reason)});
   }
 
   std::string written(Expression expression) const {
@@ -182,6 +198,23 @@ class CheckRunner {
       Detail finding = detail(fmt::format("{} lacks the required field `{}`", name_of(item), selector.text));
       finding.cause = selector.text;
       ledger_.report(*check_.rule, item, std::move(finding));
+    }
+  }
+
+  void test_ordered(Value item) {
+    std::vector<Value> values;
+    for (const Selector& selector : check_.ordered) select(selector, item, values);
+    std::erase_if(values, [](Value value) { return !std::isfinite(value.number()); });
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      const Value low = values[i - 1];
+      const Value high = values[i];
+      if (low.number() <= high.number() ||
+          may_be_at_most(session_.receipt.interval(low), session_.receipt.interval(high)))
+        continue;
+      session_.record(high);
+      ledger_.report(*check_.rule, low,
+                     detail(fmt::format("{} is {}, which is above {} at {}", name_of(low), show(low),
+                                        name_of(high), show(high))));
     }
   }
 

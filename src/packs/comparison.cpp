@@ -14,6 +14,7 @@ constexpr int k_deepest_list = 50;
 
 /// JSON has no NaN, so harnesses write null, "" or a word in its place.
 bool stands_for_undefined(Value stated) {
+  if (stated.is_number()) return !std::isfinite(stated.number());
   const std::string word = to_lower(stated.text());
   return stated.is_null() ||
          (stated.is_string() && (word.empty() || contains(word, "nan") || contains(word, "inf")));
@@ -64,7 +65,9 @@ class Comparer {
   }
 
   bool accepts_number(Value stated, Interval computed) const {
-    if (!stated.is_number()) return !std::isfinite(computed.value) && stands_for_undefined(stated);
+    if (!std::isfinite(computed.value) && (relation_ == Relation::equal || !stated.is_number()))
+      return stands_for_undefined(stated);
+    if (!stated.is_number()) return false;
     if (relation_ == Relation::equal && stated.number() == computed.value) return true;
     if (const double slack = absolute_ + relative_ * std::abs(computed.value); std::isfinite(slack)) {
       computed.low -= slack;

@@ -87,8 +87,7 @@ void declare_failure(Session& session, const FailureDeclaration& declared, Value
   session.sandbox.charge(k_bytes_per_fact);
   std::string message = session.text(declared.message, "a case failed");
   if (item != receipt.root()) receipt.facts.failed_rows.push_back(item);
-  if (receipt.facts.failures.empty() || receipt.facts.failures.back() != message)
-    receipt.facts.failures.push_back(message);
+  receipt.facts.failures.push_back(message);
   receipt.ledger.report(declared.rule != nullptr ? *declared.rule : k_harness_failure, field,
                         {.message = message, .severity = Severity::warning, .cause = message});
 }

@@ -37,6 +37,7 @@ struct Check : Scope {
   Expression equals, at_least, at_most, holds, forbids, repeats, unverifiable;
   std::vector<Selector> required;
   std::vector<Selector> unique;
+  std::vector<Selector> ordered;
   Expression relative, absolute;
   Expression message;
   std::string reason;  ///< Why the claim is unverifiable when a field is missing.
@@ -63,6 +64,7 @@ struct ReplayDeclaration : Scope {
 struct Match {
   std::vector<std::string> formats;
   std::vector<Selector> has;
+  std::vector<Selector> any;
   std::vector<Selector> lacks;
 };
 

@@ -62,16 +62,17 @@ const Rule& rule_named(const PackTable& table, const Pack& pack, RuleBook& book)
 }
 
 Check read_check(const PackTable& table, const Pack& pack, RuleBook& book) {
-  table.allow_only({"id", "each", "field", "when", "equals", "at_least", "at_most", "holds", "forbids",
-                    "repeats", "requires", "unique", "unverifiable", "tolerance", "rounded", "optional",
-                    "severity", "message", "reason"});
+  table.allow_only({"id",        "each",    "field",    "when",     "equals",  "at_least", "at_most",
+                    "holds",     "forbids", "repeats",  "requires", "unique",  "ordered",  "unverifiable",
+                    "tolerance", "rounded", "optional", "severity", "message", "reason"});
   int tests = table.has("at_least") || table.has("at_most") ? 1 : 0;
-  for (const char* key : {"equals", "holds", "forbids", "repeats", "requires", "unique", "unverifiable"})
+  for (const char* key :
+       {"equals", "holds", "forbids", "repeats", "requires", "unique", "ordered", "unverifiable"})
     tests += table.has(key) ? 1 : 0;
   if (tests != 1) {
     table.reject("",
                  "a check needs exactly one of `equals`, `at_least` and/or `at_most`, `holds`, `forbids`, "
-                 "`repeats`, `requires`, `unique` and `unverifiable`");
+                 "`repeats`, `requires`, `unique`, `ordered` and `unverifiable`");
   }
   Check check{table.scope()};
   check.rule = &rule_named(table, pack, book);
@@ -84,6 +85,7 @@ Check read_check(const PackTable& table, const Pack& pack, RuleBook& book) {
   check.unverifiable = table.text("unverifiable");
   check.required = table.selectors("requires");
   check.unique = table.selectors("unique");
+  check.ordered = table.selectors("ordered");
   check.message = table.text("message");
   check.reason = table.string("reason");
   check.severity = read_severity(table);
@@ -121,8 +123,8 @@ FailureDeclaration read_failure(const PackTable& table, const Pack& pack, RuleBo
 }
 
 Match read_match(const PackTable& table) {
-  table.allow_only({"format", "has", "lacks"});
-  return {table.strings("format"), table.selectors("has"), table.selectors("lacks")};
+  table.allow_only({"format", "has", "any", "lacks"});
+  return {table.strings("format"), table.selectors("has"), table.selectors("any"), table.selectors("lacks")};
 }
 
 void read_lets(const PackTable& table, Pack& pack) {

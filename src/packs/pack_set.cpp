@@ -65,6 +65,7 @@ bool fits(const Match& match, const Document& document) {
   return (match.formats.empty() ||
           std::find(match.formats.begin(), match.formats.end(), document.format()) != match.formats.end()) &&
          std::all_of(match.has.begin(), match.has.end(), found) &&
+         (match.any.empty() || std::any_of(match.any.begin(), match.any.end(), found)) &&
          std::none_of(match.lacks.begin(), match.lacks.end(), found);
 }
 

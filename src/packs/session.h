@@ -49,7 +49,8 @@ class Session {
   bool with_intervals = false;
   int& line;  ///< Of the pack's table that is running; it outlives the session, for a report of a limit.
   std::map<std::string, RowIndex> indexes;
-  std::set<std::string> opened;  ///< The neighbours that have been charged to the memory limit.
+  std::set<std::string_view> explained;  ///< The reasons of the pack that have been reported.
+  std::set<std::string> opened;          ///< The neighbours that have been charged to the memory limit.
 
   /// Runs the pack's `[functions]`.
   bool load_functions();

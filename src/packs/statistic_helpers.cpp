@@ -93,6 +93,14 @@ class Sample {
       if (!item.is_number()) refuse(item.is_null(), show(item));
       add(session_.with_intervals ? session_.receipt.interval(item) : Interval::exact(item.number()));
     }
+    // Beside a number printed in full, "0.0" is the shortest form of an exact zero and not a rounded 0.04.
+    const auto in_full = [](Value item) { return half_unit(item) < 1e-15 * std::abs(item.number()); };
+    for (std::size_t i = 0; i < lows_.size(); ++i) {
+      if (in_full(list.at(i))) {
+        lows_.clear();
+        highs_.clear();
+      }
+    }
   }
 
   void refuse(bool absent, const std::string& shown) {
