@@ -12,6 +12,13 @@
 
 namespace benchaudit {
 
+/// The place of a finding that is reported as part of another with the same cause.
+struct GroupMember {
+  std::string pointer;
+  int line = 1;
+  std::string fingerprint;
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::error;
@@ -28,6 +35,7 @@ struct Finding {
   int excerpt_column = 1;            ///< The column at which the excerpt starts.
   std::vector<double> samples;       ///< The samples behind the finding, thinned for plotting.
   std::string fingerprint;           ///< Identifies the finding within its receipt, whatever the formatting.
+  std::vector<GroupMember> others;   ///< Those of the `count` findings that have a place of their own.
 };
 
 struct Check {

@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include "adoption/excuse.h"
+
 namespace benchaudit::adoption {
 namespace {
 
@@ -22,21 +24,29 @@ class KnownFaults {
   }
 
   /// A known fault excuses one finding only.
-  bool claim(const Finding& finding) {
-    if (finding.count > unclaimed_ || !knows(finding)) return false;
-    unclaimed_ -= finding.count;
-    return true;
+  bool claim(Finding& finding) {
+    if (lists_its_members(finding)) {
+      return excuse_members(finding, "not in the baseline", [&](const GroupMember& member) {
+        return knows(member.pointer, member.fingerprint) && take(1);
+      });
+    }
+    const auto was_listed = [&](const std::string& pointer) {
+      return members_.contains(pointer) || pointers_.contains(pointer);
+    };
+    return knows(finding.pointer, finding.fingerprint) &&
+           std::all_of(finding.related.begin(), finding.related.end(), was_listed) && take(finding.count);
   }
 
  private:
-  bool knows(const Finding& finding) const {
-    // A known pointer with another fingerprint holds a new wrong value.
-    const bool known_place = pointers_.contains(finding.pointer) ? fingerprints_.contains(finding.fingerprint)
-                                                                 : members_.contains(finding.pointer);
-    if (!known_place || finding.count == 1) return known_place;
-    return std::all_of(finding.related.begin(), finding.related.end(), [&](const std::string& member) {
-      return members_.contains(member) || pointers_.contains(member);
-    });
+  /// A known pointer with another fingerprint holds a new wrong value.
+  bool knows(std::string_view pointer, std::string_view fingerprint) const {
+    return pointers_.contains(pointer) ? fingerprints_.contains(fingerprint) : members_.contains(pointer);
+  }
+
+  bool take(std::size_t count) {
+    if (count > unclaimed_) return false;
+    unclaimed_ -= count;
+    return true;
   }
 
   std::size_t unclaimed_ = 0;
@@ -46,14 +56,17 @@ class KnownFaults {
 };
 
 void record_findings(const std::vector<Finding>& findings, std::vector<KnownFinding>& known) {
-  std::set<std::string_view> grouped_rules;
-  for (const Finding& finding : findings) {
-    if (finding.count > 1) grouped_rules.insert(finding.rule);
-  }
   for (const Finding& finding : findings) {
     if (!can_be_set_aside(finding)) continue;
-    known.push_back({finding.rule, finding.severity, finding.pointer, finding.fingerprint, finding.count});
-    if (grouped_rules.contains(finding.rule)) known.back().members = finding.related;
+    if (!lists_its_members(finding)) {
+      known.push_back({finding.rule, finding.severity, finding.pointer, finding.fingerprint, finding.count,
+                       finding.related});
+      continue;
+    }
+    known.push_back({finding.rule, finding.severity, finding.pointer, finding.fingerprint});
+    for (const GroupMember& member : finding.others) {
+      known.push_back({finding.rule, finding.severity, member.pointer, member.fingerprint});
+    }
   }
   std::stable_sort(known.begin(), known.end(), [](const KnownFinding& a, const KnownFinding& b) {
     return std::tie(a.rule, a.pointer) < std::tie(b.rule, b.pointer);
@@ -84,16 +97,12 @@ std::size_t apply_baseline(const Baseline& baseline, const ReceiptReport& receip
   const auto known = find_receipt(baseline, receipt);
   if (known == baseline.end()) return 0;
   std::map<std::pair<std::string, Severity>, KnownFaults> faults;
-  return std::erase_if(findings, [&](const Finding& finding) {
+  return remove_excused(findings, [&](Finding& finding) {
     KnownFaults& of_rule =
         faults.try_emplace({finding.rule, finding.severity}, known->second, finding.rule, finding.severity)
             .first->second;
-    return can_be_set_aside(finding) && of_rule.claim(finding);
+    return of_rule.claim(finding);
   });
-}
-
-bool can_be_set_aside(const Finding& finding) {
-  return finding.rule != "input/audit-failed";
 }
 
 }  // namespace benchaudit::adoption

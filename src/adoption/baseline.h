@@ -16,7 +16,7 @@ struct KnownFinding {
   std::string pointer;
   std::string fingerprint;
   std::size_t count = 1;
-  std::vector<std::string> members;  ///< Its `related` values, if the rule has a grouped finding here.
+  std::vector<std::string> members;  ///< The `related` values of a group that does not list its members.
 };
 
 /// By the receipt's path from the audit root.
@@ -30,8 +30,5 @@ Baseline::const_iterator find_receipt(const Baseline& baseline, const ReceiptRep
 /// Removes from `findings`, which belong to `receipt`, those that the baseline knows. Returns how many.
 std::size_t apply_baseline(const Baseline& baseline, const ReceiptReport& receipt,
                            std::vector<Finding>& findings);
-
-/// False for the finding that says the audit did not finish: nothing may turn that into a pass.
-bool can_be_set_aside(const Finding& finding);
 
 }  // namespace benchaudit::adoption

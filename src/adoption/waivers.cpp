@@ -4,21 +4,21 @@
 
 #include <algorithm>
 #include <ctime>
+#include <set>
 
-#include "adoption/baseline.h"
+#include "adoption/excuse.h"
 #include "claims/rule.h"
 #include "util/path.h"
 
 namespace benchaudit::adoption {
 namespace {
 
-bool waiver_covers(const WaiverUse& waiver, std::string_view root_path, const Finding& finding) {
-  if (waiver.expired || !selects(waiver.rule, finding.rule)) return false;
-  if (!waiver.path.empty() && !matches_glob(waiver.path, root_path)) return false;
-  const auto covered = [&](const std::string& pointer) { return is_within(pointer, waiver.pointer); };
-  // A group may hold faults that the waiver was not written for.
-  return covered(finding.pointer) &&
-         (finding.count == 1 || std::all_of(finding.related.begin(), finding.related.end(), covered));
+bool waiver_covers(const WaiverUse& waiver, const Finding& finding, std::string_view pointer) {
+  if (!selects(waiver.rule, finding.rule) || !is_within(pointer, waiver.pointer)) return false;
+  // Otherwise the group could hold faults that the waiver was not written for.
+  return lists_its_members(finding) ||
+         std::all_of(finding.related.begin(), finding.related.end(),
+                     [&](const std::string& related) { return is_within(related, waiver.pointer); });
 }
 
 }  // namespace
@@ -42,14 +42,23 @@ std::vector<WaiverUse> open_waivers(const std::vector<Waiver>& waivers, std::str
 
 std::size_t apply_waivers(std::vector<WaiverUse>& waivers, std::string_view root_path,
                           std::vector<Finding>& findings) {
-  return std::erase_if(findings, [&](const Finding& finding) {
-    if (!can_be_set_aside(finding)) return false;
-    for (WaiverUse& waiver : waivers) {
-      if (!waiver_covers(waiver, root_path, finding)) continue;
-      ++waiver.findings;
+  if (findings.empty()) return 0;
+  std::vector<WaiverUse*> in_force;
+  for (WaiverUse& waiver : waivers) {
+    if (!waiver.expired && (waiver.path.empty() || matches_glob(waiver.path, root_path)))
+      in_force.push_back(&waiver);
+  }
+  if (in_force.empty()) return 0;
+  return remove_excused(findings, [&](Finding& finding) {
+    std::set<WaiverUse*> used;
+    return excuse_members(finding, "not waived", [&](const GroupMember& member) {
+      const auto found = std::find_if(in_force.begin(), in_force.end(), [&](const WaiverUse* waiver) {
+        return waiver_covers(*waiver, finding, member.pointer);
+      });
+      if (found == in_force.end()) return false;
+      if (used.insert(*found).second) ++(*found)->findings;
       return true;
-    }
-    return false;
+    });
   });
 }
 

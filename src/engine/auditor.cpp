@@ -17,6 +17,7 @@
 #include "engine/file_faults.h"
 #include "engine/verdict.h"
 #include "replay/replay.h"
+#include "report/own_output.h"
 
 namespace benchaudit::engine {
 namespace {
@@ -57,6 +58,8 @@ Result<std::optional<std::string>> read_candidate(const Target& target, const Se
       whole = head.size() < read::k_head_bytes;
       return whole;
     });
+    // Shards must see the same files, even while they write their reports among them.
+    if (report::is_own_output(head)) return std::nullopt;
     // A file that cannot be opened is judged by its name alone.
     if (!read::worth_reading(std::string_view(head).substr(0, read::k_head_bytes), target.path))
       return std::nullopt;

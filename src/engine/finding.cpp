@@ -65,15 +65,16 @@ std::vector<double> thinned(const std::vector<double>& samples) {
 
 /// From the rule, the pointer and the content, so that reformatting keeps it and a new wrong value does not.
 /// Baselines store it: the recipe must not change.
-std::string fingerprint(const Ledger::Entry& entry, const Finding& finding) {
+std::string fingerprint(const Ledger::Entry& entry, std::string_view pointer) {
   const std::string value =
       entry.at.is_container() ? std::string() : fmt::format("{:x}", content_hash(entry.at));
-  return fmt::format("{:016x}", stable_hash(fmt::format("{}\n{}\n{}", finding.rule, finding.pointer, value)));
+  return fmt::format("{:016x}", stable_hash(fmt::format("{}\n{}\n{}", entry.rule->id, pointer, value)));
 }
 
 }  // namespace
 
-Finding make_finding(const Document& document, const Ledger::Entry& entry) {
+Finding make_finding(const Document& document, const Ledger::Entry& entry,
+                     const std::vector<Ledger::Entry>& others) {
   Finding finding{.rule = std::string(entry.rule->id),
                   .severity = entry.severity(),
                   .message = entry.detail.message,
@@ -88,7 +89,13 @@ Finding make_finding(const Document& document, const Ledger::Entry& entry) {
     if (value.document() == &document && seen.insert(value.id()).second)
       finding.related.push_back(value.pointer());
   }
-  finding.fingerprint = fingerprint(entry, finding);
+  finding.fingerprint = fingerprint(entry, finding.pointer);
+  finding.others.reserve(others.size());
+  for (const Ledger::Entry& other : others) {
+    const std::string pointer = other.at.pointer();
+    finding.others.push_back(
+        {pointer, document.position(offset_of(other)).line, fingerprint(other, pointer)});
+  }
   return finding;
 }
 

@@ -12,6 +12,8 @@ inline std::uint32_t offset_of(const Ledger::Entry& entry) {
   return entry.detail.offset.value_or(entry.at.offset());
 }
 
-Finding make_finding(const Document& document, const Ledger::Entry& entry);
+/// `others` are the entries that have been grouped with `entry`.
+Finding make_finding(const Document& document, const Ledger::Entry& entry,
+                     const std::vector<Ledger::Entry>& others);
 
 }  // namespace benchaudit::engine

@@ -72,32 +72,39 @@ void tally_claims(const Receipt& receipt, ReceiptReport& report) {
   }
 }
 
-void absorb(Ledger::Entry& group, const Ledger::Entry& member) {
-  group.detail.count += member.detail.count;
-  group.detail.related.push_back(member.at);
-  group.detail.related.insert(group.detail.related.end(), member.detail.related.begin(),
-                              member.detail.related.end());
+struct EntryGroup {
+  Ledger::Entry first;
+  Entries others;
+};
+
+void absorb(EntryGroup& group, Ledger::Entry member) {
+  Detail& detail = group.first.detail;
+  detail.count += member.detail.count;
+  detail.related.push_back(member.at);
+  detail.related.insert(detail.related.end(), member.detail.related.begin(), member.detail.related.end());
+  group.others.push_back(std::move(member));
 }
 
 /// `entries` are in source order, and so is the result.
-Entries group_by_cause(Entries entries) {
-  Entries groups;
+std::vector<EntryGroup> group_by_cause(Entries entries) {
+  std::vector<EntryGroup> groups;
   std::map<std::tuple<std::string_view, Severity, std::string>, std::size_t> by_cause;
   std::map<std::pair<std::string_view, Severity>, std::pair<std::size_t, std::size_t>> count_and_last;
   for (Ledger::Entry& entry : entries) {
     const auto cause = std::tuple(entry.rule->id, entry.severity(), entry.detail.cause);
     auto& [count, last] = count_and_last[{entry.rule->id, entry.severity()}];
-    if (count > 0 && groups[last].at == entry.at && groups[last].detail.message == entry.detail.message)
+    if (count > 0 && groups[last].first.at == entry.at &&
+        groups[last].first.detail.message == entry.detail.message)
       continue;
     if (const auto found = by_cause.find(cause); found != by_cause.end()) {
-      absorb(groups[found->second], entry);
+      absorb(groups[found->second], std::move(entry));
     } else if (count == k_most_alike) {
-      absorb(groups[last], entry);
+      absorb(groups[last], std::move(entry));
     } else {
       ++count;
       last = groups.size();
       if (!entry.detail.cause.empty()) by_cause.emplace(cause, last);
-      groups.push_back(std::move(entry));
+      groups.push_back({std::move(entry)});
     }
   }
   return groups;
@@ -147,10 +154,10 @@ ReceiptReport conclude(Receipt& receipt) {
                 [&](const Ledger::Entry& entry) { return !is_reported(receipt.settings, *entry.rule); });
   std::stable_sort(entries.begin(), entries.end(),
                    [](const auto& a, const auto& b) { return offset_of(a) < offset_of(b); });
-  for (const Ledger::Entry& entry : group_by_cause(std::move(entries))) {
+  for (const auto& [entry, others] : group_by_cause(std::move(entries))) {
     // The verdict says what was found. A configured severity only decides what fails the run.
     report.verdict = std::min(report.verdict, verdict_of(*entry.rule, entry.severity()));
-    Finding finding = make_finding(receipt.document, entry);
+    Finding finding = make_finding(receipt.document, entry, others);
     finding.severity =
         configured_severity(receipt.settings, entry.rule->id, entry.severity()).value_or(entry.severity());
     report.findings.push_back(std::move(finding));

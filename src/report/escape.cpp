@@ -56,6 +56,10 @@ std::string escape_sequence(std::int32_t code) {
   return fmt::format("\\u{:04x}\\u{:04x}", 0xD800 + (code - 0x10000) / 0x400, 0xDC00 + code % 0x400);
 }
 
+bool is_alphanumeric(char c) {
+  return is_letter(c) || is_digit(c);
+}
+
 /// Most bytes need no escape in any format, and are copied in runs.
 constexpr auto is_always_plain = [](char c) {
   return c == ' ' || (c >= '(' && c <= '~' && c != '<' && c != '>' && c != '\\');
@@ -148,7 +152,9 @@ std::string markdown_text(std::string_view text) {
         (before.ends_with("www") && c == '.') || (before.ends_with(':') && (c == '/' || c == ':'))) {
       result += "<!---->";
     }
-    if (contains("\\`*_[]<>|~&$#!", std::string_view(&c, 1))) result += '\\';
+    const bool inside_word =
+        c == '_' && i > 0 && is_alphanumeric(plain[i - 1]) && is_alphanumeric(plain[i + 1]);
+    if (!inside_word && contains("\\`*_[]<>|~&$#!", std::string_view(&c, 1))) result += '\\';
     result += c;
   }
   return result;
@@ -157,7 +163,7 @@ std::string markdown_text(std::string_view text) {
 std::string uri_path(std::string_view path) {
   std::string result;
   for (const char c : path) {
-    if (is_letter(c) || is_digit(c) || contains("/-._~", std::string_view(&c, 1))) {
+    if (is_alphanumeric(c) || contains("/-._~", std::string_view(&c, 1))) {
       result += c;
     } else {
       result += fmt::format("%{:02X}", static_cast<unsigned char>(c));

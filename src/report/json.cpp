@@ -23,6 +23,13 @@ void write_json_finding(JsonWriter& json, const Finding& finding) {
   json.key("excerpt").string(finding.excerpt);
   json.key("excerpt_column").integer(finding.excerpt_column);
   json.key("fingerprint").string(finding.fingerprint);
+  if (!finding.others.empty()) {
+    json.key("others").objects(finding.others, [&](const GroupMember& member) {
+      json.key("pointer").string(member.pointer);
+      json.key("line").integer(member.line);
+      json.key("fingerprint").string(member.fingerprint);
+    });
+  }
   if (finding.samples.empty()) return;
   json.key("samples").array([&] {
     for (const double sample : finding.samples) json.number(sample);

@@ -9,6 +9,15 @@ namespace {
 
 using report::JsonObject;
 
+std::vector<GroupMember> read_json_others(const JsonObject& finding) {
+  std::vector<GroupMember> others;
+  if (!finding.has("others")) return others;
+  finding.objects("others", [&](const JsonObject& json) {
+    others.push_back({json.string("pointer"), json.position("line"), json.string("fingerprint")});
+  });
+  return others;
+}
+
 Finding read_json_finding(const JsonObject& json) {
   return {.rule = json.string("rule"),
           .severity = json.word("severity", parse_severity),
@@ -24,7 +33,8 @@ Finding read_json_finding(const JsonObject& json) {
           .excerpt = json.string("excerpt"),
           .excerpt_column = json.position("excerpt_column"),
           .samples = json.has("samples") ? json.numbers("samples") : std::vector<double>(),
-          .fingerprint = json.string("fingerprint")};
+          .fingerprint = json.string("fingerprint"),
+          .others = read_json_others(json)};
 }
 
 ReceiptReport read_json_receipt(const JsonObject& json) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "report/escape.h"
+#include "util/path.h"
 #include "util/text.h"
 
 namespace benchaudit::report {
@@ -14,6 +15,7 @@ namespace {
 constexpr std::size_t k_longest_value = 72;
 constexpr std::size_t k_longest_pointer = 160;
 constexpr std::size_t k_most_evidence = 3;
+constexpr std::size_t k_most_lines_named = 6;
 
 void add_to_summary(Summary& summary, const ReceiptReport& receipt) {
   ++summary.receipts;
@@ -39,6 +41,24 @@ std::string scalar_phrase(const Scalar& value, int digits) {
 
 std::string pointer_phrase(std::string_view pointer) {
   return pointer.empty() ? "the whole receipt" : clip(valid_utf8(pointer), k_longest_pointer);
+}
+
+/// The evidence of the group's first finding, without the items of a list that is itself named.
+std::vector<std::string_view> own_evidence(const Finding& finding) {
+  std::vector<std::string_view> evidence;
+  for (const std::string& pointer : finding.related) {
+    if (!finding.others.empty() && pointer == finding.others.front().pointer) break;
+    if (evidence.empty() || !is_within(pointer, evidence.back())) evidence.emplace_back(pointer);
+  }
+  return evidence;
+}
+
+/// "a, b, c and 4 more"
+std::string first_few(const auto& items, std::size_t most, const auto& phrase_of) {
+  std::string phrase;
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i)
+    phrase += (i == 0 ? "" : ", ") + phrase_of(items[i]);
+  return items.size() > most ? fmt::format("{} and {} more", phrase, items.size() - most) : phrase;
 }
 
 }  // namespace
@@ -129,12 +149,20 @@ std::string values_phrase(const Finding& finding) {
 }
 
 std::string evidence_phrase(const Finding& finding) {
-  if (finding.pointer.empty() && finding.related.empty()) return {};
+  const std::vector<std::string_view> evidence = own_evidence(finding);
+  if (finding.pointer.empty() && evidence.empty() && finding.others.empty()) return {};
   std::string phrase = "at " + pointer_phrase(finding.pointer);
-  const std::size_t shown = std::min(finding.related.size(), k_most_evidence);
-  for (std::size_t i = 0; i < shown; ++i)
-    phrase += (i == 0 ? ", with " : ", ") + pointer_phrase(finding.related[i]);
-  if (shown < finding.related.size()) phrase += fmt::format(" and {} more", finding.related.size() - shown);
+  if (!evidence.empty()) phrase += ", with " + first_few(evidence, k_most_evidence, pointer_phrase);
+  // In a minified receipt every member is on one line.
+  if (!finding.others.empty() && finding.others.back().line == finding.line) {
+    phrase += "; also at " + first_few(finding.others, k_most_evidence, [](const GroupMember& member) {
+                return pointer_phrase(member.pointer);
+              });
+  } else if (!finding.others.empty()) {
+    phrase += finding.others.size() == 1 ? "; also on line " : "; also on lines ";
+    phrase += first_few(finding.others, k_most_lines_named,
+                        [](const GroupMember& member) { return std::to_string(member.line); });
+  }
   return phrase;
 }
 

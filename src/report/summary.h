@@ -48,7 +48,7 @@ std::string waiver_phrase(const WaiverUse& waiver);
 std::string message_phrase(const Finding& finding);
 /// "stated 1.9, computed 2.1", or "" if the finding has neither.
 std::string values_phrase(const Finding& finding);
-/// "at /a/median, with /a/samples", or "" for a finding about the whole receipt.
+/// "at /a/median, with /a/samples; also on lines 9, 14", or "" for a finding about the whole receipt.
 std::string evidence_phrase(const Finding& finding);
 /// Message, values and evidence, for formats that have one text for a finding.
 std::string full_message(const Finding& finding);
