@@ -87,8 +87,10 @@ Result<ArchiveStore::Bytes> ArchiveStore::load_window(FileId first) {
   std::unique_lock lock(mutex_);
   // Files not read yet come first; any room that is left goes to those that may be read again.
   for (const bool served : {false, true}) {
-    for (std::size_t step = 1; step < order_.size(); ++step) {
-      const FileId id = order_[(files_[first].rank + step) % order_.size()];
+    for (std::size_t step = 1; step <= order_.size(); ++step) {
+      // Three ahead for each one behind, so that reading backwards does not cost a pass for each file.
+      const std::size_t distance = step % 4 == 0 ? order_.size() - step / 4 : step - step / 4;
+      const FileId id = order_[(files_[first].rank + distance) % order_.size()];
       if (served_[id] != served || id == first || total + files_[id].kept_size > window_bytes_) continue;
       total += files_[id].kept_size;
       ids.push_back(id);

@@ -171,8 +171,11 @@ class Gatherer {
     Reference& reference = add(value, name, digest, partners.certainty);
     if (keyed) reference.section = shape_of(record.parent());
     reference.size = partners.size;
-    reference.names_a_file = keyed || looks_like_file(name) ||
-                             (keys_.of(partners.path).path && !keys_.of(partners.path).only_name);
+    const KeyMeaning& namer = keys_.of(partners.path);
+    // Dotted names, such as "package.module", look like files too.
+    const bool file_like = looks_like_file(name) && (contains(name, "/") || extension(name).size() <= 6 ||
+                                                     partners.certainty == Certainty::certain);
+    reference.names_a_file = keyed || file_like || (namer.path && !namer.only_name);
     reference.in_inventory = partners.plain && (keyed || record.parent().is_array()) &&
                              keys_.of(field).stem == KeyMeaning::k_no_stem;
   }
@@ -186,7 +189,7 @@ class Gatherer {
     const bool says_path = own.path && !own.only_name;
     if (own.stem == key.stem)
       return says_path ? 4 : file_like ? 3 : contains(text, "/") || key.stem != KeyMeaning::k_no_stem ? 1 : 0;
-    if (key.stem == KeyMeaning::k_no_stem && file_like && (own.subject || says_path))
+    if (key.stem == KeyMeaning::k_no_stem && file_like && (own.subject || own.possible_subject || says_path))
       return own.subject ? 3 : 2;
     return file_like ? 1 : 0;
   }

@@ -9,6 +9,7 @@ namespace {
 const WordList k_other_digest_words("manifest.other_digest");
 const WordList k_method_words("manifest.method");
 const WordList k_subject_words("manifest.subject");
+const WordList k_possible_subject_words("manifest.possible_subject");
 const WordList k_size_words("manifest.size");
 
 /// From "sha256", "sha256sums" or "sha" followed by "256".
@@ -35,6 +36,7 @@ KeyMeaning KeyMeanings::of(const Name& name) const {
                      .other_digest = name.has(k_other_digest_words),
                      .path = name.has(k_path_words),
                      .only_name = name.words.size() == 1 && name.words[0] == "name",
+                     .possible_subject = name.is(k_possible_subject_words),
                      .size = name.has(k_size_words),
                      .method = name.ends_with(k_method_words)};
   if (meaning.digest) meaning.algorithm = algorithm_in(name.words);

@@ -17,6 +17,7 @@ struct KeyMeaning {
   bool path = false;          ///< Has a word such as "path" or "file".
   bool only_name = false;     ///< That word is "name", which labels have too.
   bool subject = false;       ///< As "artifact": may name the file of a bare "sha256".
+  bool possible_subject = false;
   bool size = false;
   bool method = false;
   std::optional<Algorithm> algorithm;

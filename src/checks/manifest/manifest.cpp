@@ -117,27 +117,7 @@ Gathered gather(Receipt& receipt, Origin origin) {
   return origin == Origin::list ? gather_from_list(receipt) : gather_from_attestations(receipt, origin);
 }
 
-}  // namespace
-
-Origin origin_of(const Receipt& receipt) {
-  if (file_name(receipt.path) == k_seal_name) return Origin::seal;
-  if (receipt.document.format() == read::k_checksums_format)
-    return is_bag_manifest(receipt) ? Origin::bag : Origin::list;
-  return holds_attestations(receipt.root()) ? Origin::statement : Origin::receipt;
-}
-
-bool is_manifest(const Receipt& receipt) {
-  return receipt.document.format() == read::k_bag_tags_format || origin_of(receipt) != Origin::receipt;
-}
-
-void find_pins(Receipt& receipt) {
-  const Origin origin = origin_of(receipt);
-  if (origin == Origin::receipt && receipt.covered("manifest")) return;
-  if (is_manifest(receipt)) {
-    // It reports no run of its own.
-    for (const char* family : {"limitation", "suspicious"})
-      receipt.facts.covered_families.emplace_back(family);
-  }
+void check_references(Receipt& receipt, Origin origin) {
   if (receipt.document.format() == read::k_bag_tags_format) return check_bag_tags(receipt);
   if (origin == Origin::receipt) check_before_and_after(receipt);
 
@@ -169,6 +149,52 @@ void find_pins(Receipt& receipt) {
 
   receipt.facts.pins.reserve(receipt.facts.pins.size() + references.size());
   for (Reference& reference : references) receipt.facts.pins.push_back(std::move(reference.pin));
+}
+
+/// A bag inside another's payload is only payload: its faults are the depositor's, and the outer bag is
+/// valid.
+void check_nested_bag(Receipt& receipt, Origin origin) {
+  Receipt trial(receipt.document, receipt.source, receipt.path, receipt.settings);
+  check_references(trial, origin);
+  judge_pins(trial);
+  for (const Ledger::Claim& claim : trial.ledger.claims()) {
+    const Value value = receipt.document.value(claim.node);
+    if (claim.status == ClaimStatus::verified) {
+      receipt.ledger.verified(*claim.rule, value);
+    } else {
+      receipt.ledger.unverifiable(*claim.rule, value,
+                                  "it does not hold, in a bag that is another bag's payload");
+    }
+  }
+  for (Ledger::Entry& entry : trial.ledger.findings()) {
+    if (entry.severity() == Severity::error) {
+      entry.detail.severity = Severity::warning;
+      entry.detail.message += " (this bag is only the payload of another)";
+    }
+    receipt.ledger.report(*entry.rule, entry.at, std::move(entry.detail));
+  }
+}
+
+}  // namespace
+
+Origin origin_of(const Receipt& receipt) {
+  if (file_name(receipt.path) == k_seal_name) return Origin::seal;
+  if (receipt.document.format() == read::k_checksums_format)
+    return is_bag_manifest(receipt) ? Origin::bag : Origin::list;
+  return holds_attestations(receipt.root()) ? Origin::statement : Origin::receipt;
+}
+
+void find_pins(Receipt& receipt) {
+  const Origin origin = origin_of(receipt);
+  const bool of_a_bag = origin == Origin::bag || receipt.document.format() == read::k_bag_tags_format;
+  if (origin == Origin::receipt && receipt.covered("manifest")) return;
+  if (origin != Origin::receipt || of_a_bag) {
+    // It reports no run of its own.
+    for (const char* family : {"limitation", "suspicious"})
+      receipt.facts.covered_families.emplace_back(family);
+  }
+  if (of_a_bag && is_bag_payload(receipt)) return check_nested_bag(receipt, origin);
+  check_references(receipt, origin);
 }
 
 }  // namespace benchaudit::manifest

@@ -5,8 +5,6 @@
 
 namespace benchaudit::manifest {
 
-/// Whether the file is a checksum list, a tag file of a bag, an attestation or a seal.
-bool is_manifest(const Receipt& receipt);
 /// Finds and hashes what the receipt pins, into `Receipt::facts`. Also checks bags and seals.
 void find_pins(Receipt& receipt);
 /// Judges the pins that history has not settled.

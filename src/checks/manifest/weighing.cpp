@@ -36,8 +36,11 @@ struct Tally {
   std::size_t present = 0;
   std::size_t matches = 0;
 
-  void add(const Pin& pin) {
+  std::size_t elsewhere = 0;  ///< Outside the receipt's folder.
+
+  void add(const Pin& pin, std::string_view folder) {
     ++total;
+    elsewhere += is_within(pin.path, folder) ? 0 : 1;
     present += pin.actual.empty() ? 0 : 1;
     matches += pin.state == Pin::State::matches ? 1 : 0;
   }
@@ -96,7 +99,8 @@ void settle_certainty(Reference& reference, const Tally& family) {
 void settle_doubt(Reference& reference, const Tally& section, const Surroundings& around, Origin origin) {
   if (section.matches > 0) {
     reference.doubt = {};
-  } else if (origin == Origin::receipt && section.total > 2 * section.present) {
+  } else if (origin == Origin::receipt && section.total > 2 * section.present &&
+             !contains(reference.pin.written, "/")) {
     reference.doubt = "most files of its section are not in that folder";
   } else if (around.foreign_folder) {
     reference.doubt = "its section is about a folder elsewhere";
@@ -109,14 +113,15 @@ void settle_doubt(Reference& reference, const Tally& section, const Surroundings
 }  // namespace
 
 void weigh(const Receipt& receipt, Origin origin, References& references) {
+  const std::string_view folder = parent_path(receipt.path);
   std::unordered_map<std::uint64_t, Tally> sections;
   std::unordered_map<std::uint64_t, Tally> families;
   for (Reference& reference : references) {
-    sections[reference.section].add(reference.pin);
-    families[reference.family].add(reference.pin);
+    sections[reference.section].add(reference.pin, folder);
+    families[reference.family].add(reference.pin, folder);
     reference.pin.is_artifact = true;
   }
-  const std::string_view folder = parent_path(receipt.path);
+
   std::unordered_map<std::uint64_t, Surroundings> surroundings;
   std::optional<bool> sources_move;
   for (Reference& reference : references) {
@@ -128,7 +133,10 @@ void weigh(const Receipt& receipt, Origin origin, References& references) {
     if (origin != Origin::receipt) continue;
 
     Pin& pin = reference.pin;
-    pin.is_artifact = is_within(pin.path, folder) && (around.says_output || !around.own_commit);
+    // A snapshot of the repository stays one where it reaches into the receipt's folder.
+    const Tally& section = sections[reference.section];
+    const bool is_snapshot = around.own_commit || 4 * section.elsewhere > 3 * section.total;
+    pin.is_artifact = is_within(pin.path, folder) && (around.says_output || !is_snapshot);
     if (!pin.is_artifact || around.says_output) continue;
     // Everything lies under the folder of a receipt at the top of a repository, so there the words decide.
     const std::string_view below =

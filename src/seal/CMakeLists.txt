@@ -1,0 +1,2 @@
+find_package(TBB REQUIRED)
+benchaudit_stage(seal TBB::tbb)
