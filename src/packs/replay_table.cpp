@@ -2,8 +2,10 @@
 
 #include <unordered_set>
 
+#include "kernels/kernel.h"
 #include "packs/declarations.h"
 #include "packs/helpers.h"
+#include "util/text.h"
 
 namespace benchaudit::packs {
 namespace {
@@ -47,7 +49,7 @@ replay::BoundClaim bind_claim(Session& session, const ReplayDeclaration& declare
   lua_State* lua = session.lua;
   replay::BoundClaim claim{.claim = field, .unverifiable = session.text(declared.unverifiable)};
   session.sandbox.charge(sizeof claim);
-  bool usable = claim.unverifiable.empty();
+  bool usable = true;
   // Leaves the result on the stack if there is one.
   const auto gives = [&](Expression expression) {
     if (!expression || !usable) return false;
@@ -62,17 +64,19 @@ replay::BoundClaim bind_claim(Session& session, const ReplayDeclaration& declare
     return gives(expression) ? std::optional<double>(lua_tonumber(lua, -1)) : std::nullopt;
   };
   claim.workload = session.text(declared.workload);
-  claim.kernel = text(declared.kernel);
-  if (gives(declared.parameters)) add_arguments(session, "", claim.parameters, 0);
-  claim.precision = usable ? text(declared.precision) : session.text(declared.precision);
-  claim.output = text(declared.output);
-  claim.statistic = text(declared.statistic);
+  claim.precision = text(declared.precision);
   claim.scale = number(declared.scale).value_or(1);
   claim.absolute = number(declared.absolute);
   claim.relative = number(declared.relative);
   claim.plausibility_only = flag(declared.plausibility_only);
   claim.stored = flag(declared.stored);
   claim.group = text(declared.group);
+  if (claim.unverifiable.empty()) {
+    claim.kernel = text(declared.kernel);
+    if (gives(declared.parameters)) add_arguments(session, "", claim.parameters, 0);
+    claim.output = text(declared.output);
+    claim.statistic = text(declared.statistic);
+  }
   claim.related = session.evidence();
   if (!usable || claim.kernel.empty()) {
     claim.kernel.clear();
@@ -82,6 +86,26 @@ replay::BoundClaim bind_claim(Session& session, const ReplayDeclaration& declare
   return claim;
 }
 
+/// A text with `{expression}` parts can be checked only once it is evaluated.
+void check_words(const PackTable& table) {
+  const auto literal = [&](std::string_view key) {
+    return table.has(key) && !contains(table.string(key), "{");
+  };
+  if (literal("precision") && !kernels::parse_precision(table.string("precision"))) {
+    table.reject("precision", "`precision` must be fp64, fp32, fp16 or bf16");
+  }
+  if (literal("statistic") && !kernels::parse_reduction(table.string("statistic"))) {
+    table.reject("statistic", "`statistic` must be sum, norm, max_abs or first");
+  }
+  if (!literal("kernel")) return;
+  table.require("output");
+  try {
+    kernels::kernel_named(table.string("kernel"));
+  } catch (const Error& cause) {
+    table.reject("kernel", cause.what());
+  }
+}
+
 }  // namespace
 
 ReplayDeclaration read_replay(const PackTable& table) {
@@ -89,6 +113,7 @@ ReplayDeclaration read_replay(const PackTable& table) {
                     "scale", "absolute", "relative", "plausibility_only", "stored", "unverifiable", "group",
                     "workload"});
   if (!table.has("unverifiable")) table.require("kernel");
+  check_words(table);
   ReplayDeclaration declared{table.scope()};
   declared.kernel = table.text("kernel");
   declared.parameters = table.expression("parameters");

@@ -1,21 +1,196 @@
 #include "replay/bound_claim.h"
 
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "kernels/hardware.h"
+#include "replay/allowance.h"
+#include "replay/back_ends.h"
+#include "replay/budget.h"
+#include "replay/rules.h"
+#include "replay/solver.h"
+#include "util/text.h"
+
 namespace benchaudit::replay {
 namespace {
 
-const BuiltinRule k_value({.id = "replay/value",
-                           .summary = "A recorded result differs from the reference kernel's",
-                           .explanation = "The result is computed again from the workload's formula.",
-                           .remedy = "Fix the measured code, and run the benchmark again."});
+using Outcome = Judgement::Kind;
+
+/// What has become of one claim.
+struct Case {
+  const BoundClaim* bound;
+  Judgement judgement{Outcome::inconclusive};
+  const Rule* note = &k_unconfirmed;  ///< Reports it if it stays inconclusive.
+  std::string miss;
+  Scalar computed;
+
+  void give_up(const Failure& why) {
+    judgement.reason = why.message;
+    if (why.kind == Failure::Kind::over_limit) note = &k_over_budget;
+  }
+};
+
+kernels::Precision precision_of(const BoundClaim& bound) {
+  const auto precision = kernels::parse_precision(bound.precision.empty() ? "fp64" : bound.precision);
+  kernels::require(precision.has_value(), "the precision must be fp64, fp32, fp16 or bf16");
+  return *precision;
+}
+
+/// Throws `Error` if the claim does not describe one number of a valid problem.
+kernels::Problem problem_of(const BoundClaim& bound) {
+  kernels::Problem problem(bound.kernel, bound.parameters, precision_of(bound));
+  const bool one_number = kernels::element_count(problem.output(bound.output).shape) == 1;
+  kernels::require(
+      bound.statistic.empty() ? one_number : kernels::parse_reduction(bound.statistic).has_value(),
+      "the statistic must be sum, norm, max_abs or first");
+  return problem;
+}
+
+void compare_case(Case& item, const kernels::Outputs& outputs) {
+  const BoundClaim& bound = *item.bound;
+  const kernels::Output& output = outputs.at(bound.output);
+  const auto reduction = kernels::parse_reduction(bound.statistic);
+  const double reference = output.totals[reduction.value_or(kernels::Reduction::first)];
+  const double computed = bound.scale * reference;
+  const double allowed =
+      bound.absolute || bound.relative
+          ? Allowance{bound.absolute.value_or(0), bound.relative.value_or(0)}.at(computed)
+          : std::abs(bound.scale) * warranted(output, precision_of(bound), reduction).at(reference);
+  const Match match{bound.claim.number(), half_unit(bound.claim), computed, allowed,
+                    kernels::kernel_named(bound.kernel).doubt};
+  item.judgement = judge(match);
+  item.computed = computed;
+  if (bound.plausibility_only && item.judgement.kind == Outcome::agrees) {
+    item.judgement = {Outcome::inconclusive,
+                      "plausibility only: the value lies in a band too wide to confirm it"};
+  } else if (bound.plausibility_only && item.judgement.kind == Outcome::differs) {
+    item.judgement = {Outcome::doubtful, "it is outside the plausible band"};
+  }
+  if (item.judgement.kind != Outcome::differs && item.judgement.kind != Outcome::doubtful) return;
+  std::string what = describe_quantity(bound.output, reduction);
+  if (bound.scale != 1) what = fmt::format("{} times {}", show_number(bound.scale), what);
+  item.miss = describe_miss(what, "the kernel " + bound.kernel, match);
+}
+
+void compute_cases(Receipt& receipt, std::vector<Case>& cases) {
+  Budget budget(receipt.settings);
+  std::vector<Task> tasks;
+  std::vector<std::vector<Case*>> users;
+  std::unordered_map<std::string, std::size_t> by_key;
+  for (Case& item : cases) {
+    if (!item.judgement.reason.empty()) continue;
+    try {
+      const kernels::Problem problem = problem_of(*item.bound);
+      const std::string key = problem.key();
+      if (const auto allowed = budget.charge(key, problem.cost()); !allowed) {
+        item.give_up(allowed.error());
+        continue;
+      }
+      const auto [known, is_new] = by_key.try_emplace(key, tasks.size());
+      if (is_new)
+        tasks.push_back({key, problem.cost(), [problem] { return problem.solve(problem.inputs()); }});
+      users.resize(tasks.size());
+      users[known->second].push_back(&item);
+    } catch (const Error& cause) {
+      item.give_up({cause.what()});
+    }
+  }
+  solve_all(tasks, budget.bytes(), [&](std::size_t task, const Solution& solution) {
+    for (Case* item : users[task])
+      solution ? compare_case(*item, **solution) : item->give_up(solution.error());
+  });
+  if (!tasks.empty()) receipt.facts.replay_hardware = kernels::describe_hardware();
+}
+
+/// This needs no kernel, so it also holds for results that are too noisy to recompute.
+void check_stored(Case& item) {
+  const BoundClaim& bound = *item.bound;
+  const auto precision = kernels::parse_precision(bound.precision);
+  if (!bound.stored || !precision || !bound.claim.is_number() || item.judgement.kind == Outcome::differs)
+    return;
+  const double stated = bound.claim.number();
+  const double nearest = bound.scale * kernels::rounded(stated / bound.scale, *precision);
+  if (!std::isfinite(nearest) ||
+      std::abs(nearest - stated) <= half_unit(bound.claim) + 1e-6 * std::abs(stated))
+    return;
+  item.judgement = {Outcome::differs};
+  item.computed = nearest;
+  item.miss = fmt::format("{} is not {}a {} number; the nearest is {}", show(bound.claim),
+                          bound.scale != 1 ? show_number(bound.scale) + " times " : "", bound.precision,
+                          show_number(nearest));
+}
+
+Detail detail_of(const Case& item) {
+  Detail detail{item.miss, scalar_of(item.bound->claim), item.computed, item.bound->related};
+  detail.cause = item.miss;
+  if (item.judgement.kind == Outcome::doubtful) {
+    detail.message += "; " + item.judgement.reason;
+    detail.severity = Severity::warning;
+  }
+  return detail;
+}
+
+void report_misfit(Receipt& receipt, const std::string& group, const std::vector<const Case*>& misses) {
+  const std::string reason =
+      fmt::format("no value confirms the constants that the pack assumes for {}", clip(group, 80));
+  Detail detail = detail_of(*misses.front());
+  detail.message = fmt::format("the workload does not fit: {}; {}", reason, detail.message);
+  detail.count = misses.size();
+  for (const Case* miss : misses) {
+    receipt.ledger.unverifiable(k_value, miss->bound->claim, reason);
+    if (miss != misses.front()) detail.related.push_back(miss->bound->claim);
+  }
+  receipt.ledger.report(k_workload_misfit, misses.front()->bound->claim, std::move(detail));
+}
+
+void enter_cases(Receipt& receipt, const std::vector<Case>& cases) {
+  std::set<std::string_view> confirmed{""};
+  for (const Case& item : cases) {
+    if (item.judgement.kind == Outcome::agrees) confirmed.insert(item.bound->group);
+  }
+  std::map<std::string, std::vector<const Case*>> misfits;
+  for (const Case& item : cases) {
+    const Value claim = item.bound->claim;
+    const std::string& reason = item.judgement.reason;
+    if (item.judgement.kind == Outcome::agrees) {
+      receipt.ledger.verified(k_value, claim);
+    } else if (item.judgement.kind == Outcome::inconclusive) {
+      receipt.ledger.unverifiable(k_value, claim, reason);
+      if (receipt.settings.replay)
+        receipt.ledger.report(*item.note, claim, {.message = reason, .cause = reason});
+    } else if (confirmed.contains(item.bound->group)) {
+      receipt.ledger.refuted(k_value, claim, detail_of(item));
+    } else {
+      misfits[item.bound->group].push_back(&item);
+    }
+  }
+  for (const auto& [group, misses] : misfits) report_misfit(receipt, group, misses);
+}
 
 }  // namespace
 
 void confirm(Receipt& receipt, const std::vector<BoundClaim>& claims) {
+  if (claims.empty()) return;
+  const bool wanted = replay_wanted(receipt.settings);
+  std::vector<Case> cases;
+  cases.reserve(claims.size());
   for (const BoundClaim& bound : claims) {
-    receipt.ledger.unverifiable(
-        k_value, bound.claim,
-        bound.unverifiable.empty() ? "there is no kernel named " + bound.kernel : bound.unverifiable);
+    std::string reason = bound.unverifiable;
+    if (reason.empty() && !bound.claim.is_number()) reason = "the recorded result is not a number";
+    if (reason.empty() && !wanted) reason = k_switched_off;
+    cases.push_back({&bound, {Outcome::inconclusive, std::move(reason)}});
   }
+  if (wanted) {
+    compute_cases(receipt, cases);
+    for (Case& item : cases) check_stored(item);
+  }
+  enter_cases(receipt, cases);
+  compare_back_ends(receipt, claims, [&](const BoundClaim& bound) {
+    return cases[&bound - claims.data()].judgement.kind != Outcome::inconclusive;
+  });
 }
 
 }  // namespace benchaudit::replay
