@@ -40,7 +40,7 @@ class Catch2Reader : private pugi::xml_tree_walker {
     }
     xml.traverse(*this);
     build(xml.document_element());
-    return draft_.finish(builder_, "catch2");
+    return draft_.finish(builder_, is_plain_test_report() ? "catch2-tests" : "catch2");
   }
 
  private:
@@ -57,6 +57,12 @@ class Catch2Reader : private pugi::xml_tree_walker {
       draft_.repaired("text around the XML, such as log lines, was skipped", 0);
     }
     return end;
+  }
+
+  /// A failed or empty run may have been meant to measure something; one that passed without doing so was not.
+  bool is_plain_test_report() const {
+    const auto passed = [](pugi::xml_node test) { return test.child("OverallResult").attribute("success").as_bool(); };
+    return benchmarks_.empty() && !test_cases_.empty() && std::all_of(test_cases_.begin(), test_cases_.end(), passed);
   }
 
   bool for_each(pugi::xml_node& node) override {

@@ -42,10 +42,21 @@ std::string key_for_label(std::string_view label) {
   return key;
 }
 
-Reading read_summary(Draft& draft) {
+/// LoadGen gives the two logs of a run the same prefix and suffix.
+void add_detail_log_name(std::string_view path, DocumentBuilder& builder) {
+  constexpr std::string_view k_summary = "summary";
+  std::string name(file_name(path));
+  const std::size_t at = name.rfind(k_summary);
+  if (at == std::string::npos) return;
+  builder.key("detail_log");
+  builder.string(name.replace(at, k_summary.size(), "detail"), 0);
+}
+
+Reading read_summary(Draft& draft, std::string_view path) {
   const std::string_view text = draft.text;
   DocumentBuilder builder;
   builder.begin_object(0);
+  add_detail_log_name(path, builder);
   builder.key("loadgen_summary");
   builder.begin_object(0);
   std::set<std::string> keys;
@@ -64,6 +75,8 @@ Reading read_summary(Draft& draft) {
   while (const auto line = lines.next()) {
     if (is_tally(*line, "warning") || is_tally(*line, "error")) {
       add(is_tally(*line, "error") ? "errors" : "warnings", line->substr(0, line->find(' ')));
+    } else if (line->starts_with("WARNING: sample_concatenate_permutation")) {
+      add("concatenates_permutations", *line);
     } else if (const std::size_t colon = line->find(':');
                colon != std::string_view::npos && !line->starts_with('*') && !line->starts_with("WARNING")) {
       add(key_for_label(line->substr(0, colon)), trim(line->substr(colon + 1)));
@@ -162,6 +175,12 @@ Reading read_responses(Draft& draft) {
   return draft.finish(builder, "mlperf-responses");
 }
 
+Reading read_old_detail(Draft& draft) {
+  DocumentBuilder builder;
+  builder.begin_object(0);
+  return draft.finish(builder, "mlperf-old-detail");
+}
+
 }  // namespace
 
 MlperfLog mlperf_log_kind(std::string_view head, std::string_view path) {
@@ -176,14 +195,16 @@ MlperfLog mlperf_log_kind(std::string_view head, std::string_view path) {
   if (is_tally(first, "warning") || has_line_starting(head, k_summary_banner)) return MlperfLog::summary;
   if (has_line_starting(head, k_record_mark) && contains(head, "\"loadgen_version\""))
     return MlperfLog::detail;
+  if (first.starts_with("\"pid\": ") && contains(first, "\"ts\": ")) return MlperfLog::old_detail;
   if (file_name(path) == "accuracy.txt" && has_line_starting(head, k_digest_mark))
     return MlperfLog::accuracy_report;
   return MlperfLog::none;
 }
 
-Reading read_mlperf(Draft& draft, MlperfLog kind) {
-  if (kind == MlperfLog::summary) return read_summary(draft);
+Reading read_mlperf(Draft& draft, MlperfLog kind, std::string_view path) {
+  if (kind == MlperfLog::summary) return read_summary(draft, path);
   if (kind == MlperfLog::detail) return read_detail(draft);
+  if (kind == MlperfLog::old_detail) return read_old_detail(draft);
   return kind == MlperfLog::responses ? read_responses(draft) : read_accuracy_report(draft);
 }
 

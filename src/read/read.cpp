@@ -48,7 +48,7 @@ std::optional<Reading> read_harness_text(Draft& draft, std::string_view path) {
   const bool read_far = path.ends_with("accuracy.txt");
   if (const MlperfLog log = mlperf_log_kind(read_far ? draft.text : head_of(draft), path);
       log != MlperfLog::none)
-    return read_mlperf(draft, log);
+    return read_mlperf(draft, log, path);
   if (is_catch2(head_of(draft))) return read_catch2(draft);
   if (is_go_bench(draft.text)) return read_go_bench(draft);
   return std::nullopt;
@@ -92,7 +92,7 @@ Reading read_document(std::string bytes, std::string_view path, const Limits& li
   decode(draft);
   const NameHint hint = hint_in_name(path);
   if (mlperf_log_kind(head_of(draft).substr(0, 64), path) == MlperfLog::responses)
-    return read_mlperf(draft, MlperfLog::responses);
+    return read_mlperf(draft, MlperfLog::responses, path);
   if (auto json = read_clean_json(draft, hint == NameHint::json_lines)) return std::move(*json);
   if (is_checksum_list(head_of(draft), path))
     return draft.adopt(read_checksum_list(std::move(draft.text), path));

@@ -1,6 +1,5 @@
 // Tells receipts from the other data files that a folder walk meets.
 #include <algorithm>
-#include <cmath>
 
 #include "checks/input/input.h"
 #include "util/path.h"
@@ -36,7 +35,7 @@ bool is_listed(std::string_view key, const WordList& list) {
 }
 
 bool is_own_output(Value root) {
-  return root["schema"].is_number() && (root["receipts"].is_array() || root["findings"].is_container());
+  return root["schema"].is_number() && (root["receipts"].is_array() || root["rules"].is_array());
 }
 
 bool is_other_document(const Receipt& receipt) {
@@ -71,15 +70,20 @@ bool names_result(const Name& name) {
          name.has(k_time_words) || name.has(k_result_words) || name.has(k_sample_words);
 }
 
-/// A number, or one a little way down in a container. Seconds since 1970 are a date and no result.
+/// A number, or one a little way down in a container.
 bool holds_measurement(Value value, int depth = 0) {
   constexpr int k_deepest = 3;
   constexpr std::size_t k_most_tried = 8;
-  if (value.is_number()) return depth > 0 || value.key().size() > 4 || !(std::abs(value.number()) >= 1e9);
+  if (value.is_number()) return true;
   for (std::size_t i = 0; depth < k_deepest && i < std::min(value.size(), k_most_tried); ++i) {
     if (holds_measurement(value.at(i), depth + 1)) return true;
   }
   return false;
+}
+
+/// Seconds since 1970, under a key such as "time".
+bool is_timestamp(Value value, const Name& key) {
+  return key.is(k_time_words) && value.number() >= 1e9 && value.number() < 3e9;
 }
 
 bool is_digest(Value value, const Name& key) {
@@ -101,10 +105,7 @@ bool has_evidence(const Receipt& receipt) {
     const Name& name = receipt.name(value);
     if (name.is(k_receipt_keys) || (value.is_string() && is_digest(value, name))) return true;
     if (name.has(k_digest_words) && value.is_container() && is_digest(value.at(0), name)) return true;
-    if (names_result(name) && holds_measurement(value)) return true;
-    if (name.statistic == Statistic::minimum && value.is_number() && value.parent()["max"].is_number() &&
-        !receipt.name(value.parent()).has(k_setting_words) && !value.is_integer())
-      return true;
+    if (names_result(name) && holds_measurement(value) && !is_timestamp(value, name)) return true;
   }
   return false;
 }
@@ -182,8 +183,7 @@ bool is_receipt(const Receipt& receipt) {
   const Value root = receipt.root();
   if (is_other_file(receipt.path)) return false;
   if (!root) return may_have_been_receipt(receipt);
-  if (format == "catch2") return root["BenchmarkResults"].size() > 0;
-  if (format == "mlperf-responses") return false;
+  if (format == "catch2-tests" || format == "mlperf-responses" || format == "mlperf-old-detail") return false;
   const bool generic = format.starts_with("json") || format == "csv" || format == "tsv";
   return !generic || (!is_other_document(receipt) && has_evidence(receipt));
 }
