@@ -59,10 +59,14 @@ class Catch2Reader : private pugi::xml_tree_walker {
     return end;
   }
 
-  /// A failed or empty run may have been meant to measure something; one that passed without doing so was not.
+  /// A failed or empty run may have been meant to measure something; one that passed without doing so was
+  /// not.
   bool is_plain_test_report() const {
-    const auto passed = [](pugi::xml_node test) { return test.child("OverallResult").attribute("success").as_bool(); };
-    return benchmarks_.empty() && !test_cases_.empty() && std::all_of(test_cases_.begin(), test_cases_.end(), passed);
+    const auto passed = [](pugi::xml_node test) {
+      return test.child("OverallResult").attribute("success").as_bool();
+    };
+    return benchmarks_.empty() && !test_cases_.empty() &&
+           std::all_of(test_cases_.begin(), test_cases_.end(), passed);
   }
 
   bool for_each(pugi::xml_node& node) override {

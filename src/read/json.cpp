@@ -38,13 +38,21 @@ std::optional<Printed> overflowed(std::string_view token) {
   return Printed{.value = std::copysign(HUGE_VAL, *mantissa)};
 }
 
-/// Enough room for the nodes, so that a large tree is never copied while it grows.
+/// Enough room for the nodes (each follows a comma or an opening bracket), so that a large tree is never
+/// copied while it grows.
 std::size_t expected_nodes(std::string_view text) {
   if (text.size() <= k_kept_parser_bytes) return text.size() / 16;
-  std::uint32_t nodes = 2;
-  for (const char c : text)
-    nodes += static_cast<std::uint32_t>(c == ',') + 2 * static_cast<std::uint32_t>((c | 0x20) == '{');
-  return std::min<std::size_t>(nodes, text.size() / 2 + 2);
+  // Blocks of a fixed size let the compiler use vector instructions.
+  constexpr std::size_t k_block = 64;
+  std::size_t nodes = k_block;
+  for (std::size_t at = 0; at + k_block <= text.size(); at += k_block) {
+    const char* const block = text.data() + at;
+    std::uint8_t marks = 0;
+    for (std::size_t i = 0; i < k_block; ++i)
+      marks += static_cast<std::uint8_t>((block[i] == ',') | ((block[i] | 0x20) == '{'));
+    nodes += marks;
+  }
+  return nodes;
 }
 
 class JsonWalker {
@@ -141,7 +149,7 @@ class JsonWalker {
 std::optional<Remark> parse_json(Draft& draft, std::span<const Extent> extents, DocumentBuilder& builder) {
   std::string& text = draft.text;
   text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
-  builder.reserve(expected_nodes(text));
+  builder.reserve(expected_nodes(text) + extents.size());
   thread_local ondemand::parser kept_parser;
   ondemand::parser own_parser;
   ondemand::parser& parser = text.size() <= k_kept_parser_bytes ? kept_parser : own_parser;

@@ -1,0 +1,28 @@
+# With BENCHAUDIT_FUZZ, each target is a libFuzzer program. In every build, one test replays the kept inputs.
+set(targets read config stored audit replay)
+
+add_library(fuzz_targets OBJECT targets/audit.cpp targets/config.cpp targets/read.cpp targets/stored.cpp)
+benchaudit_configure(fuzz_targets)
+target_include_directories(fuzz_targets PUBLIC .)
+
+add_executable(fuzz_corpus replay_corpus.cpp)
+benchaudit_configure(fuzz_corpus)
+target_link_libraries(fuzz_corpus PRIVATE fuzz_targets benchaudit)
+add_test(NAME fuzz.corpus COMMAND fuzz_corpus ${CMAKE_CURRENT_SOURCE_DIR}/corpus)
+
+option(BENCHAUDIT_FUZZ "Build the libFuzzer programs; needs Clang and -fsanitize=fuzzer-no-link" OFF)
+if(NOT BENCHAUDIT_FUZZ)
+  return()
+endif()
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang OR NOT CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+  message(FATAL_ERROR "BENCHAUDIT_FUZZ needs Clang, and -fsanitize=fuzzer-no-link in CMAKE_CXX_FLAGS")
+endif()
+add_custom_target(fuzzers)
+foreach(target IN LISTS targets)
+  add_executable(fuzz_${target} libfuzzer_entry.cpp)
+  benchaudit_configure(fuzz_${target})
+  target_compile_definitions(fuzz_${target} PRIVATE BENCHAUDIT_FUZZ_TARGET=${target}_target)
+  target_link_libraries(fuzz_${target} PRIVATE fuzz_targets benchaudit)
+  target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${target})
+endforeach()
