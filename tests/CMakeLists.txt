@@ -42,3 +42,4 @@ foreach(scenario IN LISTS scenarios)
     ENVIRONMENT "BENCHAUDIT=${PROJECT_BINARY_DIR}/benchaudit;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/cli"
     SKIP_REGULAR_EXPRESSION "Ran 0 tests.*OK \\(skipped")
 endforeach()
+add_subdirectory(fuzz)

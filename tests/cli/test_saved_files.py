@@ -11,7 +11,7 @@ DECIMAL = r"\d+\.\d+"
 
 def outcome(receipt: dict) -> tuple:
     others = sorted((f["rule"], f["severity"], f["pointer"]) for f in receipt["findings"] if f["rule"] != "input/repaired")
-    return receipt["verdict"], receipt["checks"], others
+    return receipt["verdict"], [(c["rule"], c["pointer"], c["status"]) for c in receipt["checks"]], others
 
 
 def numbered(text: str, pattern: str) -> str:

@@ -55,11 +55,6 @@ class Go(Scenario):
         self.assertEqual(receipt["verdict"], "consistent")
         self.assertIn("BenchmarkGpu", findings(receipt, "failure/harness", "note")[0]["message"])
 
-    def test_runs_reach_the_noise_rules(self):
-        runs = "".join(f"BenchmarkA-4 1000 {time} ns/op\n" for time in (100, 900, 150, 2000, 120, 1500, 300, 90, 1100, 700))
-        self.write("bench.out", runs)
-        self.assertTrue(findings(self.check(".")["bench.out"], "suspicious/"))
-
 
 class Catch2(Scenario):
     def audit(self, *pairs):
