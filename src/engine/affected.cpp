@@ -28,7 +28,12 @@ constexpr std::size_t k_longest_search = std::size_t{64} << 20U;
 
 /// The path without any of its extensions, which a file shares with its sidecars.
 std::string_view without_extensions(std::string_view path) {
-  return path.substr(0, path.find('.', path.size() - file_name(path).size() + 1));
+  for (std::size_t dot = 0; (dot = file_name(path).rfind('.')) != std::string_view::npos && dot > 0;) {
+    const std::string_view last = file_name(path).substr(dot);
+    if (last.size() < 2 || !is_letter(last[1])) break;  // "run.17" is a name.
+    path.remove_suffix(last.size());
+  }
+  return path;
 }
 
 class ChangedFiles {

@@ -46,9 +46,6 @@ void run_jobs(const std::vector<Job>& jobs, const std::vector<engine::Workspace>
     if (!outcome.replay_hardware.empty()) report.replay_hardware = std::move(outcome.replay_hardware);
     if (options.progress) options.progress(++done, jobs.size());
   };
-  std::optional<tbb::global_control> thread_cap;
-  if (options.jobs > 0)
-    thread_cap.emplace(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(options.jobs));
   if (jobs.size() == 1) {
     run(jobs.front());  // Starting threads would cost more than most single receipts do.
     return;
@@ -65,6 +62,9 @@ Report audit(const std::vector<std::string>& paths, const Options& options) {
   if (options.shard && (options.shard->index < 1 || options.shard->index > options.shard->count)) {
     throw Error("a shard is I/N, with I from 1 to N");
   }
+  std::optional<tbb::global_control> thread_cap;
+  if (options.jobs > 0)
+    thread_cap.emplace(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(options.jobs));
   const std::vector<engine::Workspace> workspaces = engine::open_workspaces(paths, options);
   std::vector<Job> jobs;
   std::vector<Audited> audited;

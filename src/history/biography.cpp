@@ -8,6 +8,7 @@
 #include <mutex>
 #include <set>
 
+#include "checks/manifest/origin.h"
 #include "checks/provenance/run_date.h"
 #include "checks/provenance/value_changes.h"
 #include "claims/limits.h"
@@ -99,8 +100,7 @@ class Biographer {
       if (before.document && before.document->root() && receipt.root())
         list_values(step, before.document->root(), receipt.root());
       // A list of files can be refuted by any file that appears in its folder.
-      const Facts& facts = receipt.facts;
-      if (!facts.pins.empty() && facts.series.empty() && facts.summaries.empty())
+      if (manifest::origin_of(receipt) != manifest::Origin::receipt)
         depend_on(std::string(parent_path(receipt.path)));
     });
   }

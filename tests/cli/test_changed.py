@@ -133,6 +133,11 @@ class Edits(GitScenario):
         for fields in ({"cases": self.BEFORE["cases"][1:]}, {"cases": self.FASTER, "date": None}):
             self.assertEqual([f["rule"] for f in self.warnings(**fields)], ["provenance/edited-measurements"])
 
+    def test_an_artifact_edited_together_with_its_digest(self):
+        self.commit("Keep the log", {"results/run.log": "slow", "results/run.json": {**self.BEFORE, "sha256": {"run.log": sha256("slow")}}})
+        self.write("results/run.log", "fast")
+        self.assertEqual([f["pointer"] for f in self.warnings(sha256={"run.log": sha256("fast")})], ["/sha256/run.log"])
+
     def test_honest_changes(self):
         self.assertEqual(self.warnings(), [])
         self.assertEqual(self.warnings(cases=self.FASTER, date="2024-03-02T10:00:00Z"), [])

@@ -148,7 +148,8 @@ class Layouts(GitScenario):
     def test_a_sparse_clone(self):
         self.measure()
         self.git("config", "core.repositoryformatversion", "1")
-        self.git("sparse-checkout", "set", "results", "src")
+        self.git("sparse-checkout", "set", "results")
+        self.assertEqual(self.check("--changed", "main"), {})
         self.assertEqual(status(self.audit(), "/commit"), "verified")
 
     def test_a_root_below_the_top(self):

@@ -104,6 +104,15 @@ class Sources(GitScenario):
             self.assertEqual(status(receipt, KERNEL), "unverifiable")
             self.assertIn("no committed version", findings(receipt, "provenance/file-history")[0]["message"])
 
+    def test_what_a_clean_flag_does_not_speak_for(self):
+        clean = {"commit": self.commit("Describe", {"README.md": "ours\n"}), "dirty": False}
+        theirs = {name: sha256(name) for name in ("README.md", "config.json", "weights.bin")}
+        for receipt in (measured(files_sha256=theirs, **clean),
+                        measured(upstream={"sha256": {"src/kernel.c": sha256("theirs")}}, **clean),
+                        pinning("two\n", commit=self.first, library_dirty=False)):
+            self.write("results/run.json", receipt)
+            self.audit(exit=0)
+
     def test_each_section_is_held_to_its_own_commit(self):
         second = self.commit("Tune", {"src/kernel.c": "two\n"})
 

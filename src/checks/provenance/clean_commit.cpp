@@ -11,13 +11,13 @@ namespace {
 
 /// Whether the digest must be that of the file's own bytes, as they were checked out.
 bool pins_checked_out_bytes(const Receipt& receipt, const Pin& pin) {
-  if (!is_input(receipt, pin) || is_under(receipt, pin, k_overlay_words)) return false;
+  if (!is_input(receipt, pin) || is_under(receipt, pin, k_overlay_words) ||
+      is_under(receipt, pin, k_foreign_words))
+    return false;
   if (pin.actual == pin.stated) return true;
   // The digest of a compressed file may be that of its content.
   return pin.state != Pin::State::matches && extension(pin.path) != ".gz" && extension(pin.path) != ".zst";
 }
-
-}  // namespace
 
 void check_against_clean_commit(const Inquiry& inquiry, Pin& pin) {
   Receipt& receipt = inquiry.receipt;
@@ -51,6 +51,37 @@ void check_against_clean_commit(const Inquiry& inquiry, Pin& pin) {
        .related = std::move(related),
        .severity = Severity::error});
   pin.settled = true;
+}
+
+/// The map or the list that the pin is one of.
+NodeId section_of(const Pin& pin) {
+  const Value holder = pin.claim.parent();
+  return (pin.claim.key() == pin.written || !holder.parent() ? holder : holder.parent()).id();
+}
+
+}  // namespace
+
+void check_against_clean_commits(const Inquiry& inquiry) {
+  if (inquiry.found_commits().empty()) return;
+  std::vector<Pin>& pins = inquiry.receipt.facts.pins;
+  struct Tally {
+    std::size_t absent = 0, differing = 0, matching = 0;
+  };
+  std::unordered_map<NodeId, Tally> sections;
+  for (const Pin& pin : pins) {
+    Tally& tally = sections[section_of(pin)];
+    ++(pin.state == Pin::State::matches   ? tally.matching
+       : pin.state == Pin::State::differs ? tally.differing
+                                          : tally.absent);
+  }
+  for (Pin& pin : pins) {
+    // A `README.md` among files that are not here is some other folder's.
+    const Tally& tally = sections[section_of(pin)];
+    const bool is_namesake =
+        !contains(pin.written, "/") && tally.matching == 0 && tally.absent > tally.differing;
+    if (!pin.settled && !is_namesake)
+      inquiry.ask(pin.claim, [&] { check_against_clean_commit(inquiry, pin); });
+  }
 }
 
 }  // namespace benchaudit::provenance

@@ -4,7 +4,7 @@
 
 namespace benchaudit::provenance {
 
-/// Refutes and settles the pin if its file has another digest at the commit that the receipt declares clean.
-void check_against_clean_commit(const Inquiry& inquiry, Pin& pin);
+/// Refutes and settles each pin whose file has another digest at a commit that the receipt declares clean.
+void check_against_clean_commits(const Inquiry& inquiry);
 
 }  // namespace benchaudit::provenance

@@ -6,6 +6,8 @@
 
 #include "checks/failure/failure.h"
 #include "checks/limitation/limitation.h"
+#include "checks/manifest/origin.h"
+#include "checks/provenance/inquiry.h"
 #include "checks/provenance/provenance.h"
 #include "checks/provenance/run_date.h"
 #include "checks/provenance/value_changes.h"
@@ -76,12 +78,15 @@ void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& 
       (old_stamps.empty() || has_text_missing_from(old_stamps, stamps)))
     return;
   std::vector<ValueChange> edits = value_changes(before.root(), after.root());
-  std::erase_if(edits, [&](const ValueChange& change) { return !edits_measurement(receipt, change); });
-  // The sizes in a bare list of files are not measurements.
-  const Facts& facts = receipt.facts;
-  if (edits.empty() ||
-      (stamps.empty() && !facts.pins.empty() && facts.series.empty() && facts.summaries.empty()))
-    return;
+  // A new digest for an artifact is an edit of what that file records.
+  std::set<NodeId> artifacts;
+  for (const Pin& pin : receipt.facts.pins) {
+    if (pin.is_artifact && !is_input(receipt, pin)) artifacts.insert(pin.claim.id());
+  }
+  std::erase_if(edits, [&](const ValueChange& change) {
+    return !edits_measurement(receipt, change) && !(change.before && artifacts.contains(change.after.id()));
+  });
+  if (edits.empty() || manifest::origin_of(receipt) != manifest::Origin::receipt) return;
   std::stable_partition(edits.begin(), edits.end(),
                         [](const ValueChange& change) { return change.before && change.after; });
   const auto [was, is] = edits.front();

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "checks/manifest/manifest.h"
+#include "checks/manifest/origin.h"
 #include "checks/provenance/words.h"
 #include "util/path.h"
 
@@ -94,7 +94,7 @@ const Rule& digest_rule() {
 }
 
 bool is_input(const Receipt& receipt, const Pin& pin) {
-  if (pin.is_artifact && manifest::is_manifest(receipt)) return false;
+  if (pin.is_artifact && manifest::origin_of(receipt) != manifest::Origin::receipt) return false;
   if (is_under(receipt, pin, k_output_words) &&
       (pin.is_artifact || receipt.name(pin.claim).has(k_output_words) ||
        receipt.name(pin.claim.parent()).has(k_output_words)))

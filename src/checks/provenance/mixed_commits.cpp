@@ -29,6 +29,7 @@ const WordList k_candidate_words("provenance.candidate");
 
 /// Abbreviations of one id agree in this many digits.
 constexpr std::size_t k_compared_digits = 7;
+constexpr std::size_t k_most_mixed_columns = 64;
 
 struct CommitRow {
   Value row;
@@ -82,12 +83,13 @@ bool compares_commits(const Receipt& receipt, const std::vector<CommitRow>& rows
                      [](const auto& one) { return one.second.size() > 1; });
 }
 
-void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows) {
+/// `budget` is how many more columns with several commits may be examined; each costs a pass over its rows.
+void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows, std::size_t& budget) {
   std::map<std::string_view, std::size_t> counts;
   for (const CommitRow& entry : rows) ++counts[entry.id()];
-  if (counts.size() < 2 || !holds_a_number(rows.front().row) ||
-      compares_commits(receipt, rows, counts.size()))
-    return;
+  if (counts.size() < 2 || budget == 0) return;
+  --budget;
+  if (!holds_a_number(rows.front().row) || compares_commits(receipt, rows, counts.size())) return;
   const CommitRow& usual = *std::max_element(
       rows.begin(), rows.end(),
       [&](const CommitRow& a, const CommitRow& b) { return counts[a.id()] < counts[b.id()]; });
@@ -118,7 +120,8 @@ void report_mixed_commits(Receipt& receipt, const std::vector<RecordedCommit>& c
     columns[{row.parent().id(), commit.claim.key_id(), commit.claim.parent().key_id()}].push_back(
         {row, &commit});
   }
-  for (const auto& [column, rows] : columns) check_commit_column(receipt, rows);
+  std::size_t budget = k_most_mixed_columns;
+  for (const auto& [column, rows] : columns) check_commit_column(receipt, rows, budget);
 }
 
 }  // namespace benchaudit::provenance

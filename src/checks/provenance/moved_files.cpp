@@ -63,7 +63,7 @@ class FileTracer {
 
   void trace() {
     for (const std::string& path : possible_paths(receipt_, pin_)) {
-      if (trace_at(path)) return;
+      if (trace_at(tried_ = path)) return;
     }
     if (pin_.state == Pin::State::differs) note_unmatched();
   }
@@ -137,10 +137,8 @@ class FileTracer {
       if (version.match != git::Match::lfs_pointer && (converted || measured)) verify();
       return true;
     }
-    if (same_at_tip && pin_.state == Pin::State::absent && receipt_.source.stat(pinned.path())) {
-      verify();  // It is there after all, under a base folder that nothing else pointed to.
-      return true;
-    }
+    // The file may be there after all, under another base folder than the rest of its section.
+    if (same_at_tip && pin_.state == Pin::State::absent && receipt_.source.stat(tried_)) return true;
     const std::string since = what_happened(pinned, version, same_at_tip);
     const std::string story = fmt::format("{} had the stated digest at commit {}, and {}", pin_.written,
                                           version.commit->id.brief(), since);
@@ -173,7 +171,9 @@ class FileTracer {
 
   std::string what_happened(const PinnedPath& pinned, const Version& version, bool same_at_tip) const {
     const std::string_view verb = pin_.state == Pin::State::absent ? "deleted" : "changed";
-    if (same_at_tip) return fmt::format("is {} in the work tree, uncommitted", verb);
+    if (same_at_tip)
+      return pin_.state == Pin::State::absent ? "is committed but not in the work tree"
+                                              : "has uncommitted changes";
     const auto changes = pinned.changes_since(version, limit_);
     if (changes.empty()) {
       const auto all = readable(pinned.place().history.changes(pinned.path()));
@@ -218,6 +218,7 @@ class FileTracer {
   Receipt& receipt_;
   Pin& pin_;
   std::size_t limit_;
+  std::string tried_;  ///< The path in the source that is being traced.
 };
 
 }  // namespace

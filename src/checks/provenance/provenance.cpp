@@ -31,11 +31,10 @@ void withdraw_doubts(Ledger& ledger) {
 
 void consult(const Inquiry& inquiry) {
   inquiry.ask(inquiry.receipt.root(), [&] { check_overlays(inquiry); });
+  check_against_clean_commits(inquiry);
   for (Pin& pin : inquiry.receipt.facts.pins) {
-    inquiry.ask(pin.claim, [&] {
-      if (!pin.settled) check_against_clean_commit(inquiry, pin);
-      if (needs_history(inquiry.receipt, pin)) explain_by_history(inquiry, pin);
-    });
+    if (needs_history(inquiry.receipt, pin))
+      inquiry.ask(pin.claim, [&] { explain_by_history(inquiry, pin); });
   }
   withdraw_doubts(inquiry.receipt.ledger);
   judge_commits(inquiry);

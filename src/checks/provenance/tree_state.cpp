@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
 #include <unordered_set>
 
@@ -27,6 +28,7 @@ const WordList k_dirty_words("provenance.dirty");
 const WordList k_clean_words("provenance.clean");
 const WordList k_tree_status_words("provenance.tree_status");
 const WordList k_work_tree_words("provenance.work_tree");
+const WordList k_whole_tree_words("provenance.whole_tree");
 const WordList k_not_tree_state_words("provenance.not_tree_state");
 
 /// Whether a flag is set, or a count or a list of changed files is not empty.
@@ -64,6 +66,12 @@ std::optional<bool> says_dirty(const Name& key, Value value, bool in_context) {
   return set ? set : status_is_dirty(value);
 }
 
+bool speaks_for_whole_tree(const Receipt& receipt, const Name& key) {
+  return std::all_of(key.words.begin(), key.words.end(), [&](std::string_view word) {
+    return receipt.name(word).is(k_work_tree_words) || receipt.name(word).is(k_whole_tree_words);
+  });
+}
+
 bool has_dirty_suffix(Value value) {
   const std::string_view text = value.is_string() ? trim(value.text()) : std::string_view();
   if (text.ends_with("-dirty") || text.ends_with("+dirty") || text.ends_with(".dirty") ||
@@ -94,7 +102,8 @@ std::vector<TreeFlag> tree_flags(const Receipt& receipt, const std::vector<Recor
     if (key.has(k_dirty_words) || key.has(k_clean_words) || key.has(k_tree_status_words)) {
       const bool in_context = key.has(k_work_tree_words) || section.has(k_work_tree_words) ||
                               owners.contains(value.parent().id());
-      if (const auto dirty = says_dirty(key, value, in_context)) flags.push_back({value, *dirty});
+      const std::optional<bool> dirty = says_dirty(key, value, in_context);
+      if (dirty && (*dirty || speaks_for_whole_tree(receipt, key))) flags.push_back({value, *dirty});
     } else if (has_dirty_suffix(value) && commit_id_in(value.text()).empty()) {
       flags.push_back({value, true});  // `git describe` at a tag: "v1.2-dirty".
     }
