@@ -9,12 +9,14 @@ namespace benchaudit {
 Result<std::string> follow_links(std::string_view path, std::string_view absolute_root,
                                  LinkReader read_link) {
   constexpr int k_most_links = 40;  // As in Linux.
+  constexpr std::size_t k_longest_path = 8192;
   const auto outside = [] { return fail("it leads outside the audit root", Failure::Kind::outside); };
   if (path.starts_with('/')) return outside();
   std::string resolved;
   std::string rest(path);
   int links = 0;
   for (std::size_t at = 0; at < rest.size();) {
+    if (rest.size() > k_longest_path) return fail("File name too long");
     const std::size_t end = std::min(rest.find('/', at), rest.size());
     const std::string name = rest.substr(at, end - at);
     at = end + 1;

@@ -77,8 +77,9 @@ void gather_attestation(Receipt& receipt, Value value, Origin origin, Gathered& 
                                 k_seal_predicate_type)});
   }
   check_signature(receipt, *attestation);
+  const Value payload = attestation->payload();
   for (const Value subject : attestation->statement()["subject"])
-    gather_subject(subject, attestation->payload(), origin, gathered);
+    gather_subject(subject, payload, origin, gathered);
 }
 
 }  // namespace

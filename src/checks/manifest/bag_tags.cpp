@@ -136,7 +136,7 @@ bool is_bag_payload(const Receipt& receipt) {
 void check_bag_tags(Receipt& receipt) {
   if (file_name(receipt.path) == "bagit.txt") return check_declaration(receipt);
   for (const Value tag : receipt.root())
-    if (equals_ignoring_case(tag["label"].text(), "Payload-Oxum")) check_oxum(receipt, tag["value"]);
+    if (equals_ignoring_case(tag["label"].text(), "Payload-Oxum")) return check_oxum(receipt, tag["value"]);
 }
 
 }  // namespace benchaudit::manifest

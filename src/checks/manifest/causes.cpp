@@ -39,6 +39,10 @@ std::string_view cause_in_text(const std::string& text, const Pin& pin) {
   return {};
 }
 
+struct BlobId {
+  std::string hex;
+};
+
 struct NameIndex {
   std::unordered_multimap<std::string, std::string> paths;  ///< By file name, in lower case.
 };
@@ -57,13 +61,14 @@ const NameIndex& name_index(const Source& source, const std::string& folder) {
 }  // namespace
 
 std::string git_blob_id(const Source& source, const std::string& path, Algorithm algorithm) {
-  const auto entry = source.stat(path);
-  if (!entry) return {};
-  const auto digest = digest_of_stream(algorithm, [&](PieceSink sink) {
-    sink(fmt::format("blob {}{}", entry->size, '\0'));
-    return source.stream(path, sink);
-  });
-  return digest ? digest->hex : std::string();
+  const auto compute = [&] {
+    const auto digest = digest_of_stream(algorithm, [&](PieceSink sink) {
+      sink(fmt::format("blob {}{}", source.stat(path).value_or(Entry()).size, '\0'));
+      return source.stream(path, sink);
+    });
+    return BlobId{digest ? digest->hex : std::string()};
+  };
+  return source.cache().memo<BlobId>().get(join_path(algorithm_name(algorithm), path), compute).hex;
 }
 
 std::string_view cause_of_mismatch(const Source& source, const Pin& pin) {

@@ -102,22 +102,18 @@ Explanation explain(const Receipt& receipt, Origin origin, const Pin& pin) {
   return origin == Origin::receipt && is_json ? look_inside_json(receipt, pin) : Explanation();
 }
 
-/// For a file that was compressed after its digest was taken.
-Explanation find_compressed(const Receipt& receipt, Pin& pin) {
-  const std::string folder(parent_path(pin.path));
-  const FirstPartFilter beside(receipt.source, folder);
+/// For a file that was compressed after its digest was taken: where it is now, or "".
+std::string compressed_twin(const Source& source, const std::string& path) {
+  const FirstPartFilter beside(source, std::string(parent_path(path)));
   for (const char* ending : {".gz", ".zst"}) {
-    std::string path = pin.path + ending;
-    if (!beside.admits(file_name(path)) || !unpacks_to_digest(receipt, path, pin)) continue;
-    pin.path = std::move(path);
-    return {Explanation::Kind::decompressed};
+    std::string twin = path + ending;
+    if (beside.admits(file_name(twin))) return twin;
   }
   return {};
 }
 
 void enter_explanation(Ledger& ledger, Pin& pin, const Explanation& explanation) {
   using enum Explanation::Kind;
-  if (explanation.kind == none) return;
   pin.settled = true;
   const std::string name = quoted(pin.written);
   if (explanation.kind == lfs_pointer) {
@@ -154,14 +150,20 @@ void explain_differences(Receipt& receipt, Origin origin, References& references
   for (Reference& reference : references) {
     Pin& pin = reference.pin;
     if (pin.settled || pin.stated.empty() || reference.certainty == Certainty::tentative) continue;
-    if (pin.state == Pin::State::absent && !is_strict(origin))
-      enter_explanation(receipt.ledger, pin, find_compressed(receipt, pin));
-    if (pin.state != Pin::State::differs) continue;
+    const bool may_have_twin = pin.state == Pin::State::absent && !is_strict(origin);
+    const std::string twin = may_have_twin ? compressed_twin(receipt.source, pin.path) : "";
+    if (pin.state != Pin::State::differs && twin.empty()) continue;
     auto& tried = known[pin.path];
-    if (!tried.contains(pin.stated) && tried.size() < k_most_tries)
-      tried[pin.stated] = explain(receipt, origin, pin);
-    if (const auto found = tried.find(pin.stated); found != tried.end())
-      enter_explanation(receipt.ledger, pin, found->second);
+    if (!tried.contains(pin.stated) && tried.size() < k_most_tries) {
+      Explanation& explanation = tried[pin.stated];
+      if (twin.empty()) explanation = explain(receipt, origin, pin);
+      if (!twin.empty() && unpacks_to_digest(receipt, twin, pin))
+        explanation.kind = Explanation::Kind::decompressed;
+    }
+    const auto found = tried.find(pin.stated);
+    if (found == tried.end() || found->second.kind == Explanation::Kind::none) continue;
+    if (!twin.empty()) pin.path = twin;
+    enter_explanation(receipt.ledger, pin, found->second);
   }
 }
 

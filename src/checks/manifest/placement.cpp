@@ -130,7 +130,8 @@ class Placer {
     const std::string whole = resolve_path("", "./" + with_forward_slashes(pin.written)).value_or("");
     while (filters_.size() < bases_.size()) filters_.emplace_back(source_, bases_[filters_.size()]);
     std::string guess;
-    for (std::string_view ending = whole; !ending.empty();) {
+    constexpr std::size_t k_longest_path = 4096;
+    for (std::string_view ending = whole; !ending.empty() && ending.size() <= k_longest_path;) {
       const bool bare = !contains(ending, "/");
       std::vector<std::string> found;
       for (std::size_t i = 0; i < bases_.size(); ++i) {
