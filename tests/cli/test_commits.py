@@ -28,6 +28,14 @@ class Commits(GitScenario):
                 self.assertEqual((status(receipt, "/" + key), alarms(receipt)), ("verified", []))
         self.assertEqual(status(self.audit_fields(commit_info={"id": self.first}), "/commit_info/id"), "verified")
 
+    def test_a_commit_in_the_comments_above_a_table(self):
+        for comment, expected in [(f"git commit: {UNKNOWN}", ["provenance/commit"]), (f"commit={self.first[:7]} host=box", []),
+                                  (f"model revision: {UNKNOWN}", [])]:
+            self.write("run.csv", f"# {comment}\nname,median_ms\nparse,1.5\nemit,2.5\n")
+            receipt = self.audit(path="run.csv")
+            self.assertEqual(alarms(receipt), expected)
+            self.assertEqual(status(receipt, "", "provenance") == "none", "model" in comment)
+
     def test_a_commit_alone_verifies_nothing(self):
         self.write("results/run.json", {"median_ms": 12, "commit": self.first})
         receipt = self.audit()

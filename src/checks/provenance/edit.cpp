@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "checks/failure/failure.h"
@@ -57,23 +58,24 @@ bool edits_measurement(const Receipt& receipt, const ValueChange& change) {
   return change.after.is_number() && change.after.parent().is_array();
 }
 
-std::vector<Value> stamps_of(const Receipt& receipt) {
-  std::vector<Value> stamps;
-  for (const RecordedCommit& commit : recorded_commits(receipt)) stamps.push_back(commit.claim);
-  for (const RunDate& date : run_dates(receipt)) stamps.push_back(date.claim);
+/// The commits and dates that a version records, by their text.
+using Stamps = std::map<std::string, Value>;
+
+Stamps stamps_of(const Receipt& receipt) {
+  Stamps stamps;
+  for (const RecordedCommit& commit : recorded_commits(receipt)) stamps.emplace(commit.hex, commit.claim);
+  for (const RunDate& date : run_dates(receipt)) stamps.emplace(date.claim.text(), date.claim);
   return stamps;
 }
 
-bool has_text_missing_from(const std::vector<Value>& values, const std::vector<Value>& others) {
-  std::set<std::string_view> known;
-  for (const Value other : others) known.insert(other.text());
-  return std::any_of(values.begin(), values.end(),
-                     [&](Value value) { return !known.contains(value.text()); });
+bool has_text_missing_from(const Stamps& stamps, const Stamps& others) {
+  return std::any_of(stamps.begin(), stamps.end(),
+                     [&](const auto& stamp) { return !others.contains(stamp.first); });
 }
 
 void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& after) {
-  const std::vector<Value> old_stamps = stamps_of(before);
-  const std::vector<Value> stamps = stamps_of(after);
+  const Stamps old_stamps = stamps_of(before);
+  const Stamps stamps = stamps_of(after);
   if (has_text_missing_from(stamps, old_stamps) &&
       (old_stamps.empty() || has_text_missing_from(old_stamps, stamps)))
     return;
@@ -87,9 +89,9 @@ void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& 
     return !edits_measurement(receipt, change) && !(change.before && artifacts.contains(change.after.id()));
   });
   if (edits.empty() || manifest::origin_of(receipt) != manifest::Origin::receipt) return;
-  std::stable_partition(edits.begin(), edits.end(),
-                        [](const ValueChange& change) { return change.before && change.after; });
-  const auto [was, is] = edits.front();
+  const auto replaced = std::find_if(edits.begin(), edits.end(),
+                                     [](const ValueChange& change) { return change.before && change.after; });
+  const auto [was, is] = replaced != edits.end() ? *replaced : edits.front();
   const auto shown = [](Value value) { return value ? show(value) : "nothing"; };
   Detail detail{.message = fmt::format(
                     "this change edits {} ({} from {} to {}), but {}", counted(edits.size(), "measurement"),
@@ -97,8 +99,9 @@ void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& 
                     stamps.empty() ? "no date or commit shows a new run" : "not the recorded date or commit"),
                 .stated = scalar_of(is),
                 .computed = scalar_of(was),
-                .related = stamps,
+
                 .count = edits.size()};
+  for (const auto& [text, stamp] : stamps) detail.related.push_back(stamp);
   for (const ValueChange& edit : edits) {
     if (edit.after && edit.after != is) detail.related.push_back(edit.after);
   }

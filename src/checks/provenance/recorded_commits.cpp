@@ -27,6 +27,7 @@ class CommitFinder {
 
   std::vector<RecordedCommit> find() && {
     for (const Value declared : receipt_.facts.own_commits) add(declared, true);
+    read_preamble();
     const auto keyed = receipt_.members([](const Name& key) { return names_commit(key); });
     if (keyed.empty()) return std::move(found_);
     for (const Value foreign : receipt_.facts.foreign_commits) taken_.insert(foreign.id());
@@ -44,6 +45,32 @@ class CommitFinder {
   }
 
  private:
+  /// "# git commit: 1a2b3c4" or "# host=a commit=1a2b3c4" above a table. No value holds it, so the whole
+  /// does.
+  void read_preamble() {
+    constexpr std::size_t k_longest_preamble = 4096;
+    const std::string_view text = receipt_.document.text();
+    if (!text.starts_with('#') || receipt_.document.format() == "checksums") return;
+    for (const std::string_view line : split(text.substr(0, k_longest_preamble), '\n')) {
+      if (!line.starts_with('#')) break;
+      const std::vector<std::string> words = split_words(line);
+      for (std::size_t i = 1; i < words.size(); ++i) {
+        if (words[i].size() > k_sha1_digits || commit_id_in(words[i]) != words[i]) continue;
+        // Only what leads up to the id can say whose it is.
+        const std::string lead = i > 1 ? words[i - 2] + ' ' + words[i - 1] : words[0];
+        const Name& key = receipt_.name(std::string_view(lead));
+        if (names_commit(key) && !key.has(k_foreign_words) && !key.has(k_other_object_words))
+          found_.push_back(
+              {receipt_.root(), words[i], key.has(k_surely_commit_words) && has_only_own_words(key)});
+      }
+    }
+  }
+
+  bool has_only_own_words(const Name& key) const {
+    return std::all_of(key.words.begin(), key.words.end(),
+                       [&](std::string_view word) { return receipt_.name(word).is(k_own_words); });
+  }
+
   /// `keyed` is the member whose key names a commit: the value itself, or what holds it.
   void consider(Value value, Value keyed) {
     const std::string_view id = commit_id_in(value.text());
@@ -68,10 +95,7 @@ class CommitFinder {
 
   bool is_surely_own(Value value, Value keyed) {
     const Name& key = receipt_.name(keyed);
-    const auto is_own_word = [&](const std::string& word) {
-      return receipt_.name(std::string_view(word)).is(k_own_words);
-    };
-    if (value == keyed && !std::all_of(key.words.begin(), key.words.end(), is_own_word)) return false;
+    if (value == keyed && !has_only_own_words(key)) return false;
     if (!key.has(k_surely_commit_words) && !receipt_.name(keyed.parent()).has(k_surely_commit_words))
       return false;
     for (Value above = value.parent(); above; above = above.parent()) {
