@@ -17,6 +17,9 @@ set_target_properties(benchaudit_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# So that a tree in which only the program was built can be installed.
+add_dependencies(benchaudit_cli benchaudit_shared)
+
 install(TARGETS benchaudit_cli)
 install(TARGETS benchaudit_shared EXPORT benchaudit)
 install(DIRECTORY include/benchaudit TYPE INCLUDE)
