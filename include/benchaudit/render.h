@@ -33,6 +33,6 @@ void render(const Report& report, const RenderOptions& options, const Sink& sink
 std::string render(const Report& report, const RenderOptions& options = {});
 
 /// Reads what `Format::json` wrote. Throws `Error` for anything else.
-Report parse_report(std::string_view json);
+Report parse_report(std::string json);
 
 }  // namespace benchaudit

@@ -12,10 +12,10 @@ namespace benchaudit::cli {
 namespace {
 
 Report read_report_file(const std::string& path) {
-  const auto text = read_file(path == "-" ? "/dev/stdin" : path);
+  auto text = read_file(path == "-" ? "/dev/stdin" : path);
   if (!text) throw Error(fmt::format("{}: {}", path, text.error().message));
   try {
-    return parse_report(*text);
+    return parse_report(std::move(*text));
   } catch (const Error& cause) {
     throw Error(fmt::format("{}: not a report of `benchaudit check --format json`: {}", path, cause.what()));
   }

@@ -25,7 +25,7 @@ void write_baseline(const adoption::Baseline& baseline, const Sink& sink) {
 adoption::Baseline parse_baseline(std::string_view text, std::string_view name) {
   adoption::Baseline baseline;
   try {
-    JsonObject::parse(text, [&](const JsonObject& top) {
+    JsonObject::parse(std::string(text), "known", [&](const JsonObject& top) {
       if (const std::size_t found = top.count(k_baseline_marker); found != k_baseline_version) {
         throw Error(
             fmt::format("it has version {}, and this release reads version {}", found, k_baseline_version));

@@ -22,9 +22,9 @@ std::string_view verdict_meaning(Verdict verdict) {
     case Verdict::unreadable:
       return "could not be audited";
     case Verdict::refuted:
-      return "evidence contradicts a claim";
+      return "a claim is proven wrong";
     case Verdict::incomplete:
-      return "results or evidence missing";
+      return "something is missing";
     case Verdict::suspicious:
       return "adds up, but in doubt";
     case Verdict::unchecked:
@@ -33,6 +33,17 @@ std::string_view verdict_meaning(Verdict verdict) {
       break;
   }
   return "agrees with its evidence";
+}
+
+/// Escaped, with what stands between backticks set as code.
+std::string html_prose(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '`');
+  if (parts.size() % 2 == 0) return markup_text(text);
+  std::string html;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    html += i % 2 == 0 ? markup_text(parts[i]) : "<code>" + markup_text(parts[i]) + "</code>";
+  }
+  return html;
 }
 
 void write_claims_bar(const ClaimCounts& claims, Output& out) {
@@ -76,7 +87,7 @@ void write_html_finding(const Finding& finding, std::string_view remedy, Output&
       R"(<li class="finding {0}"><div><p class="where"><b>{0}</b> <code class="rule">{1}</code> line {2}, column {3}</p>)"
       R"(<p class="message">{4}</p>)",
       to_string(finding.severity), markup_text(finding.rule), finding.line, finding.column,
-      markup_text(message_phrase(finding)));
+      html_prose(message_phrase(finding)));
   if (const Excerpt excerpt = split_excerpt(finding); trim(finding.excerpt).size() > 1) {
     out.print("<pre><span>{}</span>{}<mark>{}</mark>{}</pre>", finding.line, markup_text(excerpt.before),
               markup_text(excerpt.marked), markup_text(excerpt.after));
@@ -86,7 +97,7 @@ void write_html_finding(const Finding& finding, std::string_view remedy, Output&
   if (!values.empty() || !evidence.empty()) {
     out.print(R"(<p class="facts"><b>{}</b> {}</p>)", markup_text(values), markup_text(evidence));
   }
-  if (!remedy.empty()) out.print(R"(<p class="help">{}</p>)", markup_text(remedy));
+  if (!remedy.empty()) out.print(R"(<p class="help">{}</p>)", html_prose(remedy));
   out << "</div>";
   write_plot(finding, out);
   out << "</li>\n";
@@ -138,8 +149,10 @@ void write_html_receipt(const Report& report, const ReceiptReport& receipt, std:
       R"(</td><td class="counts">{} / {} / {}</td><td>{}</td></tr><tr class="details"{}><td colspan="5">)",
       receipt.claims.verified, receipt.claims.refuted, receipt.claims.unverifiable,
       findings_phrase(summarise(receipt)), open ? "" : " hidden");
+  // While scripts run, a browser keeps this as text and builds no elements, until page.js asks for them.
+  out << (open ? "" : "<noscript>");
   write_html_details(report, receipt, out);
-  out << "</td></tr></tbody>\n";
+  out << (open ? "" : "</noscript>") << "</td></tr></tbody>\n";
 }
 
 void write_html_table(const Report& report, Output& out) {
@@ -162,10 +175,9 @@ void write_html_appendix(const Report& report, Output& out) {
   if (!report.rules.empty()) out << "<h2>Rules with findings</h2>\n";
   for (const RuleInfo& rule : report.rules) {
     out.print(R"(<details class="explained"><summary><code>{}</code> {}</summary><p>)", markup_text(rule.id),
-              markup_text(rule.summary));
-    for (const std::string_view line : split(trim(rule.explanation), '\n'))
-      out << markup_text(line) << "<br>";
-    out.print("</p><p class=\"help\">{}</p></details>\n", markup_text(rule.remedy));
+              html_prose(rule.summary));
+    for (const std::string_view line : split(trim(rule.explanation), '\n')) out << html_prose(line) << "<br>";
+    out.print("</p><p class=\"help\">{}</p></details>\n", html_prose(rule.remedy));
   }
   out << "</main><footer>";
   for (const std::string& note : footnotes(report)) out << markup_text(note) << " ";

@@ -9,6 +9,8 @@ namespace benchaudit::report {
 
 struct JsonObject::Members {
   simdjson::dom::object object;
+  std::string_view long_list;
+  std::vector<std::string_view> long_list_items;
 };
 
 namespace {
@@ -35,16 +37,43 @@ double number_or_non_finite(simdjson::dom::element element, std::string_view key
   return (word == "Infinity" ? 1 : -1) * std::numeric_limits<double>::infinity();
 }
 
-}  // namespace
-
-void JsonObject::parse(std::string_view text, FunctionRef<void(const JsonObject&)> visit) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.empty()) throw Error("it is empty");
-  simdjson::dom::parser parser;
-  Members top;
-  const simdjson::error_code error = parser.parse(text.data(), text.size()).get(top.object);
+void require_json(simdjson::error_code error) {
   if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error != simdjson::SUCCESS) throw Error("it is not a complete JSON object");
+}
+
+/// The text of each item of the list `key`, not yet validated. `text` has the capacity that simdjson needs.
+std::vector<std::string_view> list_item_texts(const std::string& text, std::string_view key) {
+  simdjson::ondemand::parser parser;
+  simdjson::ondemand::document document;
+  require_json(parser.iterate(text.data(), text.size(), text.capacity()).get(document));
+  std::vector<std::string_view> items;
+  simdjson::ondemand::array list;
+  // What is wrong is said when the whole text is parsed.
+  if (document[key].get(list) != simdjson::SUCCESS) return items;
+  for (auto item : list) {
+    simdjson::ondemand::object object;
+    require_json(item.get(object));
+    require_json(object.raw_json().get(items.emplace_back()));
+  }
+  return items;
+}
+
+}  // namespace
+
+void JsonObject::parse(std::string text, std::string_view long_list,
+                       FunctionRef<void(const JsonObject&)> visit) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.empty()) throw Error("it is empty");
+  text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
+  Members top{.long_list = long_list, .long_list_items = list_item_texts(text, long_list)};
+  const auto& items = top.long_list_items;
+  const std::string rest =
+      items.empty() ? text
+                    : std::string(text.c_str(), items.front().data()) +
+                          std::string(items.back().data() + items.back().size(), text.c_str() + text.size());
+  simdjson::dom::parser parser;
+  require_json(parser.parse(rest).get(top.object));
   visit(JsonObject(top));
 }
 
@@ -115,6 +144,14 @@ void JsonObject::object(std::string_view key, FunctionRef<void(const JsonObject&
 }
 
 void JsonObject::objects(std::string_view key, FunctionRef<void(const JsonObject&)> visit) const {
+  if (key == members_.long_list) {
+    simdjson::dom::parser parser;
+    for (const std::string_view item : members_.long_list_items) {
+      Members members;
+      require_json(parser.parse(item.data(), item.size()).get(members.object));
+      visit(JsonObject(members));
+    }
+  }
   for (const simdjson::dom::element item : typed<simdjson::dom::array>(members_.object[key], key)) {
     const Members members{typed<simdjson::dom::object>(item, key)};
     visit(JsonObject(members));

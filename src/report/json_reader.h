@@ -13,8 +13,9 @@ namespace benchaudit::report {
 
 class JsonObject {
  public:
-  /// The object lives only during the call of `visit`.
-  static void parse(std::string_view text, FunctionRef<void(const JsonObject&)> visit);
+  /// The object lives only during the call of `visit`. The items of its member `long_list` are parsed one at
+  /// a time, by `objects`, since a tree of them all would take several times the memory of the text.
+  static void parse(std::string text, std::string_view long_list, FunctionRef<void(const JsonObject&)> visit);
 
   bool has(std::string_view key) const;
   std::string string(std::string_view key) const;

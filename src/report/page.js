@@ -10,14 +10,23 @@ let limit = page;
 
 const isPressed = (tile) => tile.getAttribute("aria-pressed") === "true";
 
+const entities = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'" };
+const decoded = (text) => text.replace(/&#?\w+;/g, (entity) => entities[entity] ?? entity);
+
+// The details of a closed receipt are still markup, so all searching is done on that.
+function markup({ body }) {
+  const details = body.querySelector("noscript")?.textContent ?? body.rows[1].innerHTML;
+  return body.rows[0].innerHTML + details;
+}
+
 // A receipt's text and rules are gathered when a filter first needs them.
 function matches(receipt, verdicts, words) {
   if (verdicts.length && !verdicts.includes(receipt.body.dataset.verdict)) return false;
   if (rule.value) {
-    receipt.rules ??= [...receipt.body.querySelectorAll(".rule")].map((id) => id.textContent);
-    if (!receipt.rules.includes(rule.value)) return false;
+    receipt.rules ??= markup(receipt).match(/(?<=<code class="rule">)[^<]*/g) ?? [];
+    if (!receipt.rules.map(decoded).includes(rule.value)) return false;
   }
-  if (words.length) receipt.text ??= receipt.body.textContent.toLowerCase();
+  if (words.length) receipt.text ??= decoded(markup(receipt).replace(/<[^>]*>/g, " ")).toLowerCase();
   return words.every((word) => receipt.text.includes(word));
 }
 
@@ -59,6 +68,8 @@ table.addEventListener("click", (event) => {
   const row = event.target.closest(".row");
   if (!row) return;
   const details = row.nextElementSibling;
+  const unbuilt = details.querySelector("noscript");
+  if (unbuilt) unbuilt.outerHTML = unbuilt.textContent;
   details.hidden = !details.hidden;
   row.querySelector("button").setAttribute("aria-expanded", !details.hidden);
 });

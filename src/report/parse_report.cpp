@@ -90,8 +90,8 @@ adoption::Policy read_json_policy(const JsonObject& json) {
   return policy;
 }
 
-void read_json_shard(const JsonObject& top, Report& report) {
-  Handover handover;
+void read_json_shard(const JsonObject& top, std::vector<std::size_t> owners, Report& report) {
+  Handover handover{.owners = std::move(owners)};
   top.object("shard", [&](const JsonObject& shard) {
     report.shard = {shard.position("index"), shard.position("count")};
     if (report.shard->index < 1 || report.shard->index > report.shard->count) JsonObject::reject("index");
@@ -100,34 +100,36 @@ void read_json_shard(const JsonObject& top, Report& report) {
     shard.objects("policies",
                   [&](const JsonObject& policy) { handover.policies.push_back(read_json_policy(policy)); });
   });
-  top.objects("receipts", [&](const JsonObject& receipt) {
-    handover.owners.push_back(receipt.count("policy"));
-    if (handover.owners.back() >= handover.policies.size()) JsonObject::reject("policy");
-  });
+  for (const std::size_t owner : handover.owners) {
+    if (owner >= handover.policies.size()) JsonObject::reject("policy");
+  }
   report.handover = std::make_shared<const Handover>(std::move(handover));
 }
 
 }  // namespace
 
-Report parse_report(std::string_view json) {
+Report parse_report(std::string json) {
   Report report{.has_checks = true};
-  JsonObject::parse(json, [&](const JsonObject& top) {
+  JsonObject::parse(std::move(json), "receipts", [&](const JsonObject& top) {
     if (const int schema = top.position("schema"); schema != report::k_schema_version) {
       throw Error(fmt::format("it has schema {}, and this release reads schema {}", schema,
                               report::k_schema_version));
     }
     report.skipped = top.count("skipped");
     if (top.has("replay_hardware")) report.replay_hardware = top.string("replay_hardware");
+    const bool is_shard = top.has("shard");
+    std::vector<std::size_t> owners;
     top.objects("receipts", [&](const JsonObject& receipt) {
       report.receipts.push_back(read_json_receipt(receipt));
       report.has_checks = report.has_checks && receipt.has("checks");
+      if (is_shard) owners.push_back(receipt.count("policy"));
     });
     top.objects("rules", [&](const JsonObject& rule) {
       report.rules.push_back({rule.string("id"), rule.word("severity", parse_severity),
                               rule.string("summary"), rule.string("explanation"), rule.string("remedy")});
     });
     report.waivers = read_json_waivers(top);
-    if (top.has("shard")) read_json_shard(top, report);
+    if (is_shard) read_json_shard(top, std::move(owners), report);
   });
   return report;
 }

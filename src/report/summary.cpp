@@ -136,7 +136,9 @@ std::string waiver_phrase(const WaiverUse& waiver) {
 }
 
 std::string message_phrase(const Finding& finding) {
-  return finding.count > 1 ? fmt::format("{} ({} in all)", finding.message, finding.count) : finding.message;
+  const bool says_so = finding.others.empty() && contains(finding.message, std::to_string(finding.count));
+  return finding.count > 1 && !says_so ? fmt::format("{} ({} in all)", finding.message, finding.count)
+                                       : finding.message;
 }
 
 std::string values_phrase(const Finding& finding) {

@@ -35,10 +35,9 @@ class Page(Reporting):
         self.assertEqual(self.rows(), [f"runs/0000{i}.json" for i in (0, 2, 4, 1, 3, 5)])
         self.press(Keys.TAB, Keys.SPACE)
         self.assertEqual(self.rows(), [f"runs/0000{i}.json" for i in (0, 2, 4)])
-        plot = self.find("tbody:nth-of-type(2) svg")
-        self.assertFalse(plot.is_displayed())
+        self.assertFalse(self.find("tbody:nth-of-type(2) .details").is_displayed())
         self.press("/", Keys.TAB, Keys.TAB, Keys.ARROW_DOWN, Keys.ENTER)
-        self.assertTrue(plot.is_displayed())
+        self.assertTrue(self.find("tbody:nth-of-type(2) svg").is_displayed())
         self.press("/", "00004")
         self.assertEqual(self.rows(), ["runs/00004.json"])
 
@@ -62,8 +61,13 @@ class Page(Reporting):
 
     def test_markup_in_a_receipt_is_shown_and_not_run(self):
         markup = "<img src=x onerror=document.title='ran'>"
-        self.write(markup + ".json", {f"</script>{markup}": case(0, honest=False)})
+        self.write(markup + ".json", {f"</noscript></script>{markup}": case(0, honest=False)})
+        for i in range(4):
+            self.write(f"{i}.json", case(i, honest=False))
         self.open(self.render("html"))
+        self.find("#search").send_keys("~1script><img")
         self.assertEqual(self.rows(), [markup + ".json"])
-        self.assertIn(markup, self.find(".facts").text)
+        self.find("tbody:not([hidden]) button").click()
+        self.assertIn(markup, self.find("tbody:not([hidden]) .facts").text)
+        self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
         self.assertNotEqual(self.browser.title, "ran")

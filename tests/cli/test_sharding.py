@@ -88,6 +88,7 @@ class Sharding(Reporting):
         one, two, three = self.shards(3)
         text = (self.dir / three).read_text()
         self.write("cut.json", text[:len(text) // 2])
+        self.write("twice.json", text + text)
         self.write("future.json", {**json.loads(text), "schema": 2})
         for names, expected in [
             ((one, three), "shard 2/3 is missing"), ((one, two), "shard 3/3 is missing"),
@@ -95,7 +96,8 @@ class Sharding(Reporting):
             ((one, two, "fourths.json"), "different audits"), ((one, two, "flags.json"), "different audits"),
             ((one, two, three, "whole.json"), "whole audit"), (("whole.json", "whole.json"), "more than one report"),
             ((one, two, "cut.json"), "cut.json: not a report"), ((one, two, "future.json"), "schema 2"),
-            (("runs/1.json",), "not a report"), (("absent.json",), "absent.json"),
+            ((one, two, "twice.json"), "not a report"), (("runs/1.json",), "not a report"),
+            (("absent.json",), "absent.json"),
         ]:
             with self.subTest(names):
                 run = self.run_tool("merge", *names, exit=2)

@@ -27,7 +27,7 @@ void read_members(const Source& archive, const std::string& folder, int depth) {
 
 void stored_target(std::string_view input) {
   refuses([&] {
-    const Report report = merge({parse_report(input)});
+    const Report report = merge({parse_report(std::string(input))});
     for (std::size_t format = 0; format < k_format_names.size(); ++format)
       render(report, {.format = static_cast<Format>(format)});
   });
