@@ -14,6 +14,7 @@ const Threshold k_depth_limit("max_nesting", 256,
 const Threshold k_member_limit("max_archive_members", 1e6, "Most members of one archive");
 const Threshold k_unpacked_limit("max_archive_gb", 256, "Largest decompressed size of one archive, in GB");
 
+const WordList k_count_keys("input.counts");
 const WordList k_identifier_keys("input.identifiers");
 const WordList k_label_keys("input.labels");
 
@@ -25,6 +26,8 @@ read::Meaning meaning_for_readers(std::string_view text) {
           .scale = name.unit.scale,
           .is_statistic = is_statistic,
           .has_subject = !name.subject.empty(),
+          .is_count = !has_unit && (!is_statistic || name.statistic == Statistic::sum) &&
+                      name.ends_with(k_count_keys),
           .is_identifier = !has_unit && !is_statistic && name.ends_with(k_identifier_keys),
           .is_label = !has_unit && name.ends_with(k_label_keys)};
 }

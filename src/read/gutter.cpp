@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <string>
+#include <utility>
 
 #include "util/text.h"
 
@@ -26,10 +27,13 @@ std::vector<Extent> numbered_lines(std::string_view text, std::size_t from, std:
   std::vector<Extent> gutter;
   Lines lines(text, from);
   bool on_own_lines = false;
+  bool content_is_due = false;
   while (const auto line = lines.next()) {
     const std::string number = std::to_string(first + gutter.size());
     if (gutter.empty()) on_own_lines = *line == number;
-    if (on_own_lines && *line != number) continue;
+    if (std::exchange(content_is_due, false) && *line != number) continue;
+    if (on_own_lines && *line != number) break;
+    content_is_due = on_own_lines;
     const std::size_t width = gutter_width(*line, number);
     if (width == 0) break;
     gutter.push_back({offset_in(text, *line), offset_in(text, *line) + width});

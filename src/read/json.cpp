@@ -5,8 +5,8 @@
 
 #include <cmath>
 
+#include "read/keyed_numbers.h"
 #include "read/number.h"
-#include "read/quoted_numbers.h"
 #include "util/text.h"
 
 namespace benchaudit::read {
@@ -57,17 +57,17 @@ std::size_t expected_nodes(std::string_view text) {
 
 class JsonWalker {
  public:
-  using Place = QuotedNumbers::Place;
+  using Place = KeyedNumbers::Place;
 
   JsonWalker(const char* text, DocumentBuilder& builder, const Limits& limits)
-      : text_(text), builder_(builder), limits_(limits), quoted_numbers_(builder, limits) {}
+      : text_(text), builder_(builder), limits_(limits), keyed_numbers_(builder, limits) {}
 
   error_code walk(ondemand::value value, Place place) {
     const std::string_view token = value.raw_json_token();
     offset_ = static_cast<std::size_t>(token.data() - text_);
     if (token.empty()) return simdjson::TAPE_ERROR;
     if (token[0] == '"') return add_string(value, without_trailing_space(token), place);
-    if (token[0] != '{' && token[0] != '[') return add_scalar(value, without_trailing_space(token));
+    if (token[0] != '{' && token[0] != '[') return add_scalar(value, without_trailing_space(token), place);
     if (builder_.depth() >= limits_.depth) return simdjson::DEPTH_ERROR;
     return token[0] == '{' ? add_object(value, place) : add_array(value, place);
   }
@@ -97,6 +97,7 @@ class JsonWalker {
     ondemand::array array;
     SIMDJSON_TRY(value.get_array().get(array));
     builder_.begin_array(offset_);
+    place.in_list = true;
     for (auto element : array) {
       ondemand::value item;
       SIMDJSON_TRY(std::move(element).get(item));
@@ -115,16 +116,19 @@ class JsonWalker {
       builder_.string(error ? written : content, offset_);
       return simdjson::SUCCESS;
     }
-    if (!QuotedNumbers::may_be_number(written) || !quoted_numbers_.add(written, offset_ + 1, place))
+    if (!KeyedNumbers::may_be_number(written) || !keyed_numbers_.add_quoted(written, offset_ + 1, place))
       builder_.string_in_text(offset_ + 1, written.size(), offset_);
     return value.get_raw_json_string().error();
   }
 
-  error_code add_scalar(ondemand::value& value, std::string_view token) {
+  error_code add_scalar(ondemand::value& value, std::string_view token, Place place) {
     if (token.empty()) return simdjson::TAPE_ERROR;
     const bool numeric = is_digit(token.back());
     if (double number = 0; numeric && !value.get_double().get(number)) {
-      builder_.number(printed_as(number, token), offset_, token.size());
+      const Printed printed = printed_as(number, token);
+      const bool may_count = !place.in_list && token.ends_with(".0");
+      builder_.number(may_count ? keyed_numbers_.whole_if_count(printed, place.key) : printed, offset_,
+                      token.size());
     } else if (token == "true" || token == "false") {
       builder_.boolean(token[0] == 't', offset_);
     } else if (token == "null") {
@@ -140,7 +144,7 @@ class JsonWalker {
   const char* text_;
   DocumentBuilder& builder_;
   const Limits& limits_;
-  QuotedNumbers quoted_numbers_;
+  KeyedNumbers keyed_numbers_;
   std::size_t offset_ = 0;
 };
 

@@ -49,7 +49,7 @@ class JsonSearch {
   /// Deals with what starts at `at`, and returns where it ends.
   std::size_t step(std::size_t at, std::string_view line) {
     if (opens_json(line)) return take(at, scan_json(text_, at, draft_.limits), found_.values);
-    if (line.starts_with(',') && !found_.values.empty() && skip_space(found_.values.back().end) == at) {
+    if (line.starts_with(',') && at == after_value_) {
       keep_first(comma_, at);
       return at + 1;
     }
@@ -78,6 +78,7 @@ class JsonSearch {
     if (scan.fault) return begin;
     apply_repairs(draft_, scan);
     into.push_back({begin, scan.end});
+    after_value_ = skip_space(scan.end);
     return scan.end;
   }
 
@@ -120,6 +121,7 @@ class JsonSearch {
   JsonStart start_;
   std::size_t first_ = skip_space(0);
   std::size_t line_end_ = 0;
+  std::size_t after_value_ = std::string_view::npos;
   FoundJson found_;
   std::vector<Extent> plain_lists_;
   std::optional<std::size_t> comment_, comma_, fence_, log_line_, fragment_;  ///< The first of each.

@@ -149,6 +149,11 @@ std::optional<Meaning> unit_named(std::string_view text, const Limits& limits) {
   return meaning;
 }
 
+Printed as_count(Printed number) {
+  if (number.last_digit >= 0 || number.value != std::floor(number.value)) return number;
+  return {.value = number.value, .integer = true, .quoted = number.quoted};
+}
+
 Printed rescaled(Printed number, double factor) {
   if (factor == 1) return number;
   constexpr double k_rounding = 1e-9;

@@ -38,6 +38,8 @@ std::optional<WrittenNumber> written_number(std::string_view text);
 
 /// The meaning of `text` if it is nothing but a unit, such as "ms", "%" or "MB/s".
 std::optional<Meaning> unit_named(std::string_view text, const Limits& limits);
+/// A whole number without its point and zeros; any other as it is.
+Printed as_count(Printed number);
 /// `number` times `factor`, with its precision.
 Printed rescaled(Printed number, double factor);
 

@@ -37,10 +37,13 @@ std::optional<Reading> refuse_hollow(Draft& draft) {
                       0, "empty");
 }
 
-void remove_gutter(Draft& draft) {
+void remove_gutter(Draft& draft, NameHint hint) {
   const std::vector<Extent> gutter = find_gutter(draft.text);
+  if (gutter.empty()) return;
+  // Numbers that start below a table's header are its first column.
+  if (hint == NameHint::table && !trim(Extent{0, gutter.front().begin}.in(draft.text)).empty()) return;
   for (const Extent number : gutter) draft.blank(number);
-  if (!gutter.empty()) draft.repaired("the line numbers of a code viewer were skipped", gutter.front().begin);
+  draft.repaired("the line numbers of a code viewer were skipped", gutter.front().begin);
 }
 
 std::optional<Reading> read_harness_text(Draft& draft, std::string_view path) {
@@ -98,7 +101,7 @@ Reading read_document(std::string bytes, std::string_view path, const Limits& li
     return draft.adopt(read_checksum_list(std::move(draft.text), path));
   if (auto refusal = refuse_hollow(draft)) return std::move(*refusal);
   remove_colours(draft);
-  remove_gutter(draft);
+  remove_gutter(draft, hint);
   if (auto harness = read_harness_text(draft, path)) return std::move(*harness);
   return read_loose_text(draft, hint);
 }

@@ -17,6 +17,7 @@ struct Meaning {
   double scale = 1;   ///< Of the unit.
   bool is_statistic = false;
   bool has_subject = false;    ///< It says more than a unit and a statistic.
+  bool is_count = false;       ///< Its value is a whole number, even if a spreadsheet wrote "3.0".
   bool is_identifier = false;  ///< Its values are digests or ids, which may happen to be all digits.
   bool is_label = false;       ///< Its values are names or versions, such as "3.10".
 };

@@ -176,7 +176,6 @@ class TableReader {
 }  // namespace
 
 Reading read_table(Draft& draft, const TableLayout& layout) {
-  constexpr std::size_t k_most_columns = 100'000;
   if (layout.names.size() > k_most_columns) {
     return draft.refuse(
         remark_at(Remark::Kind::over_limit, fmt::format("the table has more than {} columns", k_most_columns),

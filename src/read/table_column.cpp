@@ -136,7 +136,8 @@ bool TableColumn::add_number(std::string_view text, std::size_t offset, Document
         offset);
   }
   // A converted number has no printed text: messages then show its value in the column's unit.
-  builder.number(rescaled(printed, factor), offset, factor == 1 ? number->token.size() : 0);
+  builder.number(meaning_.is_count ? as_count(printed) : rescaled(printed, factor), offset,
+                 factor == 1 ? number->token.size() : 0);
   return true;
 }
 

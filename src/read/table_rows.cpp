@@ -70,7 +70,8 @@ void RowReader::read(Row& row) {
   row.open_quote = false;
   do {
     while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-    row.cells.push_back(at_ < text_.size() && text_[at_] == '"' ? quoted_cell(row) : plain_cell());
+    const Cell cell = at_ < text_.size() && text_[at_] == '"' ? quoted_cell(row) : plain_cell();
+    if (row.cells.size() <= k_most_columns) row.cells.push_back(cell);
     row.ends_line = at_ < text_.size();
   } while (row.ends_line && text_[at_++] == delimiter_);
 }

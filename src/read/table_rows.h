@@ -9,6 +9,9 @@
 
 namespace benchaudit::read {
 
+/// A row keeps one cell more than this, which is enough to refuse it.
+inline constexpr std::size_t k_most_columns = 20'000;
+
 struct Cell {
   std::string_view text;  ///< A view into the file, without quotes and padding.
   bool escaped = false;   ///< It holds doubled quotes.

@@ -51,6 +51,9 @@ class SavedFiles(Scenario):
             self.assert_same(name, {"crlf": lambda text: text.replace("\n", "\r\n"),
                                     "old mac é": lambda text: text.replace("\n", "\r")}, noted=False)
 
+    def test_counts_with_a_decimal_point(self):
+        self.assert_same("runs.json", {"pandas": lambda text: text.replace(": 3,", ": 3.0,")}, noted=False)
+
     def test_json_forms(self):
         self.assert_same("runs.json", {
             "comments": lambda text: "// by hand\n" + text.replace("\n    }", ", /* end */\n    }"),
@@ -132,6 +135,8 @@ class Walk(Scenario):
             "a.json": {"latency": {"p99": 4}}, "b.json": {"elapsed_s": 1.5}, "c.json": {"samples": [1, 2]},
             "d.json": {"files": {"gone.bin": "a" * 64}}, "e.json": {"failures": []}, "f.data": {"speedup": 2},
             "g.tsv": "case\tms\na\t1\n", "h.log": 'starting\n{"median": 1}\n', "i.md": '```json\n{"median": 1}\n```\n',
+            "spin-lock.json": {"median": 1}, "own.json": {"schema": 1, "receipts": [{"median": 1}]},
+            "zip.json": [{"level": 9, "message": "ok", "time_s": 2}],
             "j.txt.gz": gzip.compress(b'{"median": 1}'), "k.txt": '{"median": 1}'.encode("utf-16"),
         }
         self.assertEqual(sorted(self.walked(files)), sorted(files))

@@ -35,7 +35,9 @@ bool is_listed(std::string_view key, const WordList& list) {
 }
 
 bool is_own_output(Value root) {
-  return root["schema"].is_number() && (root["receipts"].is_array() || root["rules"].is_array());
+  const Value receipts = root["receipts"];
+  return root["schema"].is_number() && receipts.is_array() &&
+         (receipts.size() == 0 || (receipts.at(0)["verdict"] && receipts.at(0)["claims"]));
 }
 
 bool is_other_document(const Receipt& receipt) {
@@ -44,7 +46,10 @@ bool is_other_document(const Receipt& receipt) {
     bool level = false;
     bool message = false;
     for (const Value member : root.at(0)) {
-      level |= receipt.name(member).is(k_log_levels);
+      // A small number is more likely a level of compression or optimisation.
+      constexpr double k_least_numeric_level = 20;
+      level |= receipt.name(member).is(k_log_levels) &&
+               (member.is_string() || member.number() >= k_least_numeric_level);
       message |= member.is_string() && receipt.name(member).is(k_log_messages);
     }
     return level && message;

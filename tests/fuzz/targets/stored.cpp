@@ -12,13 +12,12 @@ void read_members(const Source& archive, const std::string& folder, int depth) {
   const auto entries = archive.list(folder);
   if (!entries || depth == 0) return;
   for (const Entry& entry : *entries) {
-    require(entry.name != ".." && entry.name.find('/') == std::string::npos,
-            "no member leads out of its folder");
     const std::string path = join_path(folder, entry.name);
     if (entry.type == Entry::Type::folder) {
       read_members(archive, path, depth - 1);
     } else if (const auto bytes = archive.read(path, 1 << 16)) {
       require(bytes->size() <= 1 << 16, "a read keeps to its limit");
+      require(resolve_path("", path).has_value(), "no member outside the root is read");
     }
   }
 }

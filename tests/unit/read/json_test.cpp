@@ -75,6 +75,14 @@ TEST_CASE("quoted numbers become numbers, but not what only looks like one") {
   CHECK(reading_of("[\"" + std::string(64, '1') + "\"]").document->root().at(0).is_string());
 }
 
+TEST_CASE("a count with a point is whole, and a measurement is not") {
+  const auto reading = reading_of(R"({"reps": 3.0, "mean_reps": 3.0, "time": 3.0, "samples": [3.0]})");
+  CHECK(reading.document->at_pointer("/reps").is_integer());
+  for (const char* pointer : {"/mean_reps", "/time", "/samples/0"})
+    CHECK(reading.document->at_pointer(pointer).last_digit() == -1);
+  CHECK(reading_of("reps,t\n3.0,1\n").document->at_pointer("/0/reps").is_integer());
+}
+
 TEST_CASE("what surrounds or decorates JSON is skipped with a note") {
   check_read_as("\xEF\xBB\xBF" + k_pretty, "a", k_pretty_tree, "byte-order mark");
   check_read_as("// top\n{\"a\": /* one */ 1, # two\n \"b\": [2,],}", "a", "{a:1,b:[2]}", "trailing commas");
@@ -102,6 +110,7 @@ TEST_CASE("line numbers in sequence are skipped") {
                   "line numbers");
   check_read_as("title\n\n" + with_gutter(k_pretty, "", "", ""), "a", k_pretty_tree, "line numbers");
   CHECK(tree_of("1{2 \"a\": 1.54 \n}") == "nothing");
+  CHECK(tree_of("1\n{\n\"a\": [\n2\n]}") == "{a:[2]}");
   CHECK(tree_of("1{2 \"a\": 1,4 \"b\": 25}") == "nothing");
 }
 

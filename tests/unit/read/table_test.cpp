@@ -43,6 +43,7 @@ TEST_CASE("lines around a table are skipped with a note") {
   check_read_as(k_header + k_rows + "Total,1251.75,\n", "t.csv", k_records, "totals row");
   check_read_as("1\t" + k_header + "2\ta,1.5,3\n3\tb,1250.25,4\n", "t.csv", k_records, "line numbers");
   CHECK(tree_of("stat,t\nmin,1\nmax,2\n", "t.csv") == "[{stat:'min',t:1},{stat:'max',t:2}]");
+  CHECK(tree_of("run\tshape\n1\t[5]\n2\t[6]\n", "t.tsv") == "[{run:1,shape:'[5]'},{run:2,shape:'[6]'}]");
   CHECK(tree_of("run\tt\n1\t5\n2\t6\n", "t.tsv") == "[{run:1,t:5},{run:2,t:6}]");
   CHECK(tree_of("k,t,u\na,lost,late\nb,1,2\nc,3,4\n", "t.csv").starts_with("[{k:'a',t:'lost'"));
 }
@@ -76,6 +77,8 @@ TEST_CASE("broken rows are reported") {
   check_refused(k_header + "a,1.5,3\nb,12", "t.csv", "3:1 the file is cut off");
   check_refused(k_header + "a,1.5,3\n\"b,12", "t.csv", "never closed");
   check_refused(k_header + "a,2,3\na,2,3\nb,1,5,3\n", "t.csv", "4 cells where the header has 3");
+  check_read_as("a" + std::string(30000, ',') + "b\n", "t.csv", "nothing", "columns",
+                read::Remark::Kind::over_limit);
   check_refused(k_rows, "t.csv", "no header row");
   check_read_as(k_header + "a,1\nb,2,4\n", "t.csv", "[{name:'a',time_ms:1},{name:'b',time_ms:2,n:4}]",
                 "2 cells", k_doubt);

@@ -1,17 +1,17 @@
-#include "read/quoted_numbers.h"
+#include "read/keyed_numbers.h"
 
 #include "read/number.h"
 
 namespace benchaudit::read {
 
-Meaning QuotedNumbers::meaning(KeyId key) {
+Meaning KeyedNumbers::meaning(KeyId key) {
   if (key >= meanings_.size()) meanings_.resize(key + 1);
   std::optional<Meaning>& known = meanings_[key];
   if (!known) known = limits_.meaning(builder_.key_text(key));
   return *known;
 }
 
-Meaning QuotedNumbers::meaning(Place place) {
+Meaning KeyedNumbers::meaning(Place place) {
   Meaning own = meaning(place.key);
   if (own.dimension != 0 || own.is_statistic || !own.has_subject) return own;
   const Meaning outer = meaning(place.outer_key);
@@ -20,7 +20,11 @@ Meaning QuotedNumbers::meaning(Place place) {
   return own;
 }
 
-bool QuotedNumbers::add(std::string_view content, std::size_t offset, Place place) {
+Printed KeyedNumbers::whole_if_count(const Printed& number, KeyId key) {
+  return meaning(key).is_count ? as_count(number) : number;
+}
+
+bool KeyedNumbers::add_quoted(std::string_view content, std::size_t offset, Place place) {
   std::optional<Printed> number = plain_number(content);
   std::size_t length = content.size();
   if (number) {

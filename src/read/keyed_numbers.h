@@ -1,4 +1,4 @@
-// Numbers that a JSON writer put in quotes.
+// The JSON numbers whose reading depends on their key: those in quotes, and counts written as "3.0".
 #pragma once
 
 #include <optional>
@@ -10,15 +10,16 @@
 
 namespace benchaudit::read {
 
-class QuotedNumbers {
+class KeyedNumbers {
  public:
   /// The keys nearest above a value.
   struct Place {
     KeyId key = k_no_key;
     KeyId outer_key = k_no_key;
+    bool in_list = false;
   };
 
-  QuotedNumbers(DocumentBuilder& builder, const Limits& limits) : builder_(builder), limits_(limits) {}
+  KeyedNumbers(DocumentBuilder& builder, const Limits& limits) : builder_(builder), limits_(limits) {}
 
   /// A cheap test that most strings fail.
   static bool may_be_number(std::string_view content) {
@@ -29,7 +30,9 @@ class QuotedNumbers {
   }
 
   /// Adds `content`, which starts at `offset`, if it is a number.
-  bool add(std::string_view content, std::size_t offset, Place place);
+  bool add_quoted(std::string_view content, std::size_t offset, Place place);
+  /// `number` as a whole one, if it is the value of a key that counts.
+  Printed whole_if_count(const Printed& number, KeyId key);
 
  private:
   Meaning meaning(KeyId key);
