@@ -1,8 +1,11 @@
 // Helpers that read the files round a receipt. None can leave the audit root.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "packs/helpers.h"
 #include "packs/session.h"
+#include "read/gzip.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -52,9 +55,12 @@ int read_neighbour(lua_State* lua) {
   });
 }
 
+template <bool unpack>
 int read_text(lua_State* lua) {
   return with_path(lua, [&](Session& session, const std::string& path) -> Result<void> {
-    const auto bytes = session.receipt.source.read(path, session.sandbox.allowed_bytes() / 2);
+    const std::size_t limit = session.sandbox.allowed_bytes() / 2;
+    auto bytes = session.receipt.source.read(path, limit);
+    if (unpack && bytes && read::is_gzip(*bytes)) bytes = read::gunzip(*bytes, limit);
     if (!bytes) return tl::unexpected(bytes.error());
     push_string(lua, *bytes);
     return {};
@@ -65,6 +71,18 @@ int file_exists(lua_State* lua) {
   const auto path = source_path(lua);
   lua_pushboolean(lua, path && Session::of(lua).receipt.source.stat(*path) ? 1 : 0);
   return 1;
+}
+
+int file_is_link(lua_State* lua) {
+  return with_path(lua, [&](Session& session, const std::string& path) {
+    return session.receipt.source.list(std::string(parent_path(path)))
+        .map([&](const std::vector<Entry>& entries) {
+          const auto is_it = [&](const Entry& entry) {
+            return entry.type == Entry::Type::link && entry.name == file_name(path);
+          };
+          lua_pushboolean(lua, std::any_of(entries.begin(), entries.end(), is_it) ? 1 : 0);
+        });
+  });
 }
 
 int file_size(lua_State* lua) {
@@ -108,10 +126,10 @@ int text_digest(lua_State* lua) {
   return 1;
 }
 
-constexpr luaL_Reg k_file_helpers[] = {{"file", read_neighbour},     {"file_digest", file_digest},
-                                       {"file_exists", file_exists}, {"file_size", file_size},
-                                       {"file_text", read_text},     {"files", list_files},
-                                       {"text_digest", text_digest}};
+constexpr luaL_Reg k_file_helpers[] = {
+    {"file", read_neighbour},       {"file_digest", file_digest},    {"file_exists", file_exists},
+    {"file_size", file_size},       {"file_text", read_text<false>}, {"file_unpacked", read_text<true>},
+    {"file_is_link", file_is_link}, {"files", list_files},           {"text_digest", text_digest}};
 
 }  // namespace
 

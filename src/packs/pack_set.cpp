@@ -19,24 +19,22 @@ class BuiltinPack {
       : file("rules/" + std::string(embedded.path)), text(embedded.text) {}
 
   const Match& match() const {
-    const std::lock_guard lock(mutex_);
-    if (!match_) match_ = read_builtin_match(file, text);
-    return *match_;
+    std::call_once(match_read_, [&] { match_ = read_builtin_match(file, text); });
+    return match_;
   }
 
   const Pack& pack() const {
-    const std::lock_guard lock(mutex_);
-    if (!pack_) pack_ = read_builtin_pack(file, text, book_);
-    return *pack_;
+    std::call_once(pack_read_, [&] { pack_ = read_builtin_pack(file, text, book_); });
+    return pack_;
   }
 
   const std::string file;
   const std::string_view text;
 
  private:
-  mutable std::mutex mutex_;
-  mutable std::optional<Match> match_;
-  mutable std::optional<Pack> pack_;
+  mutable std::once_flag match_read_, pack_read_;
+  mutable Match match_;
+  mutable Pack pack_;
   mutable RuleBook book_{&builtin_book};
 };
 

@@ -61,6 +61,17 @@ Budget budget_for(const Receipt& receipt) {
           static_cast<std::size_t>(std::clamp(receipt.settings[k_pack_memory] * 1e6 + 4 * size, 0.0, 1e15))};
 }
 
+/// A harness may write NaN or an infinity by design, as for the interval of a single sample. Where the pack
+/// has accounted for each one, they are only worth a note.
+void excuse_non_finite(Ledger& ledger) {
+  const auto accounted = [&](Value value) { return ledger.has_claim(value); };
+  for (Ledger::Entry& entry : ledger.findings()) {
+    if (entry.rule->id == "input/non-finite" && accounted(entry.at) &&
+        std::all_of(entry.detail.related.begin(), entry.detail.related.end(), accounted))
+      entry.detail.severity = Severity::note;
+  }
+}
+
 void report_limit(const PackJob& job, Sandbox::Exceeded exceeded, const Budget& budget) {
   const std::string limit = exceeded == Sandbox::Exceeded::time
                                 ? fmt::format("{:.3g} s (`{}`)", budget.seconds, k_pack_seconds.name)
@@ -93,6 +104,7 @@ void run_pack(const Pack& pack, Receipt& receipt) {
   if (!sandbox->is_worn()) idle = std::move(sandbox);
   receipt.facts.covered_families.insert(receipt.facts.covered_families.end(), pack.covers.begin(),
                                         pack.covers.end());
+  if (pack.builtin && receipt.covered("stats")) excuse_non_finite(receipt.ledger);
   if (!job.replays.empty()) replay::confirm(receipt, job.replays);
 }
 

@@ -41,7 +41,7 @@ class Sandbox {
   void check_limits();
   /// As `check_limits`, for each turn of a tight loop.
   void tick() {
-    if (++ticks_ % 1024 == 0) check_limits();
+    if (++ticks_ % 64 == 0) check_limits();
   }
   /// Counts memory that a helper holds outside Lua until the session ends.
   void charge(std::size_t bytes);

@@ -95,11 +95,10 @@ class Sample {
     }
     // Beside a number printed in full, "0.0" is the shortest form of an exact zero and not a rounded 0.04.
     const auto in_full = [](Value item) { return half_unit(item) < 1e-15 * std::abs(item.number()); };
-    for (std::size_t i = 0; i < lows_.size(); ++i) {
-      if (in_full(list.at(i))) {
-        lows_.clear();
-        highs_.clear();
-      }
+    bool any_in_full = false;
+    for (std::size_t i = 0; i < lows_.size(); ++i) any_in_full = any_in_full || in_full(list.at(i));
+    for (std::size_t i = 0; any_in_full && i < lows_.size(); ++i) {
+      if (values_[i] == 0) lows_[i] = highs_[i] = 0;
     }
   }
 
