@@ -8,15 +8,17 @@
 #include "util/path.h"
 
 namespace benchaudit {
-namespace {
-
-const WordList k_duration_words("unit.duration");
-const WordList k_unitless_words("unit.unitless");
 
 struct TextHash {
   using is_transparent = void;
   std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
 };
+
+namespace {
+
+const WordList k_duration_words("unit.duration");
+const WordList k_unitless_words("unit.unitless");
+
 using NameCache = std::unordered_map<std::string, Name, TextHash, std::equal_to<>>;
 
 /// Receipts of one project share their keys, so each thread keeps the names it has parsed. A full cache is

@@ -46,19 +46,31 @@ std::uint64_t samples_key(const Option& option) {
 
 Bindings::Bindings(const Receipt& receipt, const std::vector<Block>& blocks, const Declarations& declarations)
     : blocks_(blocks), chosen_(blocks.size()), searcher_(receipt, declarations) {
-  std::vector<std::vector<Option>> options(blocks.size());
+  std::vector<std::pair<std::size_t, std::vector<Option>>> contested;
+  std::vector<Option> options;
   std::unordered_map<std::uint64_t, Tally> families;
   for (std::size_t b = 0; b < blocks.size(); ++b) {
-    options[b] = searcher_.options_for(blocks[b]);
+    options.clear();
+    searcher_.find_options(blocks[b], options);
     ++family_sizes_[blocks[b].family];
-    for (const Option& option : options[b]) {
+    for (const Option& option : options) {
       Tally& tally = families[combine(blocks[b].family, option.recipe())];
       const bool fits = 2 * option.hits() > option.misses(blocks[b]);
       ++(fits ? tally.hits : tally.misses);
       if (fits) tally.bits += option.bits();
     }
+    const bool plain =
+        options.size() == 1 && options[0].candidate.confidence != Confidence::doubtful &&
+        options[0].variation == Variation::plain &&
+        (options[0].candidate.summarises == Statistic::none || options[0].candidate.distance == 0);
+    if (plain) {
+      chosen_[b] = &taken_.emplace_back(std::move(options[0]));
+    } else if (!options.empty()) {
+      contested.emplace_back(b, std::move(options));
+      options = {};
+    }
   }
-  for (std::size_t b = 0; b < blocks.size(); ++b) choose(b, options[b], families);
+  for (auto& [block, rivals] : contested) choose(block, rivals, families);
   count_support();
 }
 
@@ -97,17 +109,17 @@ void Bindings::choose(std::size_t b, std::vector<Option>& options,
       best_score = score;
     }
   }
-  if (best != nullptr) chosen_[b] = std::move(*best);
+  if (best != nullptr) chosen_[b] = &taken_.emplace_back(std::move(*best));
   options = {};
 }
 
 void Bindings::count_support() {
-  const bool all_fit = std::all_of(chosen_.begin(), chosen_.end(), [](const std::optional<Option>& option) {
-    return !option || option->hits() == option->matches.size();
+  const bool all_fit = std::all_of(chosen_.begin(), chosen_.end(), [](const Option* option) {
+    return option == nullptr || option->hits() == option->matches.size();
   });
   if (all_fit) return;
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
-    if (!chosen_[b]) continue;
+    if (chosen_[b] == nullptr) continue;
     const Option& option = *chosen_[b];
     if (option.fits(blocks_[b]) && !blocks_[b].first().tentative) takers_.emplace(samples_key(option), b);
     for (std::size_t c = 0; c < option.matches.size(); ++c) {

@@ -15,6 +15,7 @@ constexpr std::size_t k_most_members = 256;
 /// The block as seen from an object above it.
 struct View {
   Value scope;
+  Value left;  ///< The child of `scope` that holds the block.
   Words words;
   std::vector<Label> labels;
   std::vector<KeyId> keys;
@@ -30,6 +31,15 @@ bool is_summary(Statistic statistic) {
 bool is_above(Value ancestor, Value value) {
   while (value && value != ancestor) value = value.parent();
   return static_cast<bool>(value);
+}
+
+/// Whether two objects are like cases of one table: their first entries have the same keys, two levels down.
+bool is_peer(Value a, Value b) {
+  const Value ours = a.at(0).at(0);
+  const Value theirs = b.at(0).at(0);
+  return a.is_object() && ours && ours.key_id() != k_no_key && a.at(0).key_id() == b.at(0).key_id() &&
+         ours.key_id() == theirs.key_id() && ours.kind() == theirs.kind() && !ours.is_container() &&
+         a.at(0).size() == b.at(0).size();
 }
 
 void add_key_label(Value member, View& view) {
@@ -75,6 +85,7 @@ View own_view(const Receipt& receipt, const Block& block) {
 
 void step_up(const Receipt& receipt, View& view) {
   const Value left = view.scope;
+  view.left = left;
   view.scope = left.parent();
   ++view.level;
   if (left.is_object()) add_field_labels(receipt, left, view);
@@ -148,6 +159,10 @@ class Proposer {
           continue;
         if (mixed || pool.nested || pool.container.is_object() || column.kind == Kind::array)
           cap(candidate, Confidence::likely);
+        // The like summaries of other cases are no samples of this one.
+        const bool named =
+            candidate.confidence != Confidence::doubtful && candidate.likeness >= Likeness::equivalent;
+        if (candidate.summarises != Statistic::none && !named && view_.level > 0) continue;
         candidate.selection = selection;
         found_.push_back(std::move(candidate));
       }
@@ -275,12 +290,32 @@ std::vector<Candidate> CandidateFinder::beside(const Block& block) const {
   return found;
 }
 
+std::optional<Candidate> CandidateFinder::in_same_place(const Block& block, const Candidate& like) {
+  Candidate candidate = like;
+  candidate.container = block.owner.member(like.container.key_id());
+  if (!candidate.container.is_array()) return std::nullopt;
+  if (like.index == nullptr) {
+    candidate.unit = receipt_.unit(candidate.container);
+    return candidate;
+  }
+  const Table* table = pools_->table_of(candidate.container);
+  if (table == nullptr) return std::nullopt;
+  const auto column = std::find_if(table->columns.begin(), table->columns.end(),
+                                   [&](const Column& c) { return c.path == like.column->path; });
+  if (column == table->columns.end()) return std::nullopt;
+  candidate.index = &pools_->rows_of(*table);
+  candidate.column = &*column;
+  candidate.selection.rows = &candidate.index->all();
+  return candidate;
+}
+
 std::vector<Candidate> CandidateFinder::all(const Block& block) {
   if (!pools_) pools_.emplace(receipt_);
   std::vector<Candidate> found;
   std::vector<const Pool*> seen;
   View view = own_view(receipt_, block);
   const auto propose = [&](const Pool* pool) {
+    if (pool->container.parent() == view.scope && is_peer(pool->container, view.left)) return;
     if (std::find(seen.begin(), seen.end(), pool) != seen.end() ||
         is_above(pool->container, block.first().value))
       return;

@@ -36,7 +36,9 @@ class CandidateFinder {
 
   /// The lists of numbers in the block's own object. They need no index, and nearly always suffice.
   std::vector<Candidate> beside(const Block& block) const;
-  /// Those, and every other list and column within reach; the best named first.
+  /// What `like`, a list or a whole column in another block's own object, would be in this block's.
+  std::optional<Candidate> in_same_place(const Block& block, const Candidate& like);
+  /// Those beside it, and every other list and column within reach; the best named first.
   std::vector<Candidate> all(const Block& block);
 
  private:

@@ -1,6 +1,7 @@
 #include "checks/stats/pools.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "checks/stats/neighbours.h"
 #include "checks/stats/words.h"
@@ -20,10 +21,6 @@ bool holds_only_numbers(Value list, int depth) {
   return true;
 }
 
-std::uint64_t scope_and_key(Value scope, KeyId key) {
-  return (std::uint64_t{scope.id()} << 32U) | key;
-}
-
 }  // namespace
 
 bool is_number_list(const Receipt& receipt, Value value) {
@@ -37,22 +34,16 @@ void append_numbers(Value value, std::vector<Value>& numbers) {
 }
 
 Pools::Pools(const Receipt& receipt) : receipt_(receipt) {
-  add_lists(receipt.root());
-  for (const Table& table : receipt.tables()) add_table(table, {});
+  for (const Table& table : receipt.tables()) tables_.emplace(table.container.id(), &table);
 }
 
-void Pools::add_lists(Value container) {
-  for (const Value child : container) {
-    if (container.is_object() && is_number_list(receipt_, child)) {
-      if (child.size() > 0) add({child});
-    } else if (child.is_container()) {
-      add_lists(child);
-    }
-  }
+const Table* Pools::table_of(Value container) const {
+  const auto found = tables_.find(container.id());
+  return found != tables_.end() ? found->second : nullptr;
 }
 
-void Pools::add_table(const Table& table, const std::string& file) {
-  add({table.container, &table, false, file});
+void Pools::add_table(const Table& table, const std::string& file, std::vector<const Pool*>& found) {
+  found.push_back(&pools_.emplace_back(Pool{table.container, &table, false, file}));
   if (table.rows.size() < 2) return;
   for (const Column& column : table.columns) {
     if (column.kind != Kind::array) continue;
@@ -64,51 +55,54 @@ void Pools::add_table(const Table& table, const std::string& file) {
         if (inner.is_object()) rows.push_back(inner);
       }
     }
-    if (!rows.empty())
-      add({table.container, &own_tables_.emplace_back(make_table({}, std::move(rows))), true, file});
+    if (rows.empty()) continue;
+    const Table& nested = own_tables_.emplace_back(make_table({}, std::move(rows)));
+    found.push_back(&pools_.emplace_back(Pool{table.container, &nested, true, file}));
   }
 }
 
-void Pools::add(Pool pool) {
-  const Pool* stored = &pools_.emplace_back(std::move(pool));
-  if (!stored->file.empty()) {
-    if (foreign_.size() < k_most_pools) foreign_.push_back(stored);
-    return;
-  }
-  std::vector<KeyId> keys;
-  // Inside a list, a pool belongs to its row. Summaries outside reach it as a column of that list.
-  for (Value step = stored->container; keys.size() < k_deepest_pool && step.parent().is_object();
-       step = step.parent()) {
-    keys.push_back(step.key_id());
-    by_scope_[step.parent().id()].push_back(stored);
-    for (const KeyId key : keys) {
-      std::vector<const Pool*>& named = by_scope_and_key_[scope_and_key(step.parent(), key)];
-      if (named.size() <= k_most_pools) named.push_back(stored);
+/// Inside a list, a pool belongs to its row. Summaries outside reach it as a column of that list.
+void Pools::gather(Value object, int depth, std::vector<const Pool*>& found) {
+  for (const Value child : object) {
+    if (!child.is_container()) continue;
+    const Table* table = table_of(child);
+    if (table != nullptr || (child.size() > 0 && is_number_list(receipt_, child))) {
+      const auto [own, added] = by_container_.try_emplace(child.id());
+      if (added && table != nullptr) add_table(*table, {}, own->second);
+      if (added && table == nullptr) own->second.push_back(&pools_.emplace_back(Pool{child}));
+      found.insert(found.end(), own->second.begin(), own->second.end());
     }
+    if (child.is_object() && depth < k_deepest_pool) gather(child, depth + 1, found);
   }
 }
 
-std::vector<const Pool*> Pools::below(Value scope, const std::vector<KeyId>& keys) const {
-  const auto all = by_scope_.find(scope.id());
-  if (all == by_scope_.end()) return {};
-  if (all->second.size() <= k_most_pools) return all->second;
+const Pools::Scope& Pools::scope_of(Value object) {
+  const auto [entry, added] = scopes_.try_emplace(object.id());
+  Scope& scope = entry->second;
+  if (!added) return scope;
+  gather(object, 1, scope.all);
+  if (scope.all.size() <= k_most_pools) return scope;
+  for (const Pool* pool : scope.all) {
+    if (pool->container.parent() == object && scope.direct.size() < k_most_pools)
+      scope.direct.push_back(pool);
+    for (Value step = pool->container; step != object; step = step.parent())
+      scope.by_key[step.key_id()].push_back(pool);
+  }
+  return scope;
+}
+
+std::vector<const Pool*> Pools::below(Value object, const std::vector<KeyId>& keys) {
+  if (!object.is_object()) return {};
+  const Scope& scope = scope_of(object);
+  if (scope.by_key.empty()) return scope.all;
   std::vector<const Pool*> chosen;
-  const auto choose = [&](const Pool* pool) {
-    if (chosen.size() < k_most_pools && std::find(chosen.begin(), chosen.end(), pool) == chosen.end())
-      chosen.push_back(pool);
-  };
   for (const KeyId key : keys) {
-    const auto named = by_scope_and_key_.find(scope_and_key(scope, key));
-    if (named != by_scope_and_key_.end() && named->second.size() <= k_most_pools)
-      std::for_each(named->second.begin(), named->second.end(), choose);
+    const auto named = scope.by_key.find(key);
+    if (named != scope.by_key.end() && named->second.size() <= k_most_pools)
+      chosen.insert(chosen.end(), named->second.begin(), named->second.end());
   }
-  for (std::size_t i = 0; i < std::min(scope.size(), k_most_pools); ++i) {
-    const auto named = by_scope_and_key_.find(scope_and_key(scope, scope.at(i).key_id()));
-    if (named == by_scope_and_key_.end()) continue;
-    for (const Pool* pool : named->second) {
-      if (pool->container == scope.at(i)) choose(pool);
-    }
-  }
+  chosen.insert(chosen.end(), scope.direct.begin(), scope.direct.end());
+  chosen.resize(std::min(chosen.size(), k_most_pools));
   return chosen;
 }
 
@@ -118,14 +112,17 @@ const std::vector<const Pool*>& Pools::in_neighbours() {
     const auto document = receipt_.neighbour(file);
     if (!document) continue;
     const Value root = (*document)->root();
-    for (const Value child : root) {
-      if (root.is_object() && child.size() > 0 && is_number_list(receipt_, child))
-        add({child, nullptr, false, file});
-    }
-    if (root.size() > 0 && is_number_list(receipt_, root)) add({root, nullptr, false, file});
+    const auto offer_list = [&](Value list) {
+      if (list.size() > 0 && is_number_list(receipt_, list))
+        foreign_.push_back(&pools_.emplace_back(Pool{list, nullptr, false, file}));
+    };
+    offer_list(root);
+    for (std::size_t i = 0; root.is_object() && i < std::min(root.size(), k_most_pools); ++i)
+      offer_list(root.at(i));
     for (Table& table : find_tables(**document)) {
-      if (table.container == root || table.container.parent() == root)
-        add_table(own_tables_.emplace_back(std::move(table)), file);
+      const bool at_top = table.container == root || table.container.parent() == root;
+      if (at_top && foreign_.size() < k_most_pools)
+        add_table(own_tables_.emplace_back(std::move(table)), file, foreign_);
     }
   }
   return foreign_;

@@ -28,21 +28,30 @@ class Pools {
 
   /// The pools at or a few levels below `scope`. Of very many, only those on the way to which lies one of
   /// `keys`.
-  std::vector<const Pool*> below(Value scope, const std::vector<KeyId>& keys) const;
+  std::vector<const Pool*> below(Value scope, const std::vector<KeyId>& keys);
   /// The pools of the files beside the receipt that are named as holding its raw rows.
   const std::vector<const Pool*>& in_neighbours();
   RowIndex& rows_of(const Table& table);
+  /// Null if `container` is no table.
+  const Table* table_of(Value container) const;
 
  private:
-  void add_lists(Value container);
-  void add_table(const Table& table, const std::string& file);
-  void add(Pool pool);
+  struct Scope {
+    std::vector<const Pool*> all;
+    std::vector<const Pool*> direct;
+    std::unordered_map<KeyId, std::vector<const Pool*>> by_key;  ///< Filled only where there are very many.
+  };
+
+  const Scope& scope_of(Value object);
+  void gather(Value object, int depth, std::vector<const Pool*>& found);
+  void add_table(const Table& table, const std::string& file, std::vector<const Pool*>& found);
 
   const Receipt& receipt_;
   std::deque<Pool> pools_;
   std::deque<Table> own_tables_;
-  std::unordered_map<NodeId, std::vector<const Pool*>> by_scope_;
-  std::unordered_map<std::uint64_t, std::vector<const Pool*>> by_scope_and_key_;
+  std::unordered_map<NodeId, const Table*> tables_;
+  std::unordered_map<NodeId, std::vector<const Pool*>> by_container_;
+  std::unordered_map<NodeId, Scope> scopes_;
   std::unordered_map<const Table*, RowIndex> row_indexes_;
   std::vector<const Pool*> foreign_;
   bool neighbours_read_ = false;

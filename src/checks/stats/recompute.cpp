@@ -245,7 +245,7 @@ Match match_by(const Stated& stated, const Samples& samples, double scale, std::
   if (!std::isfinite(result.computed) || !std::isfinite(number)) return result;
   const Interval claim = printed(stated.value);
   double radius = half_unit(stated.value);
-  if (number == result.computed ||
+  if (std::abs(number - result.computed) <= radius ||
       agrees(claim, Interval::around(result.computed,
                                      scale * arithmetic_slack(stated, samples.sorted(), unscaled)))) {
     result.fit = Fit::close;

@@ -29,6 +29,7 @@ class RowIndex {
   RowIndex(const Receipt& receipt, const Table& table);
 
   const Table& table() const { return table_; }
+  const std::vector<std::uint32_t>& all() const { return all_; }
   /// All rows first, then the groups that the labels select.
   std::vector<Selection> select(const std::vector<Label>& labels);
   /// Whether the rows fall into groups by a label, so that a summary of some of them is as likely as of all.

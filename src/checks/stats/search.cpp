@@ -11,36 +11,38 @@ constexpr std::size_t k_most_fruitless = 6;
 }  // namespace
 
 Searcher::Searcher(const Receipt& receipt, const Declarations& declarations)
-    : receipt_(receipt),
-      finder_(receipt),
+    : finder_(receipt),
       maker_(receipt, declarations),
       budget_(2'000'000 + 100 * receipt.document.node_count()) {}
 
-std::vector<Option> Searcher::options_for(const Block& block) {
-  std::vector<Option> options;
+void Searcher::find_options(const Block& block, std::vector<Option>& options) {
   Experience& past = experience_[block.family];
-  if (try_as_before(block, past, options) || try_beside(block, past, options)) return options;
+  if (try_as_before(block, past, options) || try_beside(block, past, options)) return;
   const std::size_t patience = block.first().tentative ? 2 : k_most_fruitless;
   const bool search = past.fruitless < patience && spent_ < budget_ && !block.is_limit;
   for (Candidate& candidate : search ? finder_.all(block) : finder_.beside(block)) {
     if (block.is_limit && candidate.likeness != Likeness::same) continue;
     if (try_candidate(block, std::move(candidate), options)) break;
   }
-  const bool fruitful = std::any_of(options.begin(), options.end(), [](const Option& option) {
-    return option.candidate.confidence != Confidence::doubtful || option.bits() >= k_convincing_bits / 2;
+  const bool fruitful = std::any_of(options.begin(), options.end(), [&](const Option& option) {
+    return option.candidate.confidence != Confidence::doubtful ||
+           (option.fits(block) && option.bits() >= k_convincing_bits / 2);
   });
+  if (options.size() == 1 && options.front().fits(block)) {
+    const Candidate& found = options.front().candidate;
+    const bool whole_column = found.index != nullptr && found.selection.columns.empty() &&
+                              found.index->table().container == found.container;
+    if (whole_column && found.container.parent() == block.owner && found.confidence != Confidence::doubtful)
+      past.list = found;
+  }
   past.fruitless = fruitful ? 0 : past.fruitless + 1;
-  return options;
 }
 
 /// Most receipts repeat one layout, and this saves comparing its names for every row.
-bool Searcher::try_as_before(const Block& block, const Experience& past, std::vector<Option>& options) const {
-  if (!past.list) return false;
-  Candidate candidate = *past.list;
-  candidate.container = block.owner.member(past.list->container.key_id());
-  if (!candidate.container.is_array()) return false;
-  candidate.unit = receipt_.unit(candidate.container);
-  Option option = maker_.plain(block, std::move(candidate));
+bool Searcher::try_as_before(const Block& block, const Experience& past, std::vector<Option>& options) {
+  std::optional<Candidate> candidate = past.list ? finder_.in_same_place(block, *past.list) : std::nullopt;
+  if (!candidate) return false;
+  Option option = maker_.plain(block, std::move(*candidate));
   if (!option.fits(block)) return false;
   options.push_back(std::move(option));
   return true;

@@ -16,19 +16,19 @@ class Searcher {
  public:
   Searcher(const Receipt& receipt, const Declarations& declarations);
 
-  std::vector<Option> options_for(const Block& block);
+  /// Fills the empty `options`.
+  void find_options(const Block& block, std::vector<Option>& options);
 
  private:
   struct Experience {
-    std::optional<Candidate> list;  ///< The list beside a like block that fitted it.
+    std::optional<Candidate> list;  ///< The list or column beside a like block that fitted it.
     std::size_t fruitless = 0;
   };
 
-  bool try_as_before(const Block& block, const Experience& past, std::vector<Option>& options) const;
+  bool try_as_before(const Block& block, const Experience& past, std::vector<Option>& options);
   bool try_beside(const Block& block, Experience& past, std::vector<Option>& options) const;
   bool try_candidate(const Block& block, Candidate candidate, std::vector<Option>& options);
 
-  const Receipt& receipt_;
   CandidateFinder finder_;
   OptionMaker maker_;
   std::unordered_map<std::uint64_t, Experience> experience_;
