@@ -16,6 +16,7 @@
 #include "claims/limits.h"
 #include "engine/file_faults.h"
 #include "engine/verdict.h"
+#include "read/checksum_list.h"
 #include "replay/replay.h"
 #include "report/own_output.h"
 
@@ -32,18 +33,23 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
     }
   };
   stage("pack", [&](Receipt& r) { packs.run(r); });
-  stage("failure", &failure::check);
-  stage("stats", &stats::check);
-  stage("count", &count::check);
-  stage("derived", &derived::check);
-  stage("pattern", &pattern::check);
-  stage("replay", &replay::check);
+  // A checksum list holds no measurements, and may be very long.
+  const bool measures = receipt.document.format() != read::k_checksums_format;
+  if (measures) {
+    stage("failure", &failure::check);
+    stage("stats", &stats::check);
+    stage("count", &count::check);
+    stage("derived", &derived::check);
+    stage("pattern", &pattern::check);
+    stage("replay", &replay::check);
+  }
   stage("manifest", &manifest::find_pins);
   stage("provenance", &provenance::check);
   stage("manifest", &manifest::judge_pins);
   if (!receipt.settings.public_key_pem.empty()) stage("manifest", &manifest::require_seal);
   if (target.merge_base)
     stage("provenance", [&](Receipt& r) { provenance::check_edit(r, *target.merge_base); });
+  if (!measures) return;
   stage("suspicious", &suspicious::check);
   stage("limitation", &limitation::check);
 }

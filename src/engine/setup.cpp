@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checks/manifest/signature.h"
 #include "engine/roots.h"
 #include "engine/settings_file.h"
 #include "util/file.h"
@@ -83,8 +84,23 @@ std::vector<std::string> split_selectors(const std::vector<std::string>& given, 
   return selectors;
 }
 
+/// A settings file may have come with the bundle whose seal is in question, so it cannot silence that check.
+void keep_seals_checked(Settings& settings) {
+  const auto mutes = [](std::string_view selector) {
+    return family_of(selector) == "manifest" || family_of(selector) == "input";
+  };
+  std::erase_if(settings.ignore, mutes);
+  std::erase_if(settings.severities, [&](const auto& entry) { return mutes(entry.first); });
+  std::erase_if(settings.waivers, [&](const Waiver& waiver) { return mutes(waiver.rule); });
+  if (!settings.select.empty()) settings.select.emplace_back("manifest");
+  settings.include.clear();
+  settings.exclude.clear();
+  settings.baseline.clear();
+}
+
 void apply_flags(SettingsFile& file, const Options& options) {
   Settings& settings = file.settings;
+  if (!options.public_key.empty()) keep_seals_checked(settings);
   if (!options.select.empty()) {
     settings.select = split_selectors(options.select, "--select", file.mentions);
     // Flags win: what the command line selects, the file cannot ignore.
@@ -101,8 +117,9 @@ void apply_flags(SettingsFile& file, const Options& options) {
   if (!options.public_key.empty()) {
     auto pem = read_file(options.public_key);
     if (!pem) throw Error(fmt::format("--key {}: {}", options.public_key, pem.error().message));
-    if (!contains(*pem, "BEGIN PUBLIC KEY"))
-      throw Error(fmt::format("--key {}: not a public key in PEM form", options.public_key));
+    if (const auto key = manifest::Key::from_public_pem(*pem); !key) {
+      throw Error(fmt::format("--key {}: {}", options.public_key, key.error().message));
+    }
     settings.public_key_pem = std::move(*pem);
   }
 }

@@ -146,6 +146,19 @@ class Signatures(Sealing):
             self.seal("--force", *flags)
             self.assertEqual(errors(self.check("bundle", "--key", "public.pem", exit=1)[SEAL]), ["manifest/signature"])
 
+    def test_settings_inside_a_bundle_cannot_silence_its_seal(self):
+        self.make_keys()
+        self.seal("--key", "private.pem")
+        self.write("bundle/notes.txt", "edited")
+        for settings in ['ignore = ["manifest"]', 'select = ["stats"]', 'exclude = ["*.seal.json"]',
+                         '[severity]\nmanifest = "note"', '[[waiver]]\nrule = "manifest"\nreason = "none"']:
+            self.write("bundle/benchaudit.toml", settings)
+            self.run_tool("check", "bundle", "--key", "public.pem", exit=1)
+
+    def test_an_unusable_public_key_is_a_usage_error(self):
+        self.make_keys("p384")
+        self.assertIn("--key public.pem", self.run_tool("check", "bundle", "--key", "public.pem", exit=2).stderr)
+
     def test_a_receipt_audited_alone_is_compared_with_the_seal(self):
         self.make_keys()
         self.seal("--key", "private.pem")
