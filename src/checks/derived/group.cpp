@@ -36,7 +36,8 @@ void Group::find_readings(const Receipt& receipt) {
   statistic = scope.statistic;
   if (compares(like.role)) {
     add_comparisons(scope, readings);
-    const bool settled = !readings.empty() && readings.front().strength == Strength::certain;
+    const bool settled =
+        like.named.is_array() || (!readings.empty() && readings.front().strength == Strength::certain);
     if (!settled && evaluator_.spend(like.owner().parent().size()) && !baselines.of(like.owner()).empty())
       add_row_comparisons(scope, baselines.is_labelled(like.owner()), readings);
   }
@@ -52,7 +53,7 @@ void Group::find_readings(const Receipt& receipt) {
 Operands Group::operands(const Reading& way, const Claim& claim) {
   const Value owner = claim.owner();
   const Value start = way.b.anchor == Anchor::owner ? owner : baselines.pick(owner, way.b.anchor);
-  return {way.b.route.from(start), way.c.route.from(owner)};
+  return {claim.counterpart(way.b.route.from(start)), claim.counterpart(way.c.route.from(owner))};
 }
 
 void Group::choose() {

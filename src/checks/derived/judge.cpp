@@ -50,6 +50,7 @@ class Judge {
  private:
   /// A rate or a percentage with nothing to bind it to is a measurement, not a claim.
   void leave_open(const Claim& claim, std::string_view reason) {
+    if (claim.named.is_array() && !group_.is_established()) return;  // They are samples.
     const bool named = group_.reading != nullptr && group_.readings.front().strength > Strength::doubtful;
     const bool percent = receipt_.name(claim.named).unit.dimension == Dimension::percent;
     const bool is_claim = named || group_.is_established() || role_ == Role::speedup ||
@@ -161,7 +162,9 @@ class Judge {
     }
     const std::array<Value, 3> operands{claim.value, row.operands.b, row.operands.c};
     if (others.size() > 1 && stands_apart(claim.owner(), others, operands)) return std::nullopt;
-    return certain && overwhelming && gap >= k_hardly_different ? Severity::error : Severity::warning;
+    return certain && overwhelming && !claim.named.is_array() && gap >= k_hardly_different
+               ? Severity::error
+               : Severity::warning;
   }
 
   /// The gap to the nearest formula that the names allow.
@@ -236,6 +239,8 @@ class Judge {
 
   static std::string label(const Claim& claim) {
     const std::string key = clip(claim.value.key(), 80);
+    if (claim.named.is_array())
+      return fmt::format("{}[{}]", clip(claim.named.key(), 80), claim.value.index());
     return claim.value == claim.named ? key : fmt::format("{}.{}", clip(claim.named.key(), 80), key);
   }
 

@@ -62,11 +62,17 @@ bool is_wish(const Receipt& receipt, Value value) {
 std::vector<std::vector<Claim>> find_claims(const Receipt& receipt) {
   std::vector<std::vector<Claim>> groups;
   std::unordered_map<std::uint64_t, std::size_t> by_likeness;
+  std::size_t last = 0;
   const auto add = [&](const Claim& claim) {
-    if (!std::isfinite(claim.value.number()) || is_wish(receipt, claim.value)) return;
-    const auto [entry, added] = by_likeness.try_emplace(likeness(receipt, claim), groups.size());
-    if (added) groups.emplace_back();
-    groups[entry->second].push_back(claim);
+    if (!std::isfinite(claim.value.number()) ||
+        is_wish(receipt, claim.named.is_array() ? claim.named : claim.value))
+      return;
+    if (!(claim.named.is_array() && !groups.empty() && groups[last].back().named == claim.named)) {
+      const auto [entry, added] = by_likeness.try_emplace(likeness(receipt, claim), groups.size());
+      if (added) groups.emplace_back();
+      last = entry->second;
+    }
+    groups[last].push_back(claim);
   };
   for (KeyId key = 1; key < receipt.document.key_count(); ++key) {
     const Role role = role_of(receipt.name(key));
@@ -74,6 +80,9 @@ std::vector<std::vector<Claim>> find_claims(const Receipt& receipt) {
     for (const NodeId id : receipt.document.members(key)) {
       const Value named = receipt.document.value(id);
       if (named.is_number()) add({named, named, role});
+      if (named.is_array() && named.size() > 2 && role != Role::ratio_hint && role != Role::share) {
+        for (const Value item : named) add({item, named, role});
+      }
       if (!named.is_object() || !compares(role) || role == Role::ratio_hint) continue;
       for (const Value inner : named) {
         const Name& name = receipt.name(inner);

@@ -29,10 +29,15 @@ constexpr bool compares(Role role) {
 /// A number whose key, or whose object's key, says that it is derived.
 struct Claim {
   Value value;
-  Value named;  ///< The value itself, or the object around it, as in `"speedup": {"decode": 1.2}`.
+  Value named;  ///< The value itself, or the object or list around it, as in `"speedup": {"decode": 1.2}`.
   Role role = Role::none;
 
   Value owner() const { return named.parent(); }
+  /// For an item of a list, the same item of a parallel list. Anything else stands for itself.
+  Value counterpart(Value operand) const {
+    if (!named.is_array() || !operand.is_array()) return operand;
+    return operand.size() == named.size() ? operand.at(value.index()) : Value();
+  }
 };
 
 /// Like claims: those with one key, in objects of one shape. Each group is in source order.

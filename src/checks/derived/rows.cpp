@@ -129,6 +129,8 @@ bool sums_up_rows(const Receipt& receipt, Value row) {
     const Name& label = receipt.name(text);
     return label.is(k_aggregate_words) || (label.statistic != Statistic::none && label.subject.empty());
   };
+  // Elsewhere in a table, "sum" and "max" are more often the names of operations.
+  if (row.index() > 0 && row.index() + 4 < row.parent().size()) return false;
   if (is_aggregate(row.key())) return true;
   for (std::size_t i = 0; i < std::min(row.size(), k_compared_fields); ++i) {
     if (row.at(i).is_string() && is_aggregate(row.at(i).text())) return true;

@@ -83,7 +83,9 @@ Scope::Scope(const Receipt& receipt, const Claim& claim) : receipt(receipt), cla
   const bool has_rival = std::any_of(leaves.begin(), leaves.end(), [](const Leaf& leaf) {
     return leaf.route.up == 0 && leaf.role == Role::speedup;
   });
-  is_vague = topics_.empty() && ((claim.role == Role::ratio && has_rival) || name.has(k_vague_words));
+  // Lists of one length need not be in one order.
+  is_vague = claim.named.is_array();
+  is_vague |= topics_.empty() && ((claim.role == Role::ratio && has_rival) || name.has(k_vague_words));
 }
 
 void Scope::collect(Value object, Value skipped, const Leaf& above, std::size_t deepest) {
@@ -103,7 +105,8 @@ void Scope::collect(Value object, Value skipped, const Leaf& above, std::size_t 
       collect(field, {}, leaf, deepest);
       continue;
     }
-    leaf.value = field;
+    leaf.value = claim.counterpart(field);
+    if (!leaf.value) continue;
     leaf.role = role_of(name);
     leaf.unit = receipt.unit(field);
     leaf.has_scale = leaf.unit.dimension != Dimension::none;
@@ -156,7 +159,8 @@ void Scope::read_topics(const Name& name) {
     statistic = name.statistic;
     fraction = name.fraction;
   }
-  is_summary = is_summary || statistic != Statistic::none || name.has(k_paired_words);
+  is_summary =
+      is_summary || statistic != Statistic::none || (name.has(k_paired_words) && !claim.named.is_array());
   const auto add_topic = [&](std::string_view word) {
     const Name& meaning = receipt.name(word);
     if (names_role(meaning)) return;

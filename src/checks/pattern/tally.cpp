@@ -9,7 +9,7 @@
 namespace benchaudit::pattern {
 namespace {
 
-const Threshold k_pattern_digits("pattern_min_digits", 12,
+const Threshold k_pattern_digits("pattern_min_digits", 10,
                                  "Digits that must agree, summed over the rows, before a pattern counts");
 
 constexpr double k_most_digits_per_row = 5;
@@ -17,6 +17,11 @@ constexpr std::size_t k_most_remembered = 64;
 /// Where some rows are slightly off, the identity is approximate, and only a wide miss is a break.
 constexpr double k_wide_misfit = 8;
 constexpr double k_least_relative_break = 1e-5;
+
+/// A number with all 17 digits has no width either.
+bool is_exact_count(const Interval& value) {
+  return value.low == value.high && value.value == std::floor(value.value);
+}
 
 /// Whether the row has a label that no keeping row has, in a column whose labels otherwise repeat.
 bool has_own_category(const Identity& identity, std::size_t row,
@@ -68,7 +73,7 @@ double misfit(const Interval& stated, const Interval& computed) {
   const double gap = stated.value - computed.value;
   if (gap == 0) return 0;
   // Counts are exact at any size; fractions may have passed through single precision.
-  const bool exact = stated.low == stated.high && std::abs(gap) >= 1;
+  const bool exact = is_exact_count(stated) && std::abs(gap) >= 1;
   const Interval wide = exact ? computed : derived::with_float_noise(computed);
   const double allowed = derived::radius(stated) + (gap > 0 ? wide.high - wide.value : wide.value - wide.low);
   return std::abs(gap) / (allowed * (1 + 1e-6) + 1e-15 * std::abs(stated.value));
@@ -81,7 +86,7 @@ std::size_t most_breaks(std::size_t rows) {
 Tally::Tally(Grid& grid, Identity identity, bool tries_many)
     : grid_(grid),
       identity_(std::move(identity)),
-      needed_digits_(grid.search.receipt.settings[k_pattern_digits] * (tries_many ? 1 : 0.4)) {}
+      needed_digits_(grid.search.receipt.settings[k_pattern_digits] * (tries_many ? 1 : 0.5)) {}
 
 bool Tally::add(const Identity::Break& row, const Interval& stated, const Interval& computed, double inputs) {
   const double distance = misfit(stated, computed);
@@ -104,7 +109,7 @@ bool Tally::add(const Identity::Break& row, const Interval& stated, const Interv
       std::find(seen_inputs_.begin(), seen_inputs_.end(), inputs) != seen_inputs_.end())
     return true;
   // The formula predicts the step from the row before; a step within the tolerance would fit anything.
-  const bool is_count = stated.low == stated.high;
+  const bool is_count = is_exact_count(stated);
   const double width =
       std::max(2 * (derived::radius(stated) + derived::radius(computed)), is_count ? 1.0 : 1e-300);
   const double steps = std::abs(stated.value - previous_) / width;
