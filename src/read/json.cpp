@@ -62,7 +62,8 @@ class JsonWalker {
   JsonWalker(const char* text, DocumentBuilder& builder, const Limits& limits)
       : text_(text), builder_(builder), limits_(limits), keyed_numbers_(builder, limits) {}
 
-  error_code walk(ondemand::value value, Place place) {
+  // simdjson's handles are used in place: copying them costs a third of the whole read.
+error_code walk(ondemand::value& value, const Place& place) {
     const std::string_view token = value.raw_json_token();
     offset_ = static_cast<std::size_t>(token.data() - text_);
     if (token.empty()) return simdjson::TAPE_ERROR;
@@ -75,13 +76,13 @@ class JsonWalker {
   std::size_t offset() const { return offset_; }
 
  private:
-  error_code add_object(ondemand::value& value, Place place) {
+  error_code add_object(ondemand::value& value, const Place& place) {
     ondemand::object object;
     SIMDJSON_TRY(value.get_object().get(object));
     builder_.begin_object(offset_);
     for (auto member : object) {
-      ondemand::field field;
-      SIMDJSON_TRY(std::move(member).get(field));
+      SIMDJSON_TRY(member.error());
+ondemand::field& field = member.value_unsafe();
       const char* const first = field.key().raw();
       const char* last = first;
       while (*last != '"' && *last != '\\') ++last;
@@ -93,21 +94,20 @@ class JsonWalker {
     return simdjson::SUCCESS;
   }
 
-  error_code add_array(ondemand::value& value, Place place) {
+  error_code add_array(ondemand::value& value, const Place& place) {
     ondemand::array array;
     SIMDJSON_TRY(value.get_array().get(array));
     builder_.begin_array(offset_);
-    place.in_list = true;
+    const Place inside{place.key, place.outer_key, true};
     for (auto element : array) {
-      ondemand::value item;
-      SIMDJSON_TRY(std::move(element).get(item));
-      SIMDJSON_TRY(walk(item, place));
+      SIMDJSON_TRY(element.error());
+SIMDJSON_TRY(walk(element.value_unsafe(), inside));
     }
     builder_.end();
     return simdjson::SUCCESS;
   }
 
-  error_code add_string(ondemand::value& value, std::string_view token, Place place) {
+  error_code add_string(ondemand::value& value, std::string_view token, const Place& place) {
     const std::string_view written = token.substr(1, token.size() - 2);
     if (written.find('\\') != std::string_view::npos) {
       std::string_view content;
@@ -121,13 +121,13 @@ class JsonWalker {
     return value.get_raw_json_string().error();
   }
 
-  error_code add_scalar(ondemand::value& value, std::string_view token, Place place) {
+  error_code add_scalar(ondemand::value& value, std::string_view token, const Place& place) {
     if (token.empty()) return simdjson::TAPE_ERROR;
     const bool numeric = is_digit(token.back());
     if (double number = 0; numeric && !value.get_double().get(number)) {
-      const Printed printed = printed_as(number, token);
-      const bool may_count = !place.in_list && token.ends_with(".0");
-      builder_.number(may_count ? keyed_numbers_.whole_if_count(printed, place.key) : printed, offset_,
+      Printed printed = printed_as(number, token);
+if (token.ends_with(".0") && !place.in_list) printed = keyed_numbers_.whole_if_count(printed, place.key);
+      builder_.number(printed, offset_,
                       token.size());
     } else if (token == "true" || token == "false") {
       builder_.boolean(token[0] == 't', offset_);
