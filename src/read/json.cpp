@@ -63,7 +63,7 @@ class JsonWalker {
       : text_(text), builder_(builder), limits_(limits), keyed_numbers_(builder, limits) {}
 
   // simdjson's handles are used in place: copying them costs a third of the whole read.
-error_code walk(ondemand::value& value, const Place& place) {
+  error_code walk(ondemand::value& value, const Place& place) {
     const std::string_view token = value.raw_json_token();
     offset_ = static_cast<std::size_t>(token.data() - text_);
     if (token.empty()) return simdjson::TAPE_ERROR;
@@ -82,7 +82,7 @@ error_code walk(ondemand::value& value, const Place& place) {
     builder_.begin_object(offset_);
     for (auto member : object) {
       SIMDJSON_TRY(member.error());
-ondemand::field& field = member.value_unsafe();
+      ondemand::field& field = member.value_unsafe();
       const char* const first = field.key().raw();
       const char* last = first;
       while (*last != '"' && *last != '\\') ++last;
@@ -101,7 +101,7 @@ ondemand::field& field = member.value_unsafe();
     const Place inside{place.key, place.outer_key, true};
     for (auto element : array) {
       SIMDJSON_TRY(element.error());
-SIMDJSON_TRY(walk(element.value_unsafe(), inside));
+      SIMDJSON_TRY(walk(element.value_unsafe(), inside));
     }
     builder_.end();
     return simdjson::SUCCESS;
@@ -126,9 +126,9 @@ SIMDJSON_TRY(walk(element.value_unsafe(), inside));
     const bool numeric = is_digit(token.back());
     if (double number = 0; numeric && !value.get_double().get(number)) {
       Printed printed = printed_as(number, token);
-if (token.ends_with(".0") && !place.in_list) printed = keyed_numbers_.whole_if_count(printed, place.key);
-      builder_.number(printed, offset_,
-                      token.size());
+      if (token.ends_with(".0") && !place.in_list)
+        printed = keyed_numbers_.whole_if_count(printed, place.key);
+      builder_.number(printed, offset_, token.size());
     } else if (token == "true" || token == "false") {
       builder_.boolean(token[0] == 't', offset_);
     } else if (token == "null") {

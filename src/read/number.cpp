@@ -27,7 +27,7 @@ std::size_t digits_at(std::string_view text, std::size_t at) {
 /// The length of the space, of any width, that `text` starts with.
 std::size_t space_length(std::string_view text) {
   static constexpr std::array<std::string_view, 4> k_spaces{" ", "\u00A0", "\u202F", "\u2009"};
-for (const std::string_view space : k_spaces) {
+  for (const std::string_view space : k_spaces) {
     if (text.starts_with(space)) return space.size();
   }
   return 0;
@@ -94,11 +94,12 @@ std::optional<WrittenNumber> written_number(std::string_view text) {
   const std::size_t leading = digits_at(text, first);
   if (leading == 0 && (char_at(first) != '.' || digits_at(text, first + 1) == 0)) return std::nullopt;
   const std::size_t group = first + leading;
-// Nearly every cell is a whole number, or has a point that cannot be a thousands separator.
-if (group == text.size()) return WrittenNumber{text};
-if (const std::size_t decimals = text[group] == '.' ? digits_at(text, group + 1) : 0;
-decimals > 0 && decimals != 3 && group + 1 + decimals == text.size()) return WrittenNumber{text, {}, DecimalMark::point};
-WrittenNumber number;
+  // Nearly every cell is a whole number, or has a point that cannot be a thousands separator.
+  if (group == text.size()) return WrittenNumber{text};
+  if (const std::size_t decimals = text[group] == '.' ? digits_at(text, group + 1) : 0;
+      decimals > 0 && decimals != 3 && group + 1 + decimals == text.size())
+    return WrittenNumber{text, {}, DecimalMark::point};
+  WrittenNumber number;
   std::size_t end = leading > 0 && leading <= 3 && text[first] != '0' ? groups_end(text, group) : group;
   const DecimalMark grouping = end > group ? mark_of(text[group]) : DecimalMark::unknown;
   const bool one_group = end == group + 4;

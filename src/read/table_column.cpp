@@ -13,8 +13,11 @@ namespace {
 enum CellRemark : std::uint8_t { decimal_comma, thousands, doubtful_mark, unit_suffix, no_unit, no_number };
 
 bool stands_for_nothing(std::string_view text) {
-  static constexpr std::array<std::string_view, 9> k_words{"n/a", "na", "#n/a", "null", "none", "-", "--", "\u2013", "\u2014"};
-return text.size() <= 4 && std::any_of(k_words.begin(), k_words.end(), [&](std::string_view word) { return equals_ignoring_case(text, word); });
+  static constexpr std::array<std::string_view, 9> k_words{"n/a", "na", "#n/a",   "null",  "none",
+                                                           "-",   "--", "\u2013", "\u2014"};
+  return text.size() <= 4 && std::any_of(k_words.begin(), k_words.end(), [&](std::string_view word) {
+           return equals_ignoring_case(text, word);
+         });
 }
 
 bool is_boolean_word(std::string_view text) {

@@ -9,8 +9,8 @@ namespace {
 std::string_view without_padding(std::string_view cell) {
   constexpr std::string_view k_no_break_space = "\u00A0";
   const auto is_visible = [](char c) { return c > ' ' && c < '\x7f'; };
-if (cell.empty() || (is_visible(cell.front()) && is_visible(cell.back()))) return cell;
-for (std::size_t size = 0; size != cell.size();) {
+  if (cell.empty() || (is_visible(cell.front()) && is_visible(cell.back()))) return cell;
+  for (std::size_t size = 0; size != cell.size();) {
     size = cell.size();
     cell = trim(cell);
     if (cell.starts_with(k_no_break_space)) cell.remove_prefix(k_no_break_space.size());

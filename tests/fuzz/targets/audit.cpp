@@ -2,6 +2,7 @@
 
 #include "benchaudit/render.h"
 #include "engine/auditor.h"
+#include "source/digest.h"
 #include "targets.h"
 #include "targets/bounded_settings.h"
 #include "util/path.h"
@@ -27,8 +28,23 @@ std::vector<std::pair<std::string, std::string>> files_of_bundle(std::string_vie
   return {files.begin(), files.end()};
 }
 
+/// A tensor is parsed only if its digest matches, which no mutation would arrange. So "$SHA256" stands for
+/// the digest of x.npy.
+void pin_tensor(std::vector<std::pair<std::string, std::string>>& files) {
+  constexpr std::string_view k_placeholder = "$SHA256";
+  const auto tensor =
+      std::find_if(files.begin(), files.end(), [](const auto& file) { return file.first == "x.npy"; });
+  if (tensor == files.end()) return;
+  const std::string digest = digest_of(tensor->second, Algorithm::sha256);
+  for (auto& [path, bytes] : files) {
+    for (std::size_t at = 0; (at = bytes.find(k_placeholder, at)) != std::string::npos;)
+      bytes.replace(at, k_placeholder.size(), digest);
+  }
+}
+
 void audit_bundle(const engine::Auditor& auditor, std::string_view input) {
-  const auto files = files_of_bundle(input);
+  auto files = files_of_bundle(input);
+  pin_tensor(files);
   const SourcePtr source = memory_source(files);
   Report report;
   for (const auto& [path, bytes] : files) {
