@@ -82,12 +82,13 @@ struct Facts {
   std::vector<Binding> bindings;
   std::vector<Comparison> comparisons;
   std::vector<Pin> pins;
-  std::vector<Value> own_commits;      ///< Fields that a pack declares to be the measured commit.
-  std::vector<Value> foreign_commits;  ///< Fields that a pack declares to be another project's.
-  std::vector<Value> failed_rows;      ///< Cases that the receipt says failed or were skipped.
-  std::vector<std::string> failures;   ///< One line for each, for the report.
-  std::vector<Value> limitations;      ///< The strings that state limitations.
-  std::string replay_hardware;         ///< Set once a kernel's result has been used.
+  std::vector<Value> own_commits;               ///< Fields that a pack declares to be the measured commit.
+  std::vector<Value> foreign_commits;           ///< Fields that a pack declares to be another project's.
+  std::vector<Value> failed_rows;               ///< Cases that the receipt says failed or were skipped.
+  std::vector<std::string> failures;            ///< One line for each, for the report.
+  std::vector<Value> limitations;               ///< The strings that state limitations.
+  std::vector<std::string> limitations_beside;  ///< Those stated in a file beside the receipt.
+  std::string replay_hardware;                  ///< Set once a kernel's result has been used.
 };
 
 }  // namespace benchaudit

@@ -21,6 +21,7 @@ struct Detail {
   /// Findings of one rule and severity with the same cause are reported as the first of them, with a count.
   std::string cause;
   std::size_t count = 1;                ///< For a finding that already stands for many.
+  std::vector<Value> members;           ///< The places of the others that it stands for, if they have any.
   std::vector<double> samples;          ///< For a plot.
   std::optional<std::uint32_t> offset;  ///< A place in the text, for a finding about no value.
 };

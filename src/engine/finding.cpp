@@ -96,6 +96,11 @@ Finding make_finding(const Document& document, const Ledger::Entry& entry,
     finding.others.push_back(
         {pointer, document.position(offset_of(other)).line, fingerprint(other, pointer)});
   }
+  for (const Value member : entry.detail.members) {
+    const std::string pointer = member.pointer();
+    finding.others.push_back(
+        {pointer, document.position(member.offset()).line, fingerprint({entry.rule, member}, pointer)});
+  }
   return finding;
 }
 

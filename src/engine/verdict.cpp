@@ -136,6 +136,8 @@ ReceiptReport conclude(Receipt& receipt) {
                        .packs = receipt.facts.packs,
                        .failures = receipt.facts.failures};
   for (const Value limitation : receipt.facts.limitations) report.limitations.emplace_back(limitation.text());
+  report.limitations.insert(report.limitations.end(), receipt.facts.limitations_beside.begin(),
+                            receipt.facts.limitations_beside.end());
   tally_claims(receipt, report);
   if (report.claims.verified == 0) report.verdict = Verdict::unchecked;
   // Disclosing a failure softens its finding, but the run stays incomplete.
