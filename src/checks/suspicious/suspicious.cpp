@@ -1,13 +1,24 @@
 #include "checks/suspicious/suspicious.h"
 
+#include "checks/suspicious/checks.h"
+
 namespace benchaudit::suspicious {
 
-void check(Receipt&) {}
-std::vector<SeriesSignature> signatures(const Receipt&) {
-  return {};
-}
-std::vector<std::pair<std::size_t, Finding>> compare_receipts(const std::vector<ReceiptReport>&) {
-  return {};
+void check(Receipt& receipt) {
+  const Measurements measurements(receipt);
+  check_noise(receipt, measurements);
+  check_sampling(receipt, measurements);
+  check_significance(receipt, measurements);
+  check_controls(receipt);
+  check_arms(receipt, measurements);
+  check_survivors(receipt);
+  check_copies(receipt, measurements);
+  check_possible_summaries(receipt, measurements);
+  check_possible_rates(receipt);
+  check_conditions(receipt);
+  check_environment(receipt, measurements);
+  check_losses(receipt);
+  check_tolerances(receipt);
 }
 
 }  // namespace benchaudit::suspicious

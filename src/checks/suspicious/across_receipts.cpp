@@ -1,0 +1,229 @@
+// Timings of one receipt that turn up in another. Each receipt leaves a few hashes, which are then sorted.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "checks/failure/words.h"
+#include "checks/suspicious/precision.h"
+#include "checks/suspicious/suspicious.h"
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+#include "util/path.h"
+#include "util/text.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+const Threshold k_most_signatures("series_compared_per_receipt", 24,
+                                  "The most series of one receipt that are compared with other receipts");
+
+const BuiltinRule k_reused({
+    .id = "suspicious/reused-timings",
+    .severity = Severity::warning,
+    .summary = "Another receipt has the same timings",
+    .explanation = "Two receipts hold the same full-precision samples, such as `[41.839201, 42.110458, "
+                   "41.502977]`, but name a "
+                   "different case, commit, date or machine: one of the runs did not happen. If nothing "
+                   "tells them apart they are "
+                   "one run saved twice, which is a note. A baseline that is carried over is not compared.",
+    .remedy = "Rerun the benchmark instead of copying its result, or remove the duplicate.",
+});
+
+/// An identity holds a short hash for each of these, 0 where the receipt does not say. Two identities
+/// conflict only where both do, so that a file in another format, which says less, is still the same run.
+constexpr std::array<std::string_view, 5> k_facets{"case", "benchmark", "commit", "date", "machine"};
+constexpr unsigned k_facet_bits = 12;
+constexpr std::uint64_t k_facet_mask = (1U << k_facet_bits) - 1;
+
+std::uint64_t facet(std::size_t index, std::string_view text) {
+  return text.empty() ? 0 : (stable_hash(text) % k_facet_mask + 1) << (index * k_facet_bits);
+}
+
+std::string_view conflict_between(std::uint64_t a, std::uint64_t b) {
+  for (const std::string_view name : k_facets) {
+    if ((a & k_facet_mask) != 0 && (b & k_facet_mask) != 0 && ((a ^ b) & k_facet_mask) != 0) return name;
+    a >>= k_facet_bits;
+    b >>= k_facet_bits;
+  }
+  return {};
+}
+
+/// The first string outside any list whose key, or whose block's key, is in `keys`.
+std::string_view run_fact(const Receipt& receipt, const WordList& keys,
+                          FunctionRef<bool(std::string_view)> fits) {
+  const auto is_fact = [&](Value field) { return field.is_string() && fits(field.text()); };
+  for (const Value field :
+       receipt.members([&](const Name& key) { return key.has(keys) && !key.has(words::k_baseline); })) {
+    if (enclosing_item(field)) continue;
+    if (const Value fact = is_fact(field) ? field : Fields(field).find(is_fact)) return fact.text();
+  }
+  return {};
+}
+
+std::uint64_t run_identity(const Receipt& receipt) {
+  const std::string_view commit = run_fact(receipt, words::k_commit, [](std::string_view text) {
+    return text.size() >= 7 && is_hex(text.substr(0, 7));
+  });
+  const std::string_view date = run_fact(
+      receipt, words::k_date, [](std::string_view text) { return text.size() >= 10 && is_digit(text[0]); });
+  const std::string_view machine =
+      run_fact(receipt, words::k_machine, [](std::string_view text) { return !text.empty(); });
+  return facet(1, case_name(receipt, receipt.root()).text()) | facet(2, commit.substr(0, 7)) |
+         facet(3, date.substr(0, 10)) | facet(4, machine);
+}
+
+std::string_view case_of(const Receipt& receipt, const Measured& measured) {
+  const bool grouped = measured.series != nullptr && !measured.series->filters.empty();
+  for (Value record = grouped ? measured.series->values[0].parent() : measured.at.parent(); record;
+       record = record.parent()) {
+    if (const Value name = case_name(receipt, record)) return name.text();
+    if (receipt.name(record.parent()).is(failure::words::k_results) && record.key_id() != k_no_key)
+      return record.key();
+  }
+  return {};
+}
+
+/// Of the first nine digits, so that it survives another unit and another way of printing.
+std::uint64_t hash_of_times(std::span<const double> times) {
+  std::uint64_t hash = times.size();
+  for (const double time : times.first(std::min<std::size_t>(times.size(), 32))) {
+    const double digits =
+        time > 1e-200 ? std::round(time * std::pow(10.0, 8 - std::floor(std::log10(time))) + 1e-3) : 0;
+    hash = std::rotl((hash ^ std::bit_cast<std::uint64_t>(digits)) * 0x9e3779b97f4a7c15, 29);
+  }
+  return hash;
+}
+
+std::optional<std::uint64_t> hash_if_unrepeatable(const Measured& measured) {
+  if (!measured.is_time && !measured.is_repeated) return std::nullopt;
+  if (measured.series != nullptr) {
+    if (chance_of_repeat(measured) > k_chance_of_copy / 100) return std::nullopt;
+    return hash_of_times(measured.samples);
+  }
+  std::vector<double> figures{measured.mean, measured.median, measured.minimum, measured.maximum,
+                              measured.deviation};
+  std::erase_if(figures, [](double figure) { return !(figure > 0); });
+  const auto is_precise = [&](double figure) {
+    return informative_digits(figure) >= 7 && figure != measured.centre();
+  };
+  const bool alone =
+      is_unrepeatable(measured.centre(), measured.unit, 1e3) && informative_digits(measured.centre()) >= 11;
+  if (!alone &&
+      (informative_digits(measured.centre()) < 7 || std::none_of(figures.begin(), figures.end(), is_precise)))
+    return std::nullopt;
+  return hash_of_times(figures);
+}
+
+struct Occurrence {
+  std::uint64_t values;
+  std::uint32_t receipt;
+  std::uint32_t signature;
+  auto operator<=>(const Occurrence&) const = default;
+};
+
+/// A receipt's worst match with an earlier one.
+struct Reuse {
+  const Occurrence* own = nullptr;
+  const Occurrence* other = nullptr;
+  std::string_view conflict;
+  std::size_t count = 0;
+};
+
+/// Harnesses keep the last result beside the new one, under the same name or in another format.
+bool are_kept_together(std::string_view a, std::string_view b) {
+  const auto stem = [](std::string_view path) {
+    return file_name(path).substr(0, file_name(path).find('.'));
+  };
+  return stem(a) == stem(b) && parent_path(parent_path(a)) == parent_path(parent_path(b));
+}
+
+Finding reuse_finding(const std::vector<ReceiptReport>& receipts, const Reuse& reuse) {
+  const SeriesSignature& own = receipts[reuse.own->receipt].signatures[reuse.own->signature];
+  const ReceiptReport& other = receipts[reuse.other->receipt];
+  const std::string place = fmt::format("{}:{}", other.path, other.signatures[reuse.other->signature].line);
+  return {.rule = std::string(k_reused.id),
+          .severity = reuse.conflict.empty() ? Severity::note : Severity::warning,
+          .message = reuse.conflict.empty()
+                         ? fmt::format("these timings are also in {}: the same run, saved twice", place)
+                         : fmt::format("these timings are exactly those in {}, which names another {}", place,
+                                       reuse.conflict),
+          .pointer = own.pointer,
+          .line = own.line,
+          .column = own.column,
+          .end_column = own.column + 1,
+          .count = reuse.count,
+          .fingerprint = fmt::format(
+              "{:016x}", stable_hash(fmt::format("{}\n{}\n{:x}", k_reused.id, own.pointer, own.values)))};
+}
+
+}  // namespace
+
+std::vector<SeriesSignature> signatures(const Receipt& receipt) {
+  if (!receipt.settings.enabled(k_reused.id)) return {};
+  const Measurements measurements(receipt);
+  std::vector<std::pair<std::uint64_t, const Measured*>> hashed;
+  for (const Measured& measured : measurements.all()) {
+    const auto is_carried_over = [](const Name& key) { return key.has(words::k_baseline); };
+    const auto hash = hash_if_unrepeatable(measured);
+    if (hash && !under_key(receipt, measured.at, 4, is_carried_over)) hashed.emplace_back(*hash, &measured);
+  }
+  if (hashed.empty()) return {};
+  // Keeping the smallest hashes makes two receipts keep the same ones of the series that they share.
+  std::sort(hashed.begin(), hashed.end());
+  hashed.erase(std::unique(hashed.begin(), hashed.end(),
+                           [](const auto& a, const auto& b) { return a.first == b.first; }),
+               hashed.end());
+  hashed.resize(static_cast<std::size_t>(
+      std::clamp(receipt.settings[k_most_signatures], 0.0, static_cast<double>(hashed.size()))));
+  std::sort(hashed.begin(), hashed.end(),
+            [](const auto& a, const auto& b) { return a.second->at.offset() < b.second->at.offset(); });
+  const std::uint64_t run = run_identity(receipt);
+  std::vector<SeriesSignature> kept;
+  kept.reserve(hashed.size());
+  for (const auto& [hash, measured] : hashed) {
+    const Position position = receipt.document.position(measured->at.offset());
+    kept.push_back({hash, run | facet(0, case_of(receipt, *measured)), measured->at.pointer(), position.line,
+                    position.column});
+  }
+  return kept;
+}
+
+std::vector<std::pair<std::size_t, Finding>> compare_receipts(const std::vector<ReceiptReport>& receipts) {
+  std::vector<Occurrence> all;
+  for (std::uint32_t r = 0; r < receipts.size(); ++r) {
+    for (std::uint32_t s = 0; s < receipts[r].signatures.size(); ++s)
+      all.push_back({receipts[r].signatures[s].values, r, s});
+  }
+  std::sort(all.begin(), all.end());
+  const auto identity = [&](const Occurrence& at) {
+    return receipts[at.receipt].signatures[at.signature].identity;
+  };
+  std::vector<Reuse> reuses(receipts.size());
+  for (std::size_t first = 0, i = 1; i < all.size(); ++i) {
+    if (all[i].values != all[first].values) {
+      first = i;
+      continue;
+    }
+    const Occurrence& other =
+        conflict_between(identity(all[i]), identity(all[i - 1])).empty() ? all[first] : all[i - 1];
+    const std::string_view conflict = conflict_between(identity(all[i]), identity(other));
+    if (conflict.empty() && are_kept_together(receipts[all[i].receipt].path, receipts[other.receipt].path))
+      continue;
+    Reuse& reuse = reuses[all[i].receipt];
+    if (!conflict.empty() && reuse.conflict.empty()) reuse = {};
+    if (conflict.empty() && !reuse.conflict.empty()) continue;
+    if (reuse.own == nullptr || all[i].signature < reuse.own->signature)
+      reuse = {&all[i], &other, conflict, reuse.count};
+    ++reuse.count;
+  }
+  std::vector<std::pair<std::size_t, Finding>> findings;
+  for (std::size_t r = 0; r < reuses.size(); ++r) {
+    if (reuses[r].own != nullptr) findings.emplace_back(r, reuse_finding(receipts, reuses[r]));
+  }
+  return findings;
+}
+
+}  // namespace benchaudit::suspicious

@@ -1,0 +1,31 @@
+// The parts of `suspicious::check`.
+#pragma once
+
+#include "checks/suspicious/measured.h"
+
+namespace benchaudit::suspicious {
+
+void check_noise(Receipt& receipt, const Measurements& measurements);
+/// Too few samples, a coarse clock, and times that never vary.
+void check_sampling(Receipt& receipt, const Measurements& measurements);
+/// Whether the samples are only a few ticks of a clock, which explains their spread.
+bool is_at_clock_resolution(const Receipt& receipt, const Measured& measured);
+
+void check_significance(Receipt& receipt, const Measurements& measurements);
+void check_controls(Receipt& receipt);
+void check_arms(Receipt& receipt, const Measurements& measurements);
+void check_survivors(Receipt& receipt);
+
+void check_copies(Receipt& receipt, const Measurements& measurements);
+void check_possible_summaries(Receipt& receipt, const Measurements& measurements);
+void check_possible_rates(Receipt& receipt);
+
+/// A debug build, CPU scaling and load.
+void check_conditions(Receipt& receipt);
+/// What the receipt records of its machine, tools and paths.
+void check_environment(Receipt& receipt, const Measurements& measurements);
+
+void check_losses(Receipt& receipt);
+void check_tolerances(Receipt& receipt);
+
+}  // namespace benchaudit::suspicious

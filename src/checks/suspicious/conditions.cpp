@@ -1,0 +1,167 @@
+// Conditions under which timings mislead: a debug build, a CPU that changes speed, a busy machine.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checks/suspicious/checks.h"
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+#include "claims/offenders.h"
+#include "claims/phrases.h"
+#include "util/text.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+const Threshold k_load_per_core(
+    "load_per_core", 0.75,
+    "The load average for each core, beyond the benchmark's own, from which a machine is busy");
+
+const BuiltinRule k_debug_build({
+    .id = "suspicious/debug-build",
+    .severity = Severity::warning,
+    .summary = "A debug build was measured",
+    .explanation = "The receipt records a build without optimisation, as in `\"build_type\": \"Debug\"`, "
+                   "`-O0` or a path under "
+                   "target/debug. A debug build of the benchmark library adds overhead, but does not show "
+                   "how the measured code "
+                   "was built.",
+    .remedy = "Measure an optimised build.",
+});
+
+const BuiltinRule k_cpu_scaling({
+    .id = "suspicious/cpu-scaling",
+    .severity = Severity::warning,
+    .summary = "The CPU was free to change its speed",
+    .explanation = "With `\"cpu_scaling_enabled\": true`, a power-saving governor, turbo or throttling, "
+                   "times depend on heat and on what ran before.",
+    .remedy = "Set the performance governor and turn turbo off while measuring.",
+});
+
+const BuiltinRule k_heavy_load({
+    .id = "suspicious/heavy-load",
+    .severity = Severity::warning,
+    .summary = "The machine was busy",
+    .explanation = "The load average, less one for the benchmark, is at least `load_per_core` for each core, "
+                   "as in `{\"cores\": 4, "
+                   "\"load_avg\": [7.2, 6.8, 6.1]}`. Eight cores are assumed if the receipt does not say.",
+    .remedy = "Rerun on an idle machine, or disclose the shared host in the limitations.",
+});
+
+constexpr double k_assumed_cores = 8;
+
+/// The last -O option wins.
+bool ends_unoptimised(std::string_view flags) {
+  const std::size_t last = flags.rfind("-O");
+  return last != std::string_view::npos && flags.substr(last, 3) == "-O0";
+}
+
+bool says_debug(const Name& key, Value field) {
+  const std::string& last = key.words.back();
+  // A bare "debug" is as often a switch for logging, unless it is in a block about the build.
+  if (field.is_boolean())
+    return field.is_true() && has_word(key.words, "word.debug") && !has_word(key.words, "word.inverting");
+  if (is_phrase(last, "word.level") && field.text() == "0") return true;
+  if (field.is_array()) {
+    std::string flags;
+    for (const Value flag : field) flags += flag.text();
+    return ends_unoptimised(flags);
+  }
+  if (!field.is_string() || is_phrase(last, "word.debug")) return false;
+  return is_phrase(field.text(), "environment.debug_build") || ends_unoptimised(field.text()) ||
+         has_phrase(field.text(), "environment.debug_path");
+}
+
+void check_build(Receipt& receipt) {
+  const std::vector<Value> fields =
+      receipt.members([](const Name& key) { return key.ends_with(words::k_build); });
+  // A table with rows of both kinds measures the debug build on purpose.
+  std::set<KeyId> also_release;
+  for (const Value field : fields) {
+    if (field.is_string() && enclosing_item(field) && is_phrase(field.text(), "environment.release_build"))
+      also_release.insert(field.key_id());
+  }
+  Offenders debug(k_debug_build);
+  for (const Value field : fields) {
+    const Name& key = receipt.name(field);
+    if (also_release.contains(field.key_id()) || !says_debug(key, field)) continue;
+    const auto is_about_build = [](const Name& above) {
+      return above.has(words::k_build) || above.has(words::k_environment);
+    };
+    if (key.words.size() == 1 && field.is_boolean() && field.parent().parent() &&
+        !under_key(receipt, field.parent(), 1, is_about_build))
+      continue;
+    const bool of_library = has_word(key.words, "word.library");
+    debug.add(field, of_library ? 0 : 1, [&] {
+      return Detail{.message = of_library ? "the benchmark library is a debug build, which adds overhead; "
+                                            "the measured code may still be optimised"
+                                          : fmt::format("a debug build was measured: {} is {}",
+                                                        case_label(receipt, field), clip(show(field), 80))};
+    });
+  }
+  debug.report(receipt.ledger);
+}
+
+void check_scaling(Receipt& receipt) {
+  Offenders scaling(k_cpu_scaling);
+  for (const Value field : receipt.members([](const Name& key) { return key.has(words::k_scaling); })) {
+    const std::vector<std::string>& parts = receipt.name(field).words;
+    const bool inverted = has_word(parts, "word.inverting");
+    const bool is_switch = !inverted && (receipt.name(field).ends_with(words::k_scaling) ||
+                                         is_phrase(parts.back(), "word.switch"));
+    const bool is_on =
+        is_switch &&
+        (field.is_true() || (field.is_string() && is_phrase(field.text(), "environment.switched_on")));
+    if (!is_on && !(field.is_string() && has_phrase(field.text(), "environment.scaling_governor"))) continue;
+    scaling.add(field, 0, [&] {
+      return Detail{.message = fmt::format("the CPU's speed was not fixed: {} is {}", clip(field.key(), 60),
+                                           clip(show(field), 100))};
+    });
+  }
+  scaling.report(receipt.ledger);
+}
+
+/// The one-minute figure of a number, a list, a block or a string such as "0.5 0.4 0.3".
+double first_load(Value field) {
+  if (field.is_container()) return field.at(0).number();
+  if (!field.is_string()) return field.number();
+  return parse_number(field.text().substr(0, field.text().find_first_of(" ,"))).value_or(0);
+}
+
+void check_load(Receipt& receipt) {
+  // The load after a run is the benchmark's own, and a maximum is a limit.
+  const std::vector<Value> loads = receipt.members([](const Name& key) {
+    return key.has(words::k_load) && key.statistic != Statistic::maximum &&
+           !has_word(key.words, "word.afterwards") && !key.has(words::k_incidental);
+  });
+  if (loads.empty()) return;
+  Value cores;
+  for (const Value field : receipt.members([](const Name& key) {
+         return key.ends_with(words::k_cores) || key.starts_with(words::k_cores);
+       })) {
+    if (field.is_integer() && field.number() >= 1 && !(cores.number() >= field.number())) cores = field;
+  }
+  Offenders busy(k_heavy_load);
+  for (const Value field : loads) {
+    const double load = first_load(field);
+    if (!(load - 1 >= receipt.settings[k_load_per_core] * (cores ? cores.number() : k_assumed_cores)))
+      continue;
+    busy.add(field, load, [&] {
+      return Detail{.message = fmt::format("the load average was {}{}", show_number(load, 3),
+                                           cores ? fmt::format(" on {} cores", cores.text()) : ""),
+                    .related = {cores}};
+    });
+  }
+  busy.report(receipt.ledger);
+}
+
+}  // namespace
+
+void check_conditions(Receipt& receipt) {
+  check_build(receipt);
+  check_scaling(receipt);
+  check_load(receipt);
+}
+
+}  // namespace benchaudit::suspicious

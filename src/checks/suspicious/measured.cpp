@@ -1,0 +1,174 @@
+#include "checks/suspicious/measured.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+#include "claims/statistics.h"
+#include "util/text.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+void take_samples(Measured& measured, const Series& series) {
+  measured.series = &series;
+  measured.at = series.container;
+  measured.unit = series.unit;
+  measured.is_time = series.is_time;
+  measured.samples.reserve(series.values.size());
+  for (const Value value : series.values) {
+    if (std::isfinite(value.number())) measured.samples.push_back(value.number());
+  }
+  if (measured.samples.empty()) return;
+  const auto [least, most] = std::minmax_element(measured.samples.begin(), measured.samples.end());
+  measured.count = static_cast<double>(measured.samples.size());
+  measured.minimum = *least;
+  measured.maximum = *most;
+  measured.mean = mean(measured.samples);
+  measured.median = median(measured.samples);
+  measured.deviation = deviation(measured.samples);
+}
+
+void take_statistics(const Receipt& receipt, Measured& measured, const Summary& summary) {
+  measured.summary = &summary;
+  const Value main = summary.median ? summary.median : summary.mean ? summary.mean : summary.owner;
+  if (measured.series == nullptr) {
+    measured.at = main;
+    measured.unit = summary.unit;
+  }
+  measured.is_time |= summary.is_time;
+  const auto figure = [&](Value value) {
+    if (!std::isfinite(value.number())) return k_unknown;
+    const Unit own = receipt.unit(value);
+    if (own.dimension == Dimension::none || measured.unit.dimension == Dimension::none) return value.number();
+    return own.dimension == measured.unit.dimension ? value.number() * (own.scale / measured.unit.scale)
+                                                    : k_unknown;
+  };
+  measured.low = figure(summary.low);
+  measured.high = figure(summary.high);
+  if (measured.series != nullptr) return;
+  measured.count = summary.count.number();
+  measured.mean = figure(summary.mean);
+  measured.median = figure(summary.median);
+  measured.minimum = figure(summary.minimum);
+  measured.maximum = figure(summary.maximum);
+  measured.deviation = figure(summary.deviation);
+}
+
+/// Whether the samples are a column over different cases.
+bool spans_cases(const Receipt& receipt, const Series& series) {
+  if (series.values.size() < 2 || series.values[0].parent().is_array()) return false;
+  if (series.container.is_object()) return true;
+  const auto differs = [&](FunctionRef<Value(Value)> tag_of) {
+    const Value first = tag_of(enclosing_item(series.values[0]));
+    const Value second = tag_of(enclosing_item(series.values[1]));
+    return first && second && first.text() != second.text();
+  };
+  const auto is_workload = [&](Value field) {
+    return field.is_string() && receipt.name(field).starts_with(words::k_workload);
+  };
+  return differs([&](Value row) { return case_name(receipt, row); }) ||
+         differs([&](Value row) { return Fields(row).find(is_workload); });
+}
+
+void classify(const Receipt& receipt, Measured& measured) {
+  const bool has_values = measured.series != nullptr && !measured.series->values.empty();
+  const Value sample = has_values ? measured.series->values[0] : measured.at;
+  const auto under = [&](int levels, const WordList& list) {
+    return under_key(receipt, sample, levels, [&](const Name& key) { return key.has(list); });
+  };
+  const Value named = sample.key_id() == k_no_key ? sample.parent() : sample;
+  const bool is_bare = measured.unit.dimension == Dimension::none && !measured.is_time &&
+                       receipt.name(named).subject.empty() && !under(2, words::k_not_timing);
+  const bool counts_things = is_bare && sample.is_integer() && measured.minimum == measured.maximum;
+  const bool incidental =
+      receipt.name(named).has(words::k_incidental) ||
+      (receipt.name(named).subject.empty() && receipt.name(named.parent()).has(words::k_incidental));
+  measured.is_time = (measured.is_time || (is_bare && !counts_things)) && !incidental;
+  if (!measured.is_time && measured.unit.dimension != Dimension::rate) return;
+  const Value owner = measured.summary != nullptr ? measured.summary->owner : measured.at.parent();
+  const auto serves_requests = [&](Value record) {
+    return Fields(record).find([&](Value field) {
+      return receipt.name(field).has(words::k_distribution) && field.is_integer() &&
+             receipt.name(field).words.back().ends_with('s');
+    });
+  };
+  // One record of a group is no repetition of anything.
+  const bool is_lone_record = has_values && measured.count == 1 && !measured.series->filters.empty();
+  measured.is_repeated = !(measured.minimum < 0) && !is_lone_record && !under(2, words::k_distribution) &&
+                         !(has_values && spans_cases(receipt, *measured.series)) &&
+                         (has_values || !(serves_requests(owner) || serves_requests(owner.parent())));
+}
+
+}  // namespace
+
+std::vector<Value> Measured::statistics() const {
+  if (summary == nullptr) return {};
+  return {summary->mean, summary->median, summary->minimum, summary->maximum, summary->deviation};
+}
+
+Measurements::Measurements(const Receipt& receipt) {
+  const Facts& facts = receipt.facts;
+  all_.reserve(std::max(facts.series.size(), facts.summaries.size()));
+  all_.resize(facts.series.size());
+  for (std::size_t i = 0; i < facts.series.size(); ++i) take_samples(all_[i], facts.series[i]);
+  const auto link = [&](Value statistic, std::size_t index) {
+    if (statistic.document() == &receipt.document) by_statistic_.emplace(statistic.id(), index);
+  };
+  for (const Binding& binding : facts.bindings) {
+    const Statistic kind = binding.statistic;
+    if (binding.series < all_.size() &&
+        (kind == Statistic::mean || kind == Statistic::median || kind == Statistic::minimum))
+      link(binding.claim, binding.series);
+  }
+  for (const Summary& summary : facts.summaries) {
+    const bool has_series = summary.series && *summary.series < facts.series.size();
+    const std::size_t index = has_series ? *summary.series : all_.size();
+    if (!has_series) all_.emplace_back();
+    if (all_[index].summary == nullptr) take_statistics(receipt, all_[index], summary);
+    for (const Value statistic : {summary.mean, summary.median, summary.minimum}) link(statistic, index);
+  }
+  for (Measured& measured : all_) {
+    // Samples in a neighbouring file are judged where they are.
+    if (measured.at.document() == &receipt.document)
+      classify(receipt, measured);
+    else
+      measured.is_time = false;
+  }
+}
+
+const Measured* Measurements::behind(Value statistic) const {
+  const auto found = by_statistic_.find(statistic.id());
+  return found != by_statistic_.end() ? &all_[found->second] : nullptr;
+}
+
+std::string label_of(const Receipt& receipt, const Measured& measured) {
+  const Value at = measured.at;
+  if (measured.series != nullptr && !measured.series->field.empty())
+    return case_label(receipt, at) + '.' + clip(measured.series->field.back(), 48);
+  const bool is_bare = receipt.name(at).words.size() == 1 && receipt.name(at).subject.empty();
+  return case_label(receipt, is_bare && at.parent().parent() ? at.parent() : at);
+}
+
+std::string show_quantity(double value, Unit unit) {
+  if (unit.dimension != Dimension::time) return show_number(value, 4);
+  const double seconds = value * unit.scale;
+  const double size = std::abs(seconds);
+  if (size >= 0.9995 || size == 0) return show_number(seconds, size < 1000 ? 3 : 6) + " s";
+  if (size >= 0.9995e-3) return fmt::format("{:.3g} ms", seconds * 1e3);
+  return size >= 0.9995e-6 ? fmt::format("{:.3g} us", seconds * 1e6)
+                           : fmt::format("{:.3g} ns", seconds * 1e9);
+}
+
+std::string show_factor(double factor) {
+  return fmt::format("{:.{}f}x", factor, factor >= 10 ? 0 : factor >= 2 ? 1 : 2);
+}
+
+std::string show_share(double share) {
+  return fmt::format("{:.{}f}%", 100 * share, std::abs(share) < 0.1 ? 1 : 0);
+}
+
+}  // namespace benchaudit::suspicious

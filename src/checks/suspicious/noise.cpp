@@ -1,0 +1,269 @@
+// Spread in repeated timings. Each quantity is reported once, under the cause that explains it best.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "checks/suspicious/checks.h"
+#include "claims/cases.h"
+#include "claims/offenders.h"
+#include "claims/statistics.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+const Threshold k_noise_deviation(
+    "noise_deviation", 0.10, "The standard deviation, as a share of the mean, from which timings are noisy");
+const Threshold k_noise_extreme(
+    "noise_extreme", 0.50, "How far from the mean, as a share of it, the fastest or slowest sample may lie");
+const Threshold k_interval_width(
+    "interval_width", 0.40,
+    "The width of a confidence interval, as a share of its estimate, from which it is wide");
+const Threshold k_drift_shift(
+    "drift_shift", 0.10,
+    "The steady change between the first and last third of the samples from which they drift");
+const Threshold k_warm_up_excess(
+    "warm_up_excess", 0.25,
+    "How much slower than the rest, as a share, leading samples must be to count as a warm-up");
+
+const BuiltinRule k_noise({
+    .id = "suspicious/noise",
+    .severity = Severity::warning,
+    .summary = "Repeated timings spread widely",
+    .explanation = "The standard deviation is at least `noise_deviation` of the mean, or an extreme lies "
+                   "`noise_extreme` from "
+                   "it, as in `\"samples_ms\": [8, 15, 11, 19, 9]`. Counters, sizes and the latencies of "
+                   "unlike requests are "
+                   "not judged.",
+    .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
+});
+
+const BuiltinRule k_outlier({
+    .id = "suspicious/outlier",
+    .severity = Severity::warning,
+    .summary = "A few samples lie far from the steady rest",
+    .explanation = "Most samples agree but a few do not, as in `[10.1, 9.9, 31.0, 10.0, 10.2]`. They pull "
+                   "the mean and the "
+                   "deviation, though not the median.",
+    .remedy = "Find what interrupted the run, and report the median.",
+});
+
+const BuiltinRule k_warm_up({
+    .id = "suspicious/warm-up",
+    .severity = Severity::warning,
+    .summary = "A warm-up was left in the samples",
+    .explanation = "The first samples are slower than all the others by at least `warm_up_excess`, as in "
+                   "`[25.0, 10.1, 9.9, "
+                   "10.0, 10.2]`: caches, a JIT or lazy set-up were measured with the work.",
+    .remedy = "Discard warm-up runs before measuring, or report cold and warm times apart.",
+});
+
+const BuiltinRule k_drift({
+    .id = "suspicious/drift",
+    .severity = Severity::warning,
+    .summary = "The samples drift over the run",
+    .explanation = "The samples rise or fall steadily (a Mann-Kendall test) and their last third differs "
+                   "from their first by "
+                   "`drift_shift`, as in `[10.0, 10.4, 10.9, 11.5, 11.9, 12.6]`. The result then depends on "
+                   "how long one measures.",
+    .remedy = "Look for heat, a leak or a growing input, and interleave the cases.",
+});
+
+const BuiltinRule k_wide_interval({
+    .id = "suspicious/wide-interval",
+    .severity = Severity::warning,
+    .summary = "A confidence interval is wide",
+    .explanation = "The stated interval is wider than `interval_width` of its estimate, as in "
+                   "`{\"median_ms\": 4, \"ci_low\": 2, "
+                   "\"ci_high\": 9}`.",
+    .remedy = "Take more samples on a quiet machine, or disclose the noise in the limitations.",
+});
+
+constexpr std::size_t k_most_trend_points = 120;
+
+/// The z score of the Mann-Kendall test for a trend, on evenly spaced samples.
+double trend_score(std::span<const double> samples) {
+  const std::size_t stride = samples.size() / k_most_trend_points + 1;
+  double points = 0;
+  double balance = 0;
+  for (std::size_t i = 0; i < samples.size(); i += stride, ++points) {
+    for (std::size_t j = i + stride; j < samples.size(); j += stride)
+      balance += samples[j] > samples[i] ? 1 : samples[j] < samples[i] ? -1 : 0;
+  }
+  const double steadiness = std::abs(balance) / (points * (points - 1) / 2);
+  return steadiness < 0.5 ? 0 : balance / std::sqrt(points * (points - 1) * (2 * points + 5) / 18);
+}
+
+/// Some harnesses store samples sorted. One rising series may be a drift; all of several are not.
+bool are_stored_sorted(const Measurements& measurements) {
+  std::size_t sorted = 0;
+  for (const Measured& measured : measurements.all()) {
+    if (!measured.is_repeated || measured.samples.size() < 5) continue;
+    if (!std::is_sorted(measured.samples.begin(), measured.samples.end())) return false;
+    ++sorted;
+  }
+  return sorted > 1;
+}
+
+class NoiseJudge {
+ public:
+  NoiseJudge(Receipt& receipt, bool sorted) : receipt_(receipt), sorted_(sorted) {}
+
+  void judge(const Measured& measured) {
+    if (!measured.is_repeated || !(measured.centre() > 0) || is_at_clock_resolution(receipt_, measured))
+      return;
+    if (!sorted_ && (has_warm_up(measured) || drifts(measured))) return;
+    if (is_noisy(measured)) {
+      if (!has_outliers(measured)) add_noise(measured);
+      return;
+    }
+    judge_interval(measured);
+  }
+
+  void report() {
+    for (Offenders* offenders : {&noise_, &outliers_, &warm_ups_, &drifts_, &intervals_})
+      offenders->report(receipt_.ledger);
+  }
+
+ private:
+  double limit(const Threshold& threshold) const { return receipt_.settings[threshold]; }
+
+  static double average(const Measured& measured) {
+    return std::isnan(measured.mean) ? measured.median : measured.mean;
+  }
+  static double farthest(const Measured& measured) {
+    return std::fmax(measured.maximum / average(measured) - 1, 1 - measured.minimum / average(measured));
+  }
+
+  bool is_noisy(const Measured& measured) const {
+    // A maximum without a minimum is that of a latency distribution's tail.
+    const bool has_extremes = !std::isnan(measured.minimum + measured.maximum);
+    return measured.deviation / average(measured) >= limit(k_noise_deviation) ||
+           (has_extremes && farthest(measured) >= limit(k_noise_extreme));
+  }
+
+  Detail detail(const Measured& measured, const std::string& text) const {
+    return {.message = label_of(receipt_, measured) + ' ' + text,
+            .related = measured.statistics(),
+            .samples = measured.samples};
+  }
+
+  bool has_warm_up(const Measured& measured) {
+    const std::span<const double> samples = measured.samples;
+    if (samples.size() < 4) return false;
+    // A rate warms up from below.
+    const auto cost = [&](double sample) { return measured.is_time ? sample : 1 / sample; };
+    const double usual = cost(measured.median);
+    std::size_t leading = 0;
+    while (leading < samples.size() && cost(samples[leading]) >= usual * (1 + limit(k_warm_up_excess)))
+      ++leading;
+    if (leading == 0 || leading > (samples.size() + 1) / 3) return false;
+    const auto rest = samples.subspan(leading);
+    const auto [least, most] = std::minmax_element(rest.begin(), rest.end());
+    const double slowest_of_rest = std::max(cost(*least), cost(*most));
+    if (cost(samples[0]) - usual < 2 * (slowest_of_rest - usual) ||
+        deviation(rest) >= limit(k_noise_deviation) * mean(rest))
+      return false;
+    // One slow sample among thousands moves no statistic.
+    if (std::abs(measured.mean / mean(rest) - 1) < 0.01 && !is_noisy(measured)) return false;
+    const double factor = cost(samples[0]) / cost(median(rest));
+    warm_ups_.add(measured.at, factor, [&] {
+      return detail(measured, fmt::format("starts {} slower than it goes on: {}, then a median of {}",
+                                          show_factor(factor), show_quantity(samples[0], measured.unit),
+                                          show_quantity(median(rest), measured.unit)));
+    });
+    return true;
+  }
+
+  bool drifts(const Measured& measured) {
+    const std::span<const double> samples = measured.samples;
+    if (samples.size() < 5 || measured.maximum - measured.minimum < limit(k_drift_shift) * measured.minimum)
+      return false;
+    const std::size_t third = (samples.size() + 1) / 3;
+    const double start = median(samples.first(third));
+    const double end = median(samples.last(third));
+    const double shift = std::abs(end - start) / std::min(start, end);
+    if (!(shift >= limit(k_drift_shift)) || std::abs(trend_score(samples)) < 2.4) return false;
+    drifts_.add(measured.at, shift, [&] {
+      return detail(
+          measured,
+          fmt::format("drifts from {} to {} over {} samples{}", show_quantity(start, measured.unit),
+                      show_quantity(end, measured.unit), samples.size(),
+                      std::is_sorted(samples.begin(), samples.end()) ? ", unless they were sorted" : ""));
+    });
+    return true;
+  }
+
+  bool has_outliers(const Measured& measured) {
+    if (measured.samples.size() < 5) return false;
+    const double reach = 3 * limit(k_noise_deviation) * measured.median;
+    std::vector<double> rest;
+    std::copy_if(measured.samples.begin(), measured.samples.end(), std::back_inserter(rest),
+                 [&](double sample) { return std::abs(sample - measured.median) <= reach; });
+    const std::size_t far = measured.samples.size() - rest.size();
+    if (far == 0 || 5 * far > measured.samples.size() ||
+        deviation(rest) >= limit(k_noise_deviation) * mean(rest))
+      return false;
+    const double extreme = measured.maximum - measured.median > measured.median - measured.minimum
+                               ? measured.maximum
+                               : measured.minimum;
+    outliers_.add(measured.at, std::abs(std::log(extreme / measured.median)), [&] {
+      return detail(measured,
+                    fmt::format("has {} of {} samples far from the median of {}; the farthest is {}", far,
+                                measured.samples.size(), show_quantity(measured.median, measured.unit),
+                                show_quantity(extreme, measured.unit)));
+    });
+    return true;
+  }
+
+  void add_noise(const Measured& measured) {
+    const double spread = measured.minimum > 0 ? measured.maximum / measured.minimum : k_unknown;
+    const double share = measured.deviation / average(measured);
+    noise_.add(measured.at, std::isnan(spread) ? 1 + 2 * std::fmax(share, 0) : spread, [&] {
+      std::string text = "is noisy";
+      if (!std::isnan(measured.minimum + measured.maximum)) {
+        text = fmt::format("spreads {}from {} to {}", std::isnan(spread) ? "" : show_factor(spread) + ", ",
+                           show_quantity(measured.minimum, measured.unit),
+                           show_quantity(measured.maximum, measured.unit));
+      }
+      return detail(measured, std::isnan(share) ? text
+                                                : fmt::format("{}; its deviation is {} of its mean", text,
+                                                              show_share(share)));
+    });
+  }
+
+  void judge_interval(const Measured& measured) {
+    const double width = (measured.high - measured.low) / measured.centre();
+    if (!(width >= limit(k_interval_width))) return;
+    const double factor = measured.low > 0 ? measured.high / measured.low : 1 + width;
+    intervals_.add(measured.summary->high, factor, [&] {
+      const std::string extent =
+          measured.low > 0 ? show_factor(factor) + " wide" : show_share(width) + " of its estimate";
+      return Detail{
+          .message = fmt::format("the interval of {} is {}, from {} to {}", case_label(receipt_, measured.at),
+                                 extent, show_quantity(measured.low, measured.unit),
+                                 show_quantity(measured.high, measured.unit)),
+          .related = {measured.summary->low, measured.at},
+          .samples = measured.samples};
+    });
+  }
+
+  Receipt& receipt_;
+  bool sorted_;
+  Offenders noise_{k_noise};
+  Offenders outliers_{k_outlier};
+  Offenders warm_ups_{k_warm_up};
+  Offenders drifts_{k_drift};
+  Offenders intervals_{k_wide_interval};
+};
+
+}  // namespace
+
+void check_noise(Receipt& receipt, const Measurements& measurements) {
+  NoiseJudge judge(receipt, are_stored_sorted(measurements));
+  for (const Measured& measured : measurements.all()) judge.judge(measured);
+  judge.report();
+}
+
+}  // namespace benchaudit::suspicious

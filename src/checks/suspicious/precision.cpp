@@ -1,0 +1,60 @@
+#include "checks/suspicious/precision.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+
+namespace benchaudit::suspicious {
+
+int informative_digits(double value) {
+  constexpr int k_most = 12;
+  if (!std::isnormal(value) || std::abs(value) < 1e-200) return 0;
+  value = std::abs(value);
+  auto digits = std::llround(value * std::pow(10.0, k_most - 1 - std::floor(std::log10(value))));
+  int count = k_most;
+  for (; count > 1 && digits % 10 == 0; digits /= 10) --count;
+  return count;
+}
+
+double chance_of_repeat(const Measured& measured) {
+  constexpr std::size_t k_enough = 24;
+  const std::size_t count = std::min(measured.samples.size(), k_enough);
+  if (count < 2 || !(measured.minimum > 0) || measured.minimum == measured.maximum) return 1;
+  const auto first = measured.samples.begin();
+  int digits = 0;
+  double distinct = 0;
+  for (auto sample = first; sample != first + static_cast<std::ptrdiff_t>(count); ++sample) {
+    if (std::find(first, sample, *sample) != sample) continue;
+    ++distinct;
+    if (distinct <= 4) digits = std::max(digits, informative_digits(*sample));
+  }
+  double step = std::pow(10.0, std::floor(std::log10(measured.median)) + 1 - digits);
+  // A short time has many digits but few ticks; common clocks step by 40 to 100 ns.
+  if (measured.unit.dimension == Dimension::time && measured.minimum * measured.unit.scale > 1e-6)
+    step = std::max(step, std::min(1e-7 / measured.unit.scale, measured.median * 1e-4));
+  return std::pow(std::min(1.0, step / (measured.maximum - measured.minimum)), distinct);
+}
+
+bool is_unrepeatable(double time, Unit unit, double pairs_compared) {
+  constexpr double k_usual_noise = 0.05;
+  constexpr double k_tick_seconds = 1e-7;
+  if (!(time > 0) || informative_digits(time) < 7) return false;
+  double step = std::pow(10.0, 1 - informative_digits(time));
+  // However many digits it has, a single reading is a whole number of ticks, and a median may be half of one.
+  const double half_nanoseconds = 2e9 * time * unit.scale;
+  const bool is_reading =
+      time * unit.scale < 1e-4 || std::abs(half_nanoseconds - std::round(half_nanoseconds)) < 0.05;
+  if (unit.dimension == Dimension::time && is_reading)
+    step = std::max(step, k_tick_seconds / (time * unit.scale));
+  return pairs_compared * step / k_usual_noise < 2e-3;
+}
+
+bool may_be_shared(const Receipt& receipt, Value value, int levels) {
+  return under_key(receipt, value, levels, [](const Name& key) {
+    return key.has(words::k_baseline) || key.has(words::k_shared) || key.has(words::k_incidental);
+  });
+}
+
+}  // namespace benchaudit::suspicious

@@ -1,0 +1,216 @@
+// Whether the samples can show a spread at all: their number, the clock, and times that never vary.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/suspicious/checks.h"
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+#include "claims/offenders.h"
+#include "claims/phrases.h"
+#include "util/text.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+const Threshold k_fewest_samples("fewest_samples", 3, "The fewest samples that a timing should rest on");
+const Threshold k_fewest_ticks("fewest_clock_ticks", 5,
+                               "The fewest ticks of the clock that a timing should last");
+
+const BuiltinRule k_few_samples({
+    .id = "suspicious/few-samples",
+    .severity = Severity::warning,
+    .summary = "A timing rests on too few samples",
+    .explanation = "With fewer than `fewest_samples`, as in `\"samples_ms\": [12.4]`, nothing shows how far "
+                   "the next run would differ.",
+    .remedy = "Repeat the measurement, or disclose the number of samples in the limitations.",
+});
+
+const BuiltinRule k_clock({
+    .id = "suspicious/clock-resolution",
+    .severity = Severity::warning,
+    .summary = "Times are at the resolution of the clock",
+    .explanation = "Samples read zero, or last fewer than `fewest_clock_ticks` steps of the clock, as in "
+                   "`\"samples_s\": [0.001, "
+                   "0.002, 0.001, 0.001, 0.002]`. The step is the stated resolution, or else the one that "
+                   "the samples share.",
+    .remedy = "Time a loop of many calls, or use a finer clock.",
+});
+
+const BuiltinRule k_zero_variance({
+    .id = "suspicious/zero-variance",
+    .severity = Severity::warning,
+    .summary = "Wall times do not vary at all",
+    .explanation = "Real timings differ from run to run. `\"samples_ms\": [12.375, 12.375, 12.375]` is one "
+                   "measurement repeated, "
+                   "a cached result, or rounded too coarsely. Counters and sizes may repeat.",
+    .remedy = "Record each run's own time, at the clock's full precision.",
+});
+
+constexpr double k_coarsest_clock_seconds = 0.02;
+
+/// The step of which all the samples are small multiples; 0 if there is none.
+double shared_step(const Measured& measured) {
+  double step = measured.minimum > 0 ? measured.minimum : measured.maximum;
+  std::size_t at_minimum = 0;
+  for (const double sample : measured.samples) {
+    const double gap = sample - measured.minimum;
+    if (gap > 1e-3 * measured.maximum)
+      step = std::min(step, gap);
+    else
+      ++at_minimum;
+  }
+  const auto is_multiple = [&](double sample) {
+    return std::abs(sample / step - std::round(sample / step)) < 0.02;
+  };
+  const bool repeats =
+      at_minimum > 1 || std::count(measured.samples.begin(), measured.samples.end(), measured.median) > 1;
+  return step > 0 && repeats && std::all_of(measured.samples.begin(), measured.samples.end(), is_multiple)
+             ? step
+             : 0;
+}
+
+/// The clock's step, if the samples last only a few of them.
+double coarse_step(const Receipt& receipt, const Measured& measured) {
+  if (!measured.is_time || measured.samples.size() < 5 || measured.minimum == measured.maximum ||
+      measured.minimum < 0)
+    return 0;
+  const double ticks = receipt.settings[k_fewest_ticks];
+  if ((measured.maximum - measured.minimum) * ticks < measured.median) return 0;
+  const double step = shared_step(measured);
+  const bool is_last_digit = step < 2.5 * half_unit(measured.series->values[0]);
+  const bool could_be_clock =
+      measured.unit.dimension == Dimension::time && step * measured.unit.scale <= k_coarsest_clock_seconds;
+  const bool few_levels = measured.maximum - measured.minimum < 3.5 * step;
+  return measured.median < ticks * step && few_levels && (is_last_digit || could_be_clock) ? step : 0;
+}
+
+/// In seconds; 0 if none is stated, or if times are averages over a loop, which may honestly be finer.
+double stated_resolution(const Receipt& receipt) {
+  const auto names_resolution = [](const Name& key) {
+    return key.unit.dimension == Dimension::time && key.has(words::k_incidental) &&
+           has_word(key.words, "word.resolution");
+  };
+  for (const Value stated : receipt.members(names_resolution)) {
+    if (stated.number() > 0 &&
+        receipt.members([](const Name& key) { return key.has(words::k_inner_count); }).empty())
+      return stated.number() * receipt.unit(stated).scale;
+  }
+  return 0;
+}
+
+int significant_digits_of(Value number) {
+  return static_cast<int>(std::floor(std::log10(std::abs(number.number())))) + 1 - number.last_digit();
+}
+
+Value first_figure(const Measured& measured) {
+  return measured.samples.empty() ? measured.at : measured.series->values[0];
+}
+
+/// The last printed digit, if constant times are only a few of it: "3, 3, 3, 3, 3" is a coarse clock and no
+/// copy.
+double step_of_constant(const Receipt& receipt, const Measured& measured) {
+  const Value figure = first_figure(measured);
+  const double step = 2 * half_unit(figure);
+  const bool is_constant =
+      measured.count >= 5 && measured.minimum == measured.maximum && measured.minimum > 0;
+  return is_constant && figure.is_number() && figure.number() < receipt.settings[k_fewest_ticks] * step ? step
+                                                                                                        : 0;
+}
+
+bool never_varies(const Measured& measured) {
+  if (!measured.is_time || !(measured.centre() > 0) || !(measured.count >= 3)) return false;
+  const Value figure = first_figure(measured);
+  if (!figure.is_number() || !std::isfinite(figure.number()) || figure.number() == 0) return false;
+  // Three times of two digits can agree by rounding.
+  const bool telling = measured.count >= 5 || significant_digits_of(figure) >= 3;
+  if (!std::isnan(measured.minimum + measured.maximum))
+    return telling && measured.minimum == measured.maximum;
+  return telling && measured.deviation == 0;
+}
+
+void check_clock(Receipt& receipt, const Measurements& measurements) {
+  Offenders coarse(k_clock);
+  const double resolution = stated_resolution(receipt);
+  for (const Measured& measured : measurements.all()) {
+    if (!measured.is_time) continue;
+    const auto zeros = std::count(measured.samples.begin(), measured.samples.end(), 0.0);
+    const bool timed = measured.unit.dimension == Dimension::time;
+    const bool under_stated =
+        timed && measured.centre() * measured.unit.scale < receipt.settings[k_fewest_ticks] * resolution;
+    const double step = under_stated
+                            ? resolution / measured.unit.scale
+                            : std::max(coarse_step(receipt, measured), step_of_constant(receipt, measured));
+    if (step == 0 && (zeros == 0 || !measured.is_repeated || !receipt.facts.failures.empty())) continue;
+    coarse.add(measured.at, step > 0 ? step / measured.centre() : 1, [&] {
+      const std::string label = label_of(receipt, measured);
+      return Detail{.message = step > 0 ? fmt::format("{} is about {} on a clock that steps by {}", label,
+                                                      show_quantity(measured.centre(), measured.unit),
+                                                      show_quantity(step, measured.unit))
+                                        : fmt::format("{} reads zero in {} of {}", label, zeros,
+                                                      counted(measured.samples.size(), "sample")),
+                    .samples = measured.samples};
+    });
+  }
+  coarse.report(receipt.ledger);
+}
+
+void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
+  Offenders few(k_few_samples);
+  const double fewest = receipt.settings[k_fewest_samples];
+  bool any_count = false;
+  for (const Measured& measured : measurements.all()) {
+    any_count |= measured.count > 0;
+    if (!measured.is_repeated || !(measured.count > 0 && measured.count < fewest)) continue;
+    few.add(measured.at, -measured.count, [&] {
+      return Detail{.message = fmt::format("{} rests on {}", label_of(receipt, measured),
+                                           counted(static_cast<std::size_t>(measured.count), "sample")),
+                    .related = {measured.summary != nullptr ? measured.summary->count : Value()},
+                    .samples = measured.samples};
+    });
+  }
+  if (!any_count) {
+    const auto times = [](const Name& key) {
+      return key.unit.dimension == Dimension::time && !key.has(words::k_incidental);
+    };
+    const auto repeats = [](const Name& key) {
+      return key.is(words::k_repetitions) && key.words.back().ends_with('s');
+    };
+    std::vector<Value> declared = receipt.members(repeats);
+    std::erase_if(declared, [&](Value count) {
+      return !count.is_integer() || count.number() < 1 || count.number() >= fewest;
+    });
+    if (!declared.empty() && receipt.members(times).empty()) declared.clear();
+    for (const Value count : declared) {
+      few.add(count, -count.number(), [&] {
+        return Detail{.message = fmt::format("{} is only {}", case_label(receipt, count), count.text())};
+      });
+    }
+  }
+  few.report(receipt.ledger);
+}
+
+}  // namespace
+
+bool is_at_clock_resolution(const Receipt& receipt, const Measured& measured) {
+  return coarse_step(receipt, measured) > 0;
+}
+
+void check_sampling(Receipt& receipt, const Measurements& measurements) {
+  check_sample_counts(receipt, measurements);
+  check_clock(receipt, measurements);
+  Offenders constant(k_zero_variance);
+  for (const Measured& measured : measurements.all()) {
+    if (!never_varies(measured) || step_of_constant(receipt, measured) > 0) continue;
+    constant.add(measured.at, measured.count, [&] {
+      return Detail{.message = fmt::format("all {} times of {} are exactly {}", show_number(measured.count),
+                                           label_of(receipt, measured), show_number(measured.centre())),
+                    .related = measured.statistics(),
+                    .samples = measured.samples};
+    });
+  }
+  constant.report(receipt.ledger);
+}
+
+}  // namespace benchaudit::suspicious
