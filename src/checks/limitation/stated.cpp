@@ -1,0 +1,209 @@
+#include "checks/limitation/stated.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "claims/cases.h"
+#include "claims/offenders.h"
+#include "claims/phrases.h"
+#include "util/path.h"
+#include "util/text.h"
+
+namespace benchaudit::limitation {
+namespace {
+
+const WordList k_stated_keys("limitation.stated");
+const WordList k_remark_keys("limitation.remark");
+
+const BuiltinRule k_placeholder({
+    .id = "limitation/placeholder",
+    .severity = Severity::warning,
+    .summary = "The limitations are empty or a placeholder",
+    .explanation = "`\"limitations\": [\"TODO\"]`, `\"n/a\"` and `[]` look like a statement and say nothing. "
+                   "Every benchmark "
+                   "leaves something out.",
+    .remedy = "Say what the run does not show, or remove the field.",
+});
+
+const BuiltinRule k_missing({
+    .id = "limitation/missing",
+    .severity = Severity::note,
+    .summary = "No limitations are stated",
+    .explanation = "The receipt has no `limitations`, `caveats` or like field, and no LIMITATIONS.md lies "
+                   "beside it, as with "
+                   "`{\"samples_ms\": [4, 5, 6], \"median_ms\": 5}`. With `require_limitations = true` this "
+                   "is an error.",
+    .remedy = "Add a `limitations` list that says what the run does not show.",
+});
+
+constexpr std::size_t k_most_sentences = 400;
+constexpr std::uint64_t k_largest_file = 1U << 18U;
+
+bool is_placeholder(std::string_view text) {
+  const auto is_word_byte = [](char c) {
+    return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0xC3;
+  };
+  if (std::none_of(text.begin(), text.end(), is_word_byte)) return true;
+  const std::size_t first = text.find_first_not_of(" \t\n<[(*_-");
+  text = text.substr(first, text.find_last_not_of(" \t\n>])*_.!") + 1 - first);
+  if (is_phrase(text, "limitation.placeholder")) return true;
+  const std::string start = to_lower(text.substr(0, 24));
+  const auto unfinished = phrases("limitation.unfinished");
+  return std::any_of(unfinished.begin(), unfinished.end(), [&](const std::string& marker) {
+    return start.starts_with(marker) && (start.size() == marker.size() || !is_letter(start[marker.size()]));
+  });
+}
+
+bool restricts(const Sentence& sentence) {
+  const auto mentions_any = [&](std::string_view list) {
+    const auto entries = phrases(list);
+    return std::any_of(entries.begin(), entries.end(),
+                       [&](const std::string& entry) { return sentence.mentions(entry); });
+  };
+  const auto weaknesses = phrases("weakness.all");
+  return mentions_any("limitation.restricting") ||
+         std::any_of(weaknesses.begin(), weaknesses.end(),
+                     [&](const std::string& name) { return mentions_any("weakness." + name + ".phrases"); });
+}
+
+/// The paragraphs and list items of a Markdown file, without its headings.
+std::vector<std::string> paragraphs_of(std::string_view markdown) {
+  std::vector<std::string> paragraphs(1);
+  for (std::string_view line : split(markdown, '\n')) {
+    line = trim(line);
+    const bool is_item = line.starts_with("- ") || line.starts_with("* ");
+    if ((line.empty() || is_item || line.starts_with('#')) && !paragraphs.back().empty())
+      paragraphs.emplace_back();
+    if (line.empty() || line.starts_with('#')) continue;
+    if (!paragraphs.back().empty()) paragraphs.back() += ' ';
+    paragraphs.back() += line.substr(is_item ? 2 : 0);
+  }
+  std::erase_if(paragraphs, [](const std::string& paragraph) { return paragraph.empty(); });
+  return paragraphs;
+}
+
+/// A checksum list or an attestation claims nothing that could need a limitation.
+bool reports_measurements(const Receipt& receipt) {
+  if (!receipt.facts.series.empty() || !receipt.facts.summaries.empty()) return true;
+  const auto measures = [](const Name& key) {
+    const Dimension dimension = key.unit.dimension;
+    return dimension == Dimension::time || dimension == Dimension::rate ||
+           (key.statistic != Statistic::none && key.statistic != Statistic::sum);
+  };
+  const auto& claims = receipt.ledger.claims();
+  const auto is_of_figure = [&](const Ledger::Claim& claim) {
+    return receipt.document.value(claim.node).is_number() && family_of(claim.rule->id) != "manifest";
+  };
+  return std::any_of(claims.begin(), claims.end(), is_of_figure) || !receipt.members(measures).empty();
+}
+
+class StatementReader {
+ public:
+  explicit StatementReader(Receipt& receipt) : receipt_(receipt) {}
+
+  std::vector<Statement> read() && {
+    for (const Value limitation : std::exchange(receipt_.facts.limitations, {})) take_stated(limitation, {});
+    for (const Value field : receipt_.members([](const Name& key) { return key.ends_with(k_stated_keys); }))
+      read_stated(field);
+    for (const Value field : receipt_.members([](const Name& key) { return key.ends_with(k_remark_keys); })) {
+      take_remark(field, enclosing_item(field));
+      for (const Value item : field) take_remark(item, enclosing_item(field));
+    }
+    read_file_beside();
+    report_absence();
+    placeholders_.report(receipt_.ledger);
+    return std::move(statements_);
+  }
+
+ private:
+  void read_stated(Value field) {
+    const Value row = enclosing_item(field);
+    const bool blank = field.is_null() || (field.is_container() && field.size() == 0) ||
+                       (field.is_string() && field.text().empty());
+    // A column of caveats is blank in the rows that have none.
+    if (blank && (row || receipt_.name(field).words.size() > 1)) return;
+    if (blank) return add_placeholder(field);
+    take_stated(field, row);
+  }
+
+  void take_stated(Value value, Value row) {
+    if (!seen_.insert(value.id()).second) return;
+    for (const Value child : value) take_stated(child, row);
+    if (!value.is_string()) return;
+    if (is_placeholder(value.text())) return add_placeholder(value);
+    take(value, row);
+  }
+
+  void take_remark(Value value, Value row) {
+    if (!value.is_string() || seen_.contains(value.id()) || !contains(value.text(), " ") ||
+        remarks_read_ >= k_most_sentences)
+      return;
+    ++remarks_read_;
+    if (restricts(Sentence(value.text()))) take(value, row);
+  }
+
+  void take(Value text, Value row) {
+    if (shown_.insert(text.text()).second) receipt_.facts.limitations.push_back(text);
+    add_sentences(text.text(), text, row);
+  }
+
+  void add_sentences(std::string_view text, Value source, Value row) {
+    for (const std::string_view sentence : split_sentences(text)) {
+      if (statements_.size() < k_most_sentences) statements_.push_back({Sentence(sentence), source, row});
+    }
+  }
+
+  void add_placeholder(Value value) {
+    placeholders_.add(value, 0, [&] {
+      return Detail{.message = value.text().empty() ? fmt::format("{} is empty", case_label(receipt_, value))
+                                                    : fmt::format("the limitation {} is a placeholder",
+                                                                  clip(show(value), 60))};
+    });
+  }
+
+  void read_file_beside() {
+    for (const std::string& name : phrases("limitation.files")) {
+      const auto text = receipt_.source.read(join_path(parent_path(receipt_.path), name), k_largest_file);
+      if (!text) continue;
+      const std::size_t before = statements_.size();
+      for (const std::string& paragraph : paragraphs_of(*text)) {
+        if (is_placeholder(paragraph) || statements_.size() >= k_most_sentences) continue;
+        add_sentences(paragraph, {}, {});
+        receipt_.facts.limitations_beside.push_back(clip(paragraph, 1000));
+      }
+      if (statements_.size() == before && before < k_most_sentences) {
+        placeholders_.add(receipt_.root(), 0, [&] {
+          return Detail{.message = name + " beside the receipt is empty or a placeholder"};
+        });
+      }
+    }
+  }
+
+  void report_absence() {
+    const bool required = receipt_.settings.require_limitations;
+    if (!statements_.empty() || (!required && !placeholders_.empty()) || !reports_measurements(receipt_))
+      return;
+    receipt_.ledger.report(k_missing, receipt_.root(),
+                           {.message = required ? "no limitations are stated, and the settings require them"
+                                                : "no limitations are stated",
+                            .severity = required ? Severity::error : Severity::note});
+  }
+
+  Receipt& receipt_;
+  std::vector<Statement> statements_;
+  Offenders placeholders_{k_placeholder};
+  std::unordered_set<NodeId> seen_;
+  std::unordered_set<std::string_view> shown_;
+  std::size_t remarks_read_ = 0;
+};
+
+}  // namespace
+
+std::vector<Statement> read_statements(Receipt& receipt) {
+  return StatementReader(receipt).read();
+}
+
+}  // namespace benchaudit::limitation
