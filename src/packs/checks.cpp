@@ -176,8 +176,9 @@ class CheckRunner {
           place_error(session_.pack, "`repeats` must give an object of a receipt", check_.line));
     }
     for (const Value stated : copy) {
-      const Value source = original.document() == copy.document() ? member_of(original, stated.key_id())
-                                                                  : member_named(original, stated.key());
+      // A copy usually keeps the order of the keys.
+      const Value opposite = original.at(stated.index());
+      const Value source = opposite && opposite.key() == stated.key() ? opposite : member_named(original, stated.key());
       if (!source) continue;
       if (repeats(session_.receipt, stated, source)) {
         ledger_.verified(*check_.rule, stated);
@@ -202,8 +203,9 @@ class CheckRunner {
   }
 
   void test_ordered(Value item) {
-    std::vector<Value> values;
-    for (const Selector& selector : check_.ordered) select(selector, item, values);
+    std::vector<Value>& values = ordered_;
+ values.clear();
+ for (const Selector& selector : check_.ordered) select(selector, item, values);
     std::erase_if(values, [](Value value) { return !std::isfinite(value.number()); });
     for (std::size_t i = 1; i < values.size(); ++i) {
       const Value low = values[i - 1];
@@ -221,7 +223,8 @@ class CheckRunner {
   /// Items are compared with the others of the same list.
   void test_unique(Value item) {
     RowKey key{{.kind = Kind::number, .number = static_cast<double>(item.parent().id())}};
-    for (const Selector& selector : check_.unique) key.push_back(KeyPart::of(select_first(selector, item)));
+    key.reserve(check_.unique.size() + 1);
+ for (const Selector& selector : check_.unique) key.push_back(KeyPart::of(select_first(selector, item)));
     const auto [first, is_new] = seen_.try_emplace(std::move(key), item);
     if (is_new) return;
     std::vector<std::string> parts;
@@ -241,7 +244,7 @@ class CheckRunner {
   Session& session_;
   Ledger& ledger_;
   const Check& check_;
-  std::vector<Value> fields_;
+  std::vector<Value> fields_, ordered_;  ///< Kept between items, to save allocations.
   std::unordered_map<RowKey, Value, RowKeyHash> seen_;
   std::size_t findings_ = 0;
 };

@@ -26,6 +26,7 @@ bool same_when_folded(std::string_view a, std::string_view b) {
 std::optional<KeyId> resolve_key(const Document& document, std::string_view name) {
   if (const auto exact = document.find_key(name)) return exact;
   if (document.key_count() > k_most_folded_keys || name.empty() || !is_letter(name.front())) return {};
+  if (contains(name, "/")) return {};
   const char initial = to_lower(name.front());
   for (KeyId key = 1; key < document.key_count(); ++key) {
     const std::string_view spelled = document.key(key);
@@ -48,6 +49,9 @@ Value member_of(Value object, KeyId key) {
 
 Value member_named(Value object, std::string_view name) {
   if (!object.is_object()) return {};
+  if (object.size() <= k_small_object) {
+    if (const Value exact = object[name]) return exact;
+  }
   const auto key = resolve_key(*object.document(), name);
   return key ? member_of(object, *key) : Value();
 }

@@ -16,6 +16,7 @@ struct Code {
   std::string written;  ///< As in the pack, for messages.
   std::string lua;
   int line = 0;
+  bool is_literal = false;  ///< A text without `{...}`, which needs no Lua: it is `written` itself.
 };
 
 /// Names one of `Pack::code`, or nothing where the pack leaves a key out.

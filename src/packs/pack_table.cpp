@@ -202,7 +202,11 @@ Expression PackTable::expression(std::string_view key) const {
 }
 
 Expression PackTable::text(std::string_view key) const {
-  return has(key) ? add_code(key, place_->translator->text(string(key))) : Expression();
+  if (!has(key)) return {};
+  const std::string written = string(key);
+  const Expression expression = add_code(key, place_->translator->text(written));
+  place_->pack->code.back().is_literal = written.find_first_of("{}") == std::string::npos;
+  return expression;
 }
 
 Expression PackTable::script(std::string_view key) const {

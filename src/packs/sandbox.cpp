@@ -116,9 +116,11 @@ void Sandbox::charge(std::size_t bytes) {
 }
 
 void Sandbox::push_code(const Pack& pack, Expression expression) {
-  std::vector<int>& references = compiled_[pack.serial];
-  references.resize(pack.code.size(), LUA_NOREF);
-  int& reference = references[expression.index];
+  if (current_serial_ != pack.serial) {
+    current_ = &compiled_.try_emplace(pack.serial, pack.code.size(), LUA_NOREF).first->second;
+    current_serial_ = pack.serial;
+  }
+  int& reference = (*current_)[expression.index];
   if (reference == LUA_NOREF) {
     if (load_code(lua_, pack, expression.index) != LUA_OK) lua_error(lua_);
     reference = luaL_ref(lua_, LUA_REGISTRYINDEX);

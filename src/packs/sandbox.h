@@ -68,6 +68,8 @@ class Sandbox {
   Exceeded exceeded_ = Exceeded::nothing;
   int inherit_helpers_ = LUA_NOREF;
   std::unordered_map<std::uint64_t, std::vector<int>> compiled_;  ///< References, by pack and expression.
+  std::uint64_t current_serial_ = 0;
+  std::vector<int>* current_ = nullptr;
   lua_State* lua_ = nullptr;
 };
 

@@ -118,6 +118,10 @@ std::vector<Value> select_by_levels(const Selector& selector, Value start) {
 void visit_selected(const Selector& selector, Value current, Visitor visit) {
   if (!current) return;
   const Value start = selector.from_root ? current.document()->root() : current;
+  if (selector.steps.size() == 1 && selector.steps[0].is_one_name()) {
+    if (const Value member = member_named(start, selector.steps[0].names[0])) visit(member);
+    return;
+  }
   if (!may_repeat(selector)) {
     visit_path(selector.steps, start, visit);
     return;

@@ -29,6 +29,8 @@ struct Step {
   std::vector<std::int64_t> indices;
   std::optional<std::pair<std::int64_t, std::int64_t>> slice;
   std::vector<std::vector<Condition>> filter;  ///< Any one of these groups must hold in full.
+
+  bool is_one_name() const { return names.size() == 1 && !descends && indices.empty() && !slice; }
 };
 
 struct Selector {

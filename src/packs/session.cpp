@@ -37,6 +37,7 @@ const char k_environment_slot = 0;
 const char k_results_slot = 0;
 
 constexpr std::size_t k_most_related = 256;
+constexpr std::size_t k_longest_text = 500;
 constexpr std::size_t k_most_failures = 100;
 constexpr std::size_t k_most_meanings = 4096;
 /// Products of smaller whole numbers cannot overflow Lua's integers, which would wrap round silently.
@@ -136,6 +137,10 @@ Value Session::field() {
 
 bool Session::call(Expression expression) {
   luaL_checkstack(lua, 8, nullptr);
+  if (const Code& code = pack.code[expression.index]; code.is_literal) {
+    push_string(lua, code.written);
+    return true;
+  }
   sandbox.push_code(pack, expression);
   if (expression.index == pack.functions.index) {
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &k_environment_slot);
@@ -179,11 +184,12 @@ bool Session::allows(Expression when) {
 
 std::string Session::text(Expression expression, std::string_view fallback) {
   if (!expression) return std::string(fallback);
+  if (const Code& code = pack.code[expression.index]; code.is_literal) return clip(code.written, k_longest_text);
   std::string missing_before = std::exchange(trace.missing, {});
   const bool finished = call(expression);
   if (!finished && trace.missing.empty())
     report_failure(place_error(pack, text_at(lua, -1), pack.code[expression.index].line));
-  std::string result = finished && !lua_isnil(lua, -1) ? clip(text_at(lua, -1), 500) : std::string(fallback);
+  std::string result = finished && !lua_isnil(lua, -1) ? clip(text_at(lua, -1), k_longest_text) : std::string(fallback);
   lua_pop(lua, 1);
   trace.missing = std::move(missing_before);
   return result;
@@ -233,7 +239,13 @@ Value Session::node_at(int index) const {
 }
 
 Session::Meaning Session::meaning(std::string_view name) {
-  if (const auto known = meanings_.find(name); known != meanings_.end()) return known->second;
+  // Lua keeps one copy of each short string, so its address is a quick first guess.
+  auto*& recent = recent_meanings_[(reinterpret_cast<std::uintptr_t>(name.data()) >> 4U) % recent_meanings_.size()];
+  if (recent != nullptr && recent->first == name) return recent->second;
+  if (const auto known = meanings_.find(name); known != meanings_.end()) {
+    recent = &*known;
+    return known->second;
+  }
   sandbox.check_limits();
   const Meaning found{.key = resolve_key(receipt.document, name)};
   if (meanings_.size() < k_most_meanings && name.size() < 256) meanings_.emplace(name, found);

@@ -1,6 +1,7 @@
 // The evaluation of one pack's expressions on one receipt.
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -116,6 +117,7 @@ class Session {
   std::uint64_t changed_at_[3] = {1, 1, 1};  ///< When each `Trace::Reach` last moved on.
   std::vector<const Document*> documents_;
   std::unordered_map<std::string, Meaning, NameHash, std::equal_to<>> meanings_;
+  std::array<const std::pair<const std::string, Meaning>*, 256> recent_meanings_{};
   std::vector<Memo> memos_;  ///< Two for each `let`: with plain numbers and with intervals.
   int stack_base_ = 0;
   std::size_t failures_ = 0;
