@@ -11,7 +11,7 @@
 namespace benchaudit::kernels {
 namespace {
 
-constexpr std::align_val_t k_cache_line{64};
+constexpr std::size_t k_cache_line = 64;
 constexpr std::array<std::string_view, 4> k_reduction_names{"sum", "norm", "max_abs", "first"};
 
 /// Faulting in a large array by small pages takes longer than most kernels do.
@@ -49,28 +49,22 @@ Tensor::Tensor(Shape shape) : shape_(std::move(shape)) {
   const double count = element_count(shape_);
   if (count > 0x1p40) throw std::bad_alloc();
   size_ = static_cast<std::size_t>(count);
-  data_.reset(static_cast<double*>(::operator new(size_ * sizeof(double), k_cache_line)));
+  // Aligned by hand: glibc maps fresh pages for every large aligned request, but reuses plain ones.
+  std::size_t room = size_ * sizeof(double) + k_cache_line;
+  memory_ = std::make_unique_for_overwrite<double[]>(room / sizeof(double));
+  void* start = memory_.get();
+  data_ = static_cast<double*>(std::align(k_cache_line, size_ * sizeof(double), start, room));
   prefer_huge_pages(data(), size_ * sizeof(double));
-}
-
-void Tensor::Release::operator()(double* memory) const {
-  ::operator delete(memory, k_cache_line);
 }
 
 Tensor Tensor::zeros(Shape shape) {
   Tensor tensor(std::move(shape));
-  tensor.fill(0);
+  tensor.zero();
   return tensor;
 }
 
-Tensor Tensor::copy() const {
-  Tensor tensor(shape_);
-  std::copy(begin(), end(), tensor.begin());
-  return tensor;
-}
-
-void Tensor::fill(double value) {
-  std::fill(begin(), end(), value);
+void Tensor::zero() {
+  std::fill(begin(), end(), 0.0);
 }
 
 std::optional<Reduction> parse_reduction(std::string_view word) {

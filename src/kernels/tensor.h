@@ -27,12 +27,11 @@ class Tensor {
   /// The elements are left unset.
   explicit Tensor(Shape shape);
   static Tensor zeros(Shape shape);
-  Tensor copy() const;
 
   const Shape& shape() const { return shape_; }
   std::size_t size() const { return size_; }
-  double* data() { return data_.get(); }
-  const double* data() const { return data_.get(); }
+  double* data() { return data_; }
+  const double* data() const { return data_; }
   double& operator[](std::size_t index) { return data()[index]; }
   double operator[](std::size_t index) const { return data()[index]; }
   double* begin() { return data(); }
@@ -41,15 +40,13 @@ class Tensor {
   const double* end() const { return data() + size_; }
   std::span<double> span() { return {data(), size_}; }
   std::span<const double> span() const { return {data(), size_}; }
-  void fill(double value);
+  void zero();
 
  private:
-  struct Release {
-    void operator()(double* memory) const;
-  };
   Shape shape_;
   std::size_t size_ = 0;
-  std::unique_ptr<double, Release> data_;
+  std::unique_ptr<double[]> memory_;
+  double* data_ = nullptr;  ///< The first cache line that starts in `memory_`.
 };
 
 /// The ways in which a tensor is reduced to the one number that a receipt records.

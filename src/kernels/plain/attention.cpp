@@ -56,9 +56,9 @@ void attend(const Call& call, const AttentionSizes& s, std::size_t row) {
 
 void attention(const Call& call) {
   const AttentionSizes sizes(call);
-  call.out("y").fill(0);
+  call.out("y").zero();
   if (call.flag("backward")) {
-    for (const char* name : {"dq", "dk", "dv"}) call.out(name).fill(0);
+    for (const char* name : {"dq", "dk", "dv"}) call.out(name).zero();
   }
   for (std::size_t row = 0; row < sizes.heads * sizes.queries; ++row) attend(call, sizes, row);
 }

@@ -97,8 +97,7 @@ class DenseNetwork {
       if (layer == 1) break;
       double* before = errors_[layer - 1].data();
       multiply_({error, Matrix(weights_.data() + start, input.columns, error.columns).transposed(), before});
-      for (std::size_t i = 0; i < rows * input.columns; ++i)
-        before[i] *= static_cast<double>(input.data[i] > 0);
+      for (std::size_t i = 0; i < rows * input.columns; ++i) before[i] *= input.data[i] > 0 ? 1.0 : 0.0;
     }
   }
 

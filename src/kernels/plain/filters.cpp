@@ -105,7 +105,7 @@ void gaussian2d(const Call& call) {
   const double sigma = call.real("sigma");
   const Tensor& x = call.in("x");
   Tensor& y = call.out("y");
-  y.fill(0);
+  y.zero();
   double total = 0;
   for (std::ptrdiff_t a = -radius; a <= radius; ++a) {
     for (std::ptrdiff_t b = -radius; b <= radius; ++b) {

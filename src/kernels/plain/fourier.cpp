@@ -87,7 +87,7 @@ void convolve_directly(const Call& call) {
   const Tensor& x = call.in("x");
   const Tensor& h = call.in("h");
   Tensor& y = call.out("y");
-  y.fill(0);
+  y.zero();
   for (std::size_t i = 0; i < x.size(); ++i) {
     for (std::size_t j = 0; j < h.size(); ++j) y[i + j] += h[j] * x[i];
   }

@@ -1,5 +1,6 @@
 // A two-layer perceptron without biases, trained on one batch by gradient descent.
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/matrix.h"
 #include "kernels/plain/families.h"
@@ -45,27 +46,28 @@ class Perceptron {
   void backward() {
     const Tensor& y = call_.out("y");
     const Tensor& target = call_.in("target");
-    double loss = 0;
-    for (std::size_t i = 0; i < y.size(); ++i) {
-      const double difference = rounded(y[i] - target[i], intermediate_);
-      loss += rounded(difference * difference, intermediate_);
-      error_[i] = rounded(2 * difference, storage_);
-    }
-    call_.out("loss")[0] = rounded(loss, intermediate_);
+    for (std::size_t i = 0; i < y.size(); ++i) error_[i] = y[i] - target[i];
+    round_all(error_.span(), intermediate_);
+    terms_.resize(y.size());
+    for (std::size_t i = 0; i < y.size(); ++i) terms_[i] = error_[i] * error_[i];
+    round_all(terms_, intermediate_);
+    call_.out("loss")[0] = rounded(std::accumulate(terms_.begin(), terms_.end(), 0.0), intermediate_);
+    for (double& value : error_) value *= 2;
+    round_all(error_.span(), storage_);
     const Matrix error(error_.data(), x_.rows, w2_.columns);
     store(Matrix(hidden_.data(), x_.rows, w1_.columns).transposed(), error, call_.out("dw2"));
     store(error, w2_.transposed(), hidden_error_);
-    for (std::size_t i = 0; i < hidden_.size(); ++i) hidden_error_[i] = hidden_[i] > 0 ? hidden_error_[i] : 0;
+    for (std::size_t i = 0; i < hidden_.size(); ++i) hidden_error_[i] *= hidden_[i] > 0 ? 1.0 : 0.0;
     store(x_.transposed(), Matrix(hidden_error_.data(), x_.rows, w1_.columns), call_.out("dw1"));
   }
 
   /// W -= rate G
   void descend(Tensor& weights, const Tensor& gradient) {
     const double rate = call_.real("rate");
-    step_.resize(gradient.size());
-    for (std::size_t i = 0; i < weights.size(); ++i) step_[i] = rate * gradient[i];
-    round_all(step_, intermediate_);
-    for (std::size_t i = 0; i < weights.size(); ++i) weights[i] -= step_[i];
+    terms_.resize(gradient.size());
+    for (std::size_t i = 0; i < weights.size(); ++i) terms_[i] = rate * gradient[i];
+    round_all(terms_, intermediate_);
+    for (std::size_t i = 0; i < weights.size(); ++i) weights[i] -= terms_[i];
     round_all(weights.span(), storage_);
   }
 
@@ -81,7 +83,7 @@ class Perceptron {
   Precision intermediate_;
   Matrix x_, w1_, w2_;
   Tensor hidden_, hidden_error_, error_;
-  std::vector<double> step_;
+  std::vector<double> terms_;
 };
 
 void train_perceptron(const Call& call, Multiply multiply) {

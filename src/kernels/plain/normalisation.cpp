@@ -42,7 +42,7 @@ void normalise_backward(const Call& call) {
   const Tensor& dy = call.in("dy");
   Tensor& dx = call.out("dx");
   Tensor& dweight = call.out("dweight");
-  dweight.fill(0);
+  dweight.zero();
   std::vector<double> dbias(weight.size());
   std::vector<double> z(weight.size());
   for (std::size_t row = 0; row < x.size(); row += z.size()) {
@@ -76,7 +76,7 @@ Plan plan_layernorm(const Parameters& p, Precision) {
 
 void masked_softmax(const Call& call) {
   const std::size_t columns = call.size("columns");
-  call.out("y").fill(0);
+  call.out("y").zero();
   for (std::size_t row = 0; row < call.size("rows"); ++row) {
     const double* x = call.in("x").data() + row * columns;
     double* y = call.out("y").data() + row * columns;

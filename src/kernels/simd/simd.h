@@ -1,7 +1,6 @@
 // The inner loops, vectorised with Highway. Each runs on the calling thread, with the best instruction set.
 #pragma once
 
-#include <complex>
 #include <cstddef>
 
 #include "kernels/adam.h"
@@ -22,11 +21,16 @@ struct Combination {
 };
 void combine(const Combination& job);
 
+/// GCC moves a std::complex through memory, and checks its products for infinities.
+struct Complex {
+  double re, im;
+};
+
 /// Transforms run side by side. A row holds the real parts of one element of each, and then the imaginary
 /// parts.
 inline constexpr std::size_t k_fft_lanes = 4;
 /// In place, on a power of two of rows, leaving them in bit-reversed order. roots[k] = e^(-2 pi i k / n).
-void transform_lanes(double* rows, std::size_t n, const std::complex<double>* roots);
+void transform_lanes(double* rows, std::size_t n, const Complex* roots);
 
 /// y = weight (x - mean) / sqrt(variance + epsilon) + bias. Without a bias, the mean is taken as 0.
 void normalise(const double* x, const double* weight, const double* bias, double epsilon, std::size_t n,

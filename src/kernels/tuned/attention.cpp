@@ -73,8 +73,8 @@ void attention(const Call& call) {
   const bool backward = call.flag("backward");
   const std::size_t blocks_per_head = pieces_of(sizes.queries, k_query_block);
   if (backward) {
-    call.out("dk").fill(0);
-    call.out("dv").fill(0);
+    call.out("dk").zero();
+    call.out("dv").zero();
   }
   // Blocks that add to the same keys stay in one task, and so in one order.
   in_parallel(sizes.heads * blocks_per_head, backward ? sizes.group * blocks_per_head : 1,

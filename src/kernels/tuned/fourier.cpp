@@ -1,7 +1,8 @@
 // Everything here is brought to one form: several short transforms, side by side in the lanes of a vector.
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <complex>
+#include <cmath>
 #include <numbers>
 
 #include "kernels/parallel.h"
@@ -11,12 +12,15 @@
 namespace benchaudit::kernels::tuned {
 namespace {
 
-using Complex = std::complex<double>;
+using simd::Complex;
 using simd::k_fft_lanes;
 
-/// Without the checks for infinities that make the operator slow.
 Complex times(Complex a, Complex b) {
-  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+Complex conjugate(Complex z) {
+  return {z.re, -z.im};
 }
 
 /// e^(-2 pi i k / n), for k < count.
@@ -24,8 +28,9 @@ std::vector<Complex> first_roots(std::size_t count, std::size_t n) {
   std::vector<Complex> roots(count);
   for (std::size_t k = 0; k < count; ++k) {
     const std::size_t quarter = n / 4;
+    const double angle = -2 * std::numbers::pi * k / n;
     roots[k] = quarter > 0 && k >= quarter ? times(roots[k - quarter], {0, -1})
-                                           : std::polar(1.0, -2 * std::numbers::pi * k / n);
+                                           : Complex{std::cos(angle), std::sin(angle)};
   }
   return roots;
 }
@@ -47,14 +52,14 @@ class LaneTransform {
   /// Transforms `element(lane, j)` in the first `lanes` lanes.
   template <typename Element>
   void run(std::size_t lanes, const Element& element) {
-    if (lanes < k_fft_lanes) rows_.fill(0);
+    if (lanes < k_fft_lanes) rows_.zero();
     double* row = rows_.data();
     for (std::size_t j = 0; j < tables_.n; ++j, row += 2 * k_fft_lanes) {
 #pragma GCC unroll 4
       for (std::size_t lane = 0; lane < lanes; ++lane) {
         const Complex z = element(lane, j);
-        row[lane] = z.real();
-        row[k_fft_lanes + lane] = z.imag();
+        row[lane] = z.re;
+        row[k_fft_lanes + lane] = z.im;
       }
     }
     simd::transform_lanes(rows_.data(), tables_.n, tables_.roots.data());
@@ -90,8 +95,8 @@ void transform_many(std::size_t n, std::size_t count, const Load& load, const St
 struct Direction {
   Complex read(const double* x, std::size_t i) const { return {x[2 * i], sign * x[2 * i + 1]}; }
   void write(Complex z, double* y, std::size_t i) const {
-    y[2 * i] = factor * z.real();
-    y[2 * i + 1] = factor * sign * z.imag();
+    y[2 * i] = factor * z.re;
+    y[2 * i + 1] = factor * sign * z.im;
   }
   double sign = 1;
   double factor = 1;
@@ -145,24 +150,25 @@ void stft(const Call& call) {
   const std::size_t bins = n / 2 + 1;
   const bool hann = call.choice("window") == "hann";
   std::vector<double> half_window(n);
-  for (std::size_t j = 0; j < n; ++j) half_window[j] = hann ? (1 - tables.roots[j].real()) / 4 : 0.5;
+  for (std::size_t j = 0; j < n; ++j) half_window[j] = hann ? (1 - tables.roots[j].re) / 4 : 0.5;
   const double* x = call.in("x").data();
   double* y = call.out("y").data();
   in_parallel(frames, 2 * k_fft_lanes * grain_for(n), [&](std::size_t begin, std::size_t end) {
     LaneTransform transform(tables);
-    const auto frame = [&](std::size_t index) { return std::min(index, end - 1); };
+
     for (std::size_t first = begin; first < end; first += 2 * k_fft_lanes) {
+      std::array<const double*, 2 * k_fft_lanes> starts{};
+      for (std::size_t i = 0; i < starts.size(); ++i) starts[i] = x + std::min(first + i, end - 1) * hop;
       transform.run(k_fft_lanes, [&](std::size_t lane, std::size_t j) {
-        return half_window[j] *
-               Complex(x[frame(first + 2 * lane) * hop + j], x[frame(first + 2 * lane + 1) * hop + j]);
+        return Complex{half_window[j] * starts[2 * lane][j], half_window[j] * starts[2 * lane + 1][j]};
       });
       for (std::size_t lane = 0, even = first; lane < k_fft_lanes && even < end; ++lane, even += 2) {
         for (std::size_t k = 0; k < bins; ++k) {
           const Complex z = transform.bin(lane, k);
-          const Complex mirror = std::conj(transform.bin(lane, (n - k) & (n - 1)));
-          Direction().write(z + mirror, y, even * bins + k);
+          const Complex mirror = transform.bin(lane, (n - k) & (n - 1));
+          Direction().write({z.re + mirror.re, z.im - mirror.im}, y, even * bins + k);
           if (even + 1 < end)
-            Direction().write({(z - mirror).imag(), -(z - mirror).real()}, y, (even + 1) * bins + k);
+            Direction().write({z.im + mirror.im, mirror.re - z.re}, y, (even + 1) * bins + k);
         }
       }
     }
@@ -181,7 +187,7 @@ void fft_convolve(const Call& call) {
   const std::size_t fresh = tables.n - overlap;
   std::vector<Complex> response(tables.n);
   LaneTransform of_taps(tables);
-  of_taps.run(1, [&](std::size_t, std::size_t j) { return Complex(j < h.size() ? h[j] / tables.n : 0); });
+  of_taps.run(1, [&](std::size_t, std::size_t j) { return Complex{j < h.size() ? h[j] / tables.n : 0, 0}; });
   for (std::size_t k = 0; k < tables.n; ++k) response[k] = of_taps.bin(0, k);
 
   const std::size_t group = 2 * k_fft_lanes * fresh;
@@ -193,16 +199,16 @@ void fft_convolve(const Call& call) {
     for (std::size_t first = begin; first < end; first += group) {
       forward.run(k_fft_lanes, [&](std::size_t lane, std::size_t j) {
         const std::size_t i = first + 2 * lane * fresh + j - overlap;
-        return Complex(sample(i), sample(i + fresh));
+        return Complex{sample(i), sample(i + fresh)};
       });
       backward.run(k_fft_lanes, [&](std::size_t lane, std::size_t k) {
-        return std::conj(times(forward.bin(lane, k), response[k]));
+        return conjugate(times(forward.bin(lane, k), response[k]));
       });
       for (std::size_t j = 0; j < fresh; ++j) {
         for (std::size_t lane = 0, i = first + j; lane < k_fft_lanes && i < end; ++lane, i += 2 * fresh) {
           const Complex z = backward.bin(lane, overlap + j);
-          y[i] = z.real();
-          if (i + fresh < end) y[i + fresh] = -z.imag();
+          y[i] = z.re;
+          if (i + fresh < end) y[i + fresh] = -z.im;
         }
       }
     }

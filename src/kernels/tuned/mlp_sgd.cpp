@@ -38,7 +38,7 @@ class HiddenSlice {
 
   void step(const Matrix& gram, const Matrix& error, bool last) {
     multiply_tile({error, w2_.transposed(), d_.data()}, w2_.rows);
-    for (std::size_t i = 0; i < d_.size(); ++i) total_d_[i] += d_[i] *= static_cast<double>(a_[i] > 0);
+    for (std::size_t i = 0; i < d_.size(); ++i) total_d_[i] += d_[i] *= a_[i] > 0 ? 1.0 : 0.0;
     multiply_tile({view(a_).transposed(), error, own_rows("w2"), -rate_, true}, w2_.columns);
     multiply_tile({gram, view(d_), p_.data(), -rate_, true}, w2_.rows);
     if (last) {
@@ -67,7 +67,7 @@ class HiddenSlice {
 };
 
 void sum_shares(const std::vector<HiddenSlice>& slices, Tensor& y) {
-  y.fill(0);
+  y.zero();
   for (const HiddenSlice& slice : slices)
     std::transform(y.begin(), y.end(), slice.share().begin(), y.begin(), std::plus<>());
 }
