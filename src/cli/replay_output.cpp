@@ -24,16 +24,18 @@ void add_claims(std::string_view name, const kernels::Output& output, kernels::P
                 std::vector<std::string>& claims) {
   kernels::require(std::isfinite(output.totals.norm),
                    fmt::format("the output {} is not finite with these parameters", name));
+  // A value below the rounding floor, such as a sum that cancels, could not be verified.
+  const auto telling = [&](double value, std::optional<kernels::Reduction> reduction) {
+    return output.bound == 0 || std::abs(value) > replay::warranted(output, precision, reduction).at(value);
+  };
   if (output.size() == 1) {
-    claims.push_back(fmt::format(R"({{"output": "{}", "value": {}}})", name, output[0]));
+    if (telling(output[0], std::nullopt))
+      claims.push_back(fmt::format(R"({{"output": "{}", "value": {}}})", name, output[0]));
     return;
   }
   for (const kernels::Reduction reduction : {kernels::Reduction::sum, kernels::Reduction::norm}) {
     const double value = output.totals[reduction];
-    // A sum that cancels to about zero could not be verified.
-    if (reduction == kernels::Reduction::sum &&
-        std::abs(value) <= replay::warranted(output, precision, reduction).at(value))
-      continue;
+    if (!telling(value, reduction)) continue;
     claims.push_back(fmt::format(R"({{"output": "{}", "statistic": "{}", "value": {}}})", name,
                                  to_string(reduction), value));
   }
@@ -60,6 +62,8 @@ std::string write_block(const kernels::Problem& problem, const kernels::Outputs&
       add_claims(plan.name, outputs.find(plan.name)->second, problem.precision(), claims);
     }
   }
+  kernels::require(!claims.empty(),
+                   "every output is about zero with these parameters, so no claim could be verified");
   return fmt::format(R"({{
   "replay": {{
     "version": {},

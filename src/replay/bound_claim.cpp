@@ -85,7 +85,8 @@ void compute_cases(Receipt& receipt, std::vector<Case>& cases) {
     try {
       const kernels::Problem problem = problem_of(*item.bound);
       const std::string key = problem.key();
-      if (const auto allowed = budget.charge(key, problem.cost()); !allowed) {
+      if (const auto allowed = by_key.contains(key) ? Result<void>() : budget.charge(key, problem.cost());
+          !allowed) {
         item.give_up(allowed.error());
         continue;
       }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "replay/solver.h"
 #include "util/text.h"
 
 namespace benchaudit::replay {
@@ -43,6 +44,11 @@ Result<void> Budget::charge(const std::string& key, const kernels::Cost& cost) {
                   (spent_ + cost.work) / k_giga / k_problems_per_receipt, work_ / k_giga);
   }
   spent_ += cost.work;
+  charged_bytes_ += cost.bytes;
+  if (charged_bytes_ > k_cache_bytes) {
+    charged_.clear();
+    charged_bytes_ = cost.bytes;
+  }
   charged_.insert(key);
   return {};
 }

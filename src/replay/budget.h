@@ -14,7 +14,8 @@ class Budget {
  public:
   explicit Budget(const Settings& settings);
 
-  /// Fails with `over_limit`, and says how to raise the limit. A key is charged once.
+  /// Fails with `over_limit`, and says how to raise the limit. A key is charged once, while its outputs can
+  /// be expected in the cache.
   Result<void> charge(const std::string& key, const kernels::Cost& cost);
   double bytes() const { return bytes_; }
 
@@ -23,6 +24,7 @@ class Budget {
   double total_work_;
   double bytes_;
   double spent_ = 0;
+  double charged_bytes_ = 0;
   std::unordered_set<std::string> charged_;
 };
 

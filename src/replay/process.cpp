@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,34 +65,45 @@ class Child {
   siginfo_t end_{};
 };
 
+/// Runs in the forked child, so it must not allocate. Returns only on failure.
+void become(char* const* words, const char* folder, const std::array<int, 3>& streams) {
+  setpgid(0, 0);
+  // Outside the terminal's process group it would miss Ctrl-C, and outlive its time limit.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  std::signal(SIGPIPE, SIG_DFL);
+  for (int target = 0; target < 3; ++target) {
+    if (dup2(streams[target], target) < 0) return;
+  }
+  if (*folder == '\0' || chdir(folder) == 0) execvp(words[0], words);
+}
+
 Result<pid_t> spawn(std::vector<std::string>& command, const std::string& folder,
                     const std::array<int, 3>& streams) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int target = 0; target < 3; ++target)
-    posix_spawn_file_actions_adddup2(&actions, streams[target], target);
-  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-  pid_t id = 0;
-  const int code = posix_spawnp(&id, words[0], &actions, &attributes, words.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (code != 0)
+  const auto refuse = [&](int code) {
     return fail(fmt::format("cannot be started: {}: {}", clip(command[0], 120),
                             std::generic_category().message(code)));
-  return id;
+  };
+  // A successful exec closes this pipe unwritten; a failure sends its errno.
+  Stream failure;
+  const pid_t id = failure.open() ? fork() : -1;
+  if (id < 0) return refuse(errno);
+  if (id == 0) {
+    become(words.data(), folder.c_str(), streams);
+    const auto code = static_cast<unsigned char>(errno);
+    _exit(::write(failure.writer.get(), &code, 1) == 1 ? 126 : 127);
+  }
+  failure.writer = Descriptor();
+  while (failure.reader) failure.read_some();
+  if (failure.text.empty()) return id;
+  waitpid(id, nullptr, 0);
+  return refuse(static_cast<unsigned char>(failure.text[0]));
 }
 
 /// False if neither stream had anything within the time.

@@ -95,6 +95,8 @@ std::vector<const kernels::Output*> Reference::nudged(const BlockClaim& claim) {
     if (nudged_.size() == outputs.size()) nudged_.push_back(run_kernel(run + 1));
     outputs.push_back(&nudged_[run]->at(claim.output));
   }
+  if (!outputs.empty())
+    charge(claim.entry.pointer(), {k_nudged_runs * kernels::k_element_work * outputs[0]->size(), 0});
   return outputs;
 }
 

@@ -12,7 +12,6 @@
 namespace benchaudit::replay {
 namespace {
 
-constexpr std::size_t k_cache_bytes = std::size_t{256} << 20;
 constexpr std::size_t k_bytes_per_entry = 1024;
 /// Less than this is done sooner than threads start.
 constexpr double k_work_worth_threads = 1e9;

@@ -12,6 +12,8 @@
 
 namespace benchaudit::replay {
 
+inline constexpr std::size_t k_cache_bytes = std::size_t{256} << 20;
+
 using Solution = Result<std::shared_ptr<const kernels::Outputs>>;
 
 struct Task {
