@@ -135,7 +135,8 @@ void propose_identities(Proposer& proposer) {
   pattern::find_identities(search, pools);
   for (const pattern::Identity& identity : search.found) {
     // A factor that was only fitted is a measured value.
-    if (!identity.exact_factor || !identity.group.empty()) continue;
+    if (!identity.exact_factor || !identity.group.empty() || identity.shape == pattern::Identity::Shape::flag)
+      continue;
     IdentityWriter writer(proposer, identity);
     for (const std::size_t position : pattern::spread(identity.kept.size(), 64)) {
       const std::size_t row = identity.kept[position];

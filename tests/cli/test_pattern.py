@@ -89,6 +89,11 @@ class Patterns(Scenario):
                     rows[7][key] = value
                 self.assertEqual(self.breaks(rows), [])
 
+    def test_large_whole_numbers_do_not_show_a_difference_of_one(self):
+        rows = [{"one": v, "other": v} for v in (1230307, 30, 411, 98123, 7712, 0.140567)]
+        rows[5]["other"] += 1
+        self.assertEqual([f for f in self.breaks(rows) if " - 1" in f["message"]], [])
+
     def test_small_sibling_tables_are_pooled(self):
         cases = [{"id": i, "runs": phases(3, seed=i)} for i in range(5)]
         cases[3]["runs"][1]["whole"] += 1
@@ -131,6 +136,15 @@ class Patterns(Scenario):
                   for row, other in zip(first, phases(seed=5))]
         second[3] |= {"setup": second[3]["setup"] + 1, "whole": round(second[3]["whole"] + 1, 4)}
         self.assertEqual(self.breaks({"monday": first, "tuesday": second}), [])
+
+    def test_a_flag_follows_a_comparison_unless_the_call_is_close(self):
+        rows = [row | {"wins": row["setup"] < row["solve"]} for row in phases(60)]
+        self.assertEqual(self.breaks(rows), [])
+        wins = sorted((i for i, row in enumerate(rows) if row["wins"]), key=lambda i: rows[i]["solve"] / rows[i]["setup"])
+        for index, expected in ((wins[0], []), (wins[-1], [("pattern/flag", f"/{wins[-1]}/wins")])):
+            rows[index]["wins"] = False
+            self.assertEqual([(f["rule"], f["pointer"]) for f in self.breaks(rows)], expected)
+            rows[index]["wins"] = True
 
     def test_a_wide_table_is_searched_to_its_last_columns(self):
         rng = random.Random(6)

@@ -72,13 +72,18 @@ Strength strength_of_arms(const Scope& scope, const Words& first, const Words& s
 /// whether it can be.
 bool weigh_quantity(const Scope& scope, const Leaf& leaf, const Words& shared, const Words& all,
                     Reading& reading) {
-  const int unexplained = scope.unexplained(all, leaf.unit.dimension);
+  const bool row_is_named = reading.b.anchor != Anchor::owner && reading.strength > Strength::doubtful;
+  const int unexplained = scope.unexplained(all, leaf.unit.dimension, row_is_named);
   const Words unnamed = shared & ~(scope.named | scope.idle);
   const bool is_performance =
       leaf.unit.dimension == Dimension::time || leaf.unit.dimension == Dimension::rate;
+  // A percentage may be about any quantity, such as tokens or accuracy, but not about a small setting.
+  const bool is_result = scope.claim.role == Role::change && scope.unit.dimension == Dimension::percent &&
+                         reading.b.anchor == Anchor::owner &&
+                         (!leaf.value.is_integer() || leaf.value.number() > 2048);
   const bool same_statistic = scope.statistic == leaf.statistic && scope.fraction == leaf.fraction;
   const bool other_statistic = scope.statistic != Statistic::none && !same_statistic && !reading.of_lists;
-  const bool fits = unexplained == 0 && !other_statistic && (unnamed.none() || is_performance) &&
+  const bool fits = unexplained == 0 && !other_statistic && (unnamed.none() || is_performance || is_result) &&
                     scope.claim.role != Role::ratio_hint;
   if (!fits) {
     reading.strength = Strength::doubtful;

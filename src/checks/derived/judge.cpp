@@ -75,7 +75,8 @@ class Judge {
     if (doubtful || group_.is_summary)
       return group_.telling >= (group_.is_summary ? 4U : 2U) && group_.digits >= 8 &&
              broken <= 1 + group_.computed / 16;
-    return group_.telling > 0 && broken <= std::max<std::size_t>(1, group_.holding / 2);
+    return (group_.telling > 0 || group_.holding >= 4) &&
+           broken <= std::max<std::size_t>(1, group_.holding / 2);
   }
 
   /// False if the claim is still to be entered.
@@ -192,8 +193,11 @@ class Judge {
     if (!reading.compares) {
       // A rate often leaves out a first item or a start-up that the time beside it includes.
       const double slack = role_ == Role::share ? 0 : 0.02 + 1 / std::abs(row.operands.b.number());
-      return gap > slack && group_.computed == 1 && reading.is_sole ? std::optional(Severity::warning)
-                                                                    : std::nullopt;
+      // A median time may be that of one item, and then the quotient is off by far more.
+      const bool plausible = !reading.of_summaries || gap < 0.5;
+      return gap > slack && plausible && group_.computed == 1 && reading.is_sole
+                 ? std::optional(Severity::warning)
+                 : std::nullopt;
     }
     if (gap < k_hardly_different && (reading.of_summaries || !certain)) return std::nullopt;
     // A value of quite another size is more likely another quantity than a slip.

@@ -64,10 +64,10 @@ Reading rate_reading(const Scope& scope, const Leaf& amount, const Leaf& time) {
     reading.strength = Strength::certain;
   const auto is_rival = [&](const Leaf& leaf) {
     if (leaf.route.up > 0 || &leaf == &amount || &leaf == &time) return false;
-    return is_duration(leaf) ? leaf.statistic == Statistic::none
+    return is_duration(leaf) ? leaf.statistic == Statistic::none || reading.of_summaries
                              : is_amount(leaf) && (leaf.words & scope.named).any();
   };
-  reading.is_sole = reading.strength == Strength::certain && !reading.of_summaries &&
+  reading.is_sole = reading.strength == Strength::certain &&
                     std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
   add_rate_variants(scope, amount, time, reading);
   return reading;

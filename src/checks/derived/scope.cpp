@@ -161,10 +161,12 @@ void Scope::read_topics(const Name& name) {
   }
   is_summary =
       is_summary || statistic != Statistic::none || (name.has(k_paired_words) && !claim.named.is_array());
+  bool after_versus = false;
   const auto add_topic = [&](std::string_view word) {
     const Name& meaning = receipt.name(word);
+    after_versus = after_versus || meaning.is(k_versus_words);
     if (names_role(meaning)) return;
-    Topic topic{.dimension = implied_dimension(meaning)};
+    Topic topic{.names_rival = after_versus, .dimension = implied_dimension(meaning)};
     for (std::size_t i = 0; i < words_.size(); ++i)
       topic.matches[i] = same_stem(word, words_[i].first) || are_synonyms(meaning, *words_[i].second);
     named |= topic.matches;
@@ -174,9 +176,9 @@ void Scope::read_topics(const Name& name) {
   if (name.statistic == Statistic::sum) add_topic("total");
 }
 
-int Scope::unexplained(const Words& words, Dimension dimension) const {
+int Scope::unexplained(const Words& words, Dimension dimension, bool rival_known) const {
   return static_cast<int>(std::count_if(topics_.begin(), topics_.end(), [&](const Topic& topic) {
-    return (topic.matches & words).none() &&
+    return (topic.matches & words).none() && !(rival_known && topic.names_rival) &&
            (topic.dimension == Dimension::none || topic.dimension != dimension);
   }));
 }

@@ -59,11 +59,13 @@ class Scope {
   Words baseline, candidate, whole, elapsed, idle;
 
   /// How many words of the claim's key neither these leaves' words nor their dimension account for.
-  int unexplained(const Words& words, Dimension dimension) const;
+  /// With `rival_known`, the words after "vs" are accounted for.
+  int unexplained(const Words& words, Dimension dimension, bool rival_known = false) const;
 
  private:
   struct Topic {
     Words matches;
+    bool names_rival = false;
     Dimension dimension = Dimension::none;  ///< What "latency", "throughput" or "memory" implies.
   };
 

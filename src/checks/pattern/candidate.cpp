@@ -81,6 +81,10 @@ std::optional<double> round_factor(const Interval& factor) {
   };
   std::vector<double> choices{std::pow(10.0, std::round(std::log10(size))),
                               std::exp2(std::round(std::log2(size)))};
+  // Between decimal and binary units.
+  for (const double binary : {1.024, 1.048576, 1.073741824}) {
+    if (precision < 1e-3) choices.insert(choices.end(), {choices[0] * binary, choices[0] / binary});
+  }
   for (int digits = 1; digits <= 4 && precision < std::pow(10.0, -digits - 2); ++digits)
     choices.insert(choices.end(), {shortened(size, digits), 1 / shortened(1 / size, digits)});
   const auto found = std::find_if(choices.begin(), choices.end(), fits);
@@ -146,7 +150,9 @@ bool is_mere_habit(const Candidate& candidate) {
     return f.name->statistic != Statistic::none && f.name->statistic != Statistic::sum;
   };
   const bool other_statistic = a.name->statistic != b.name->statistic || a.name->fraction != b.name->fraction;
-  if ((form == Form::copy || form == Form::midpoint) && ranks(a) && ranks(b) && other_statistic) return true;
+  if ((form == Form::copy || form == Form::excess || form == Form::midpoint) && ranks(a) && ranks(b) &&
+      other_statistic)
+    return true;
   if (!candidate.formula.is_unary() || !a.whole || !b.whole) return false;
   // Square shapes, and as many passed as were run.
   return !a.irregular || !b.irregular || a.is_outcome || b.is_outcome;

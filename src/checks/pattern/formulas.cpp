@@ -147,6 +147,7 @@ class Prober {
       const Dimension dimension = a.field->name->unit.dimension;
       if (dimension != Dimension::none && dimension != Dimension::percent) continue;
       for (const double factor : {1.0, 100.0}) {
+        if (a.radius / factor > 0.1) continue;  // So coarse a value cannot tell b - 1 from b.
         ratios.push_back({1 - a.value / factor, a.radius / factor, a.field, {Form::drop, factor}});
         ratios.push_back({1 + a.value / factor, a.radius / factor, a.field, {Form::rise, factor}});
       }

@@ -11,6 +11,7 @@
 namespace benchaudit::pattern {
 
 inline constexpr std::size_t k_screened_rows = 10;
+inline constexpr std::size_t k_no_row = static_cast<std::size_t>(-1);
 
 struct Field {
   const Column* column = nullptr;
@@ -39,12 +40,23 @@ class Grid {
   const std::string group;
   std::vector<std::uint32_t> screened;  ///< The rows of `Field::screen`.
   std::vector<Field> fields;
+  /// For each row, the row with the same key in a table that it repeats values of.
+  struct Partners {
+    const Grid* other;
+    std::vector<std::size_t> rows;
+  };
+  std::vector<Partners> partners;
 
   Value cell(const Field& field, std::size_t row) const { return pool.table.cell(*field.column, row); }
   Identity start(Identity::Shape shape, const Field& a) const {
     return {.shape = shape, .pool = &pool, .a = a.column, .group = group};
   }
   bool has_work() const;
+  /// Counts one pass over the rows. A few for each field are allowed, which bounds the cost of any table.
+  bool may_attempt() { return ++attempts_ <= 32 + 4 * fields.size(); }
+
+ private:
+  std::size_t attempts_ = 0;
 };
 
 /// What a cell stands for. NaN unless it is a finite number.
@@ -57,5 +69,6 @@ void find_formulas(Grid& grid);
 void find_list_statistics(Grid& grid);
 void find_brackets(Grid& grid);
 void find_joins(std::vector<Grid>& grids);
+void find_flags(Grid& grid);
 
 }  // namespace benchaudit::pattern

@@ -88,7 +88,10 @@ void find_identities(Search& search, const std::vector<Pool>& pools) {
     find_brackets(grid);
   }
   find_joins(grids);
-  for (const Grid& grid : grids) search_groups(grid);
+  for (Grid& grid : grids) {
+    find_flags(grid);
+    search_groups(grid);
+  }
 }
 
 std::string spell(const Identity& identity, const std::string& a, const std::string& b,
@@ -102,6 +105,8 @@ std::string spell(const Identity& identity, const std::string& a, const std::str
       return fmt::format(
           "{}({})",
           identity.statistic == Statistic::none ? "length" : derived::statistic_name(identity.statistic), b);
+    case Identity::Shape::flag:
+      return fmt::format("({})", clip(identity.relation, 200));
     case Identity::Shape::join:
       break;
   }

@@ -25,6 +25,7 @@ struct Identity {
     bracket,  ///< b <= a <= c
     list,     ///< a = a statistic of the list b
     join,     ///< a = b of the other table's matching row
+    flag,     ///< a = whether one value is less than another
   };
   struct Break {
     std::size_t row = 0;
@@ -43,7 +44,8 @@ struct Identity {
   Statistic statistic = Statistic::none;  ///< Of a list; `none` is its length.
   int lost_degrees = 1;                   ///< Of a list's deviation.
   Join join;
-  std::string group;  ///< Set if it holds among some rows only: the words that say which.
+  std::string relation;  ///< Of a flag: the comparison, in words.
+  std::string group;     ///< Set if it holds among some rows only: the words that say which.
 
   std::size_t tested = 0;
   std::vector<std::uint32_t> kept;  ///< The rows in which it holds.

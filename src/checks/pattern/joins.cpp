@@ -13,7 +13,6 @@ namespace benchaudit::pattern {
 namespace {
 
 constexpr std::size_t k_most_key_columns = 12;
-constexpr std::size_t k_no_row = static_cast<std::size_t>(-1);
 
 std::uint64_t key_part(const Table& table, const Column* column, std::size_t row) {
   const Value cell = column != nullptr ? table.cell(*column, row) : Value();
@@ -31,12 +30,14 @@ class Joiner {
   void run() {
     const std::vector<std::pair<Field*, const Field*>> repeated = repeated_fields();
     if (repeated.empty() || !find_key()) return;
-    const std::vector<std::size_t> partners = match_rows();
+    std::vector<std::size_t> partners = match_rows();
+    const std::size_t known = own_.search.found.size();
     for (const auto& [a, b] : repeated) {
       const auto is_key = [&, column = a->column](const auto& key) { return key.first == column; };
       if (!a->explained && std::none_of(join_.keys.begin(), join_.keys.end(), is_key))
         confirm(*a, *b, partners);
     }
+    if (own_.search.found.size() > known) own_.partners.push_back({&other_, std::move(partners)});
   }
 
  private:

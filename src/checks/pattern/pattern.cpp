@@ -59,9 +59,20 @@ const BuiltinRule k_repeated_rule({
     .remedy = "Generate both tables from the same run.",
 });
 
+const BuiltinRule k_flag_rule({
+    .id = "pattern/flag",
+    .severity = Severity::warning,
+    .summary = "A flag contradicts the comparison that it follows in all other rows",
+    .explanation =
+        "If `wins` is true exactly where `new_ms < old_ms` in 59 of 60 rows, and the sixtieth is no close "
+        "call, that row is reported. The compared values may lie in a table that this one repeats.",
+    .remedy = "Compute the flag from the values that the receipt records.",
+});
+
 const Rule& rule_of(const Identity& identity) {
   using enum Identity::Shape;
   if (identity.shape == formula) return k_formula_rule;
+  if (identity.shape == flag) return k_flag_rule;
   if (identity.shape == bracket) return k_order_rule;
   return identity.shape == list ? k_list_rule : k_repeated_rule;
 }
@@ -78,6 +89,10 @@ std::string explain_break(const Identity& identity, const Identity::Break& broke
   if (identity.shape == Identity::Shape::bracket) {
     return fmt::format("{} is {}, outside {} to {}; {} {}", a, stated.text(), broken.b.text(),
                        broken.c.text(), formula, support);
+  }
+  if (identity.shape == Identity::Shape::flag) {
+    return fmt::format("{} is {}, but the values are {} and {}; {} = {} {}", a, show(stated), broken.b.text(),
+                       broken.c.text(), a, formula, support);
   }
   if (identity.shape == Identity::Shape::join) {
     return fmt::format("{} is {}, but {} is {}; {} = {} of the row with the same key {}", a, stated.text(),
@@ -139,8 +154,8 @@ class BreakReporter {
       return;
     for (const Value value : values) reported_.insert(value.id());
     Detail detail{.message = explain_break(identity, broken, stated),
-                  .stated = stated.number(),
-                  .computed = broken.computed,
+                  .stated = scalar_of(stated),
+                  .computed = stated.is_boolean() ? Scalar(stated.is_false()) : Scalar(broken.computed),
                   .related = std::move(values)};
     if (identity.shape == Identity::Shape::bracket) {
       receipt_.ledger.report(k_order_rule, stated, std::move(detail));

@@ -83,12 +83,18 @@ std::size_t most_breaks(std::size_t rows) {
   return std::max<std::size_t>(1, std::min(rows / 10, 3 + rows / 40));
 }
 
+double needed_digits(const Receipt& receipt) {
+  return receipt.settings[k_pattern_digits];
+}
+
 Tally::Tally(Grid& grid, Identity identity, bool tries_many)
     : grid_(grid),
       identity_(std::move(identity)),
-      needed_digits_(grid.search.receipt.settings[k_pattern_digits] * (tries_many ? 1 : 0.5)) {}
+      needed_digits_(needed_digits(grid.search.receipt) * (tries_many ? 1 : 0.5)),
+      allowed_(grid.may_attempt()) {}
 
 bool Tally::add(const Identity::Break& row, const Interval& stated, const Interval& computed, double inputs) {
+  if (!allowed_) return false;
   const double distance = misfit(stated, computed);
   if (std::isnan(distance)) return true;
   if (distance > k_near_misfit && stated.value == 0)

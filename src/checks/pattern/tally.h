@@ -16,6 +16,9 @@ inline constexpr double k_near_misfit = 2;
 /// How many of that many rows may break an identity that holds in "nearly all".
 std::size_t most_breaks(std::size_t rows);
 
+/// How many digits must agree before an identity is more than chance.
+double needed_digits(const Receipt& receipt);
+
 class Tally {
  public:
   /// `tries_many` says that the candidate is one of thousands, which demands more agreement.
@@ -30,6 +33,7 @@ class Tally {
   Grid& grid_;
   Identity identity_;
   double needed_digits_;
+  bool allowed_;
   double digits_ = 0;
   std::vector<double> seen_inputs_;
   double previous_ = 0;
