@@ -178,7 +178,8 @@ class CheckRunner {
     for (const Value stated : copy) {
       // A copy usually keeps the order of the keys.
       const Value opposite = original.at(stated.index());
-      const Value source = opposite && opposite.key() == stated.key() ? opposite : member_named(original, stated.key());
+      const Value source =
+          opposite && opposite.key() == stated.key() ? opposite : member_named(original, stated.key());
       if (!source) continue;
       if (repeats(session_.receipt, stated, source)) {
         ledger_.verified(*check_.rule, stated);
@@ -204,8 +205,8 @@ class CheckRunner {
 
   void test_ordered(Value item) {
     std::vector<Value>& values = ordered_;
- values.clear();
- for (const Selector& selector : check_.ordered) select(selector, item, values);
+    values.clear();
+    for (const Selector& selector : check_.ordered) select(selector, item, values);
     std::erase_if(values, [](Value value) { return !std::isfinite(value.number()); });
     for (std::size_t i = 1; i < values.size(); ++i) {
       const Value low = values[i - 1];
@@ -224,7 +225,7 @@ class CheckRunner {
   void test_unique(Value item) {
     RowKey key{{.kind = Kind::number, .number = static_cast<double>(item.parent().id())}};
     key.reserve(check_.unique.size() + 1);
- for (const Selector& selector : check_.unique) key.push_back(KeyPart::of(select_first(selector, item)));
+    for (const Selector& selector : check_.unique) key.push_back(KeyPart::of(select_first(selector, item)));
     const auto [first, is_new] = seen_.try_emplace(std::move(key), item);
     if (is_new) return;
     std::vector<std::string> parts;

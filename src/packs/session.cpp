@@ -184,12 +184,14 @@ bool Session::allows(Expression when) {
 
 std::string Session::text(Expression expression, std::string_view fallback) {
   if (!expression) return std::string(fallback);
-  if (const Code& code = pack.code[expression.index]; code.is_literal) return clip(code.written, k_longest_text);
+  if (const Code& code = pack.code[expression.index]; code.is_literal)
+    return clip(code.written, k_longest_text);
   std::string missing_before = std::exchange(trace.missing, {});
   const bool finished = call(expression);
   if (!finished && trace.missing.empty())
     report_failure(place_error(pack, text_at(lua, -1), pack.code[expression.index].line));
-  std::string result = finished && !lua_isnil(lua, -1) ? clip(text_at(lua, -1), k_longest_text) : std::string(fallback);
+  std::string result =
+      finished && !lua_isnil(lua, -1) ? clip(text_at(lua, -1), k_longest_text) : std::string(fallback);
   lua_pop(lua, 1);
   trace.missing = std::move(missing_before);
   return result;
@@ -240,7 +242,8 @@ Value Session::node_at(int index) const {
 
 Session::Meaning Session::meaning(std::string_view name) {
   // Lua keeps one copy of each short string, so its address is a quick first guess.
-  auto*& recent = recent_meanings_[(reinterpret_cast<std::uintptr_t>(name.data()) >> 4U) % recent_meanings_.size()];
+  auto*& recent =
+      recent_meanings_[(reinterpret_cast<std::uintptr_t>(name.data()) >> 4U) % recent_meanings_.size()];
   if (recent != nullptr && recent->first == name) return recent->second;
   if (const auto known = meanings_.find(name); known != meanings_.end()) {
     recent = &*known;

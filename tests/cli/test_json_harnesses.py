@@ -83,6 +83,10 @@ class JsonHarnesses(PackScenario):
         self.assert_guarded(google(merged), "google-benchmark", ["/benchmarks/3/real_time", "/benchmarks/11/real_time"])
         self.assert_guarded(google(old), "google-benchmark", ["/benchmarks/3/real_time", "/benchmarks/5/cpu_time"])
 
+    def test_recased_keys_are_not_taken_for_counters(self):
+        rows = [{key.title().replace("_", ""): value for key, value in row.items()} for row in google_rows("sort", SAMPLES[:3], family=2)]
+        self.assert_guarded(google(rows), "google-benchmark", ["/benchmarks/3/RealTime"])
+
     def test_failed_repetitions_are_left_out_of_aggregates(self):
         rows = [row | {"repetitions": 4} for row in google_rows("sort", SAMPLES[:3])]
         for mark in ("error_occurred", "skipped"):
@@ -162,6 +166,12 @@ class JsonHarnesses(PackScenario):
         self.assertEqual(statuses(self.audit(document), "/Benchmarks/0/Statistics/N"), {"verified"})
         del document["Benchmarks"][0]["Measurements"]
         self.assert_names_flag(document, "/Benchmarks/0/Statistics/Mean", "fulljson")
+
+    def test_the_order_of_percentile_keys_means_nothing(self):
+        block = {"N": 9, "Percentiles": {"P0": 1.25, "P100": 3.25, "P50": 2.25}}
+        document = {"HostEnvironmentInfo": {}, "Benchmarks": [{"Statistics": block}]}
+        self.assertEqual(alarms(self.audit(document)), [])
+        self.assertTrue(findings(self.audit(changed(document, "/Benchmarks/0/Statistics/Percentiles/P50", 4.25)), "stats/order", "error"))
 
     def test_benchmarkdotnet_quartiles_follow_the_version(self):
         halves = np.median(sorted(SAMPLES)[:6]), np.median(sorted(SAMPLES)[6:])

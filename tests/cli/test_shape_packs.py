@@ -31,6 +31,11 @@ class ShapePacks(PackScenario):
                                              max_speedup_vs_mt=document["metal_summary"][0]["speedup_vs_cpu_mt"])
         self.assertEqual(statuses(self.audit(document), "/breakeven/scan/smallest_metal_win_elements"), {"verified"})
 
+    def test_recased_kernel_keys_still_join(self):
+        document = shape("gpu-primitives")
+        document["breakeven"]["Scan"] = document["breakeven"].pop("scan")
+        self.assertEqual(statuses(self.audit(document), "/breakeven/Scan/n_cases"), {"verified"})
+
     def test_ode_gradients(self):
         document = shape("ode-gradients")
         self.assertIn("ode-gradients", self.audit(document)["packs"])
