@@ -48,7 +48,7 @@ std::vector<std::string_view> counted_thing(const Receipt& receipt, const Name& 
 
 class LengthChecker {
  public:
-  explicit LengthChecker(Receipt& receipt) : receipt_(receipt) {}
+  explicit LengthChecker(Receipt& receipt) : receipt_(receipt), cut_(objects_with_cut_lists(receipt)) {}
 
   void check() {
     const Document& document = receipt_.document;
@@ -125,9 +125,7 @@ class LengthChecker {
   bool is_excerpt(const Pairing& pairing) const {
     const auto length = static_cast<double>(pairing.list.size());
     if (pairing.count.number() < length) return false;
-    for (const Value member : pairing.list.parent()) {
-      if (receipt_.name(member).has(k_shortened_words) && !member.is_false()) return true;
-    }
+    if (cut_.contains(pairing.list.parent().id())) return true;
     const std::size_t size = pairing.list.size();
     return size == 0 || (pairing.count.number() >= 2 * length &&
                          (size % 5 == 0 || size % 8 == 0 || pairing.count.number() >= 4 * length));
@@ -169,9 +167,18 @@ class LengthChecker {
   }
 
   Receipt& receipt_;
+  std::set<NodeId> cut_;
 };
 
 }  // namespace
+
+std::set<NodeId> objects_with_cut_lists(const Receipt& receipt) {
+  std::set<NodeId> objects;
+  for (const Value mark : receipt.members([](const Name& name) { return name.has(k_shortened_words); })) {
+    if (!mark.is_false() && !mark.is_null() && mark.number() != 0) objects.insert(mark.parent().id());
+  }
+  return objects;
+}
 
 void check_lengths(Receipt& receipt) {
   LengthChecker(receipt).check();

@@ -1,6 +1,8 @@
 // The four count rules.
 #pragma once
 
+#include <set>
+
 #include "claims/receipt.h"
 
 namespace benchaudit::count {
@@ -9,6 +11,9 @@ void check_samples(Receipt& receipt);
 void check_lengths(Receipt& receipt);
 void check_totals(Receipt& receipt);
 void check_grids(Receipt& receipt);
+
+/// The objects with a field which says that a list in them was cut short.
+std::set<NodeId> objects_with_cut_lists(const Receipt& receipt);
 
 /// Whether a pack or an earlier rule has decided the value.
 inline bool is_decided(const Receipt& receipt, Value value) {

@@ -30,6 +30,8 @@ const BuiltinRule k_samples({
 });
 
 const WordList k_bare_count_words("count.bare");
+const WordList k_lost_run_words("count.not_succeeded");
+const WordList k_left_out_words("count.left_out");
 
 /// A count this many times the number of samples is that of an inner loop.
 constexpr double k_inner_loop_ratio = 8;
@@ -58,7 +60,16 @@ std::pair<NodeId, std::uint64_t> rows_of(const Series& series) {
 
 class SampleCounter {
  public:
-  explicit SampleCounter(Receipt& receipt) : receipt_(receipt), declarations_(receipt) {}
+  explicit SampleCounter(Receipt& receipt)
+      : receipt_(receipt), declarations_(receipt), cut_(objects_with_cut_lists(receipt)) {
+    for (const Value loss : receipt.members(
+             [](const Name& name) { return name.has(k_lost_run_words) || name.has(k_left_out_words); })) {
+      const double runs = loss.is_array()     ? static_cast<double>(loss.size())
+                          : loss.is_integer() ? loss.number()
+                                              : 0;
+      if (runs > 0 && losses_.count(loss.parent().id()) < 8) losses_.emplace(loss.parent().id(), runs);
+    }
+  }
 
   void check() {
     gather();
@@ -98,8 +109,20 @@ class SampleCounter {
       if (series.filters.empty()) counted.sizes.push_back(static_cast<double>(series.container.size()));
       if (series.container.at(0).is_array())
         counted.sizes.push_back(static_cast<double>(series.container.at(0).size()));
-      lists_.push_back(std::move(counted));
+      if (!losses_.empty()) add_losses(counted);
+      if (!cut_.contains(series.container.parent().id())) lists_.push_back(std::move(counted));
     }
+  }
+
+  /// Runs that the receipt says left no sample count towards the repetitions.
+  void add_losses(Counted& counted) const {
+    const auto [first, last] = losses_.equal_range(counted.list.parent().id());
+    double all = counted.sizes.front();
+    for (auto loss = first; loss != last; ++loss) {
+      counted.sizes.push_back(counted.sizes.front() + loss->second);
+      all += loss->second;
+    }
+    counted.sizes.push_back(all);
   }
 
   void add_summary_counts(Value owner, Counted& counted) const {
@@ -203,6 +226,8 @@ class SampleCounter {
 
   Receipt& receipt_;
   stats::Declarations declarations_;
+  std::set<NodeId> cut_;
+  std::multimap<NodeId, double> losses_;
   std::vector<Counted> lists_;
   std::map<std::tuple<KeyId, KeyId, int, std::size_t>, Record> records_;
 };

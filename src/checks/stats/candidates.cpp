@@ -240,6 +240,7 @@ class Proposer {
     rate(candidate, claim, words, selected);
     // Rows that are not named as repetitions may be different cases, of which the statistic covers only some.
     const bool repetitions = receipt_.name(candidate.container).has(k_sample_words) ||
+                             receipt_.name(candidate.container.parent()).is(k_sample_words) ||
                              (path.empty() && !claim.empty() && candidate.distance <= 1);
     if (!repetitions) cap(candidate, Confidence::likely);
     const bool shares_only_a_unit =

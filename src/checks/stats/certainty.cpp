@@ -54,6 +54,22 @@ bool may_be_a_limit(const Receipt& receipt, const Stated& stated, const Match& m
   return (respected && round) || receipt.name(stated.named).has(k_capped_words);
 }
 
+/// Whether every statistic of position is off by one amount, as when an overhead was subtracted.
+bool is_shifted(const Block& block, const Option& option) {
+  std::optional<Interval> shift;
+  std::size_t shifted = 0;
+  for (std::size_t c = 0; c < block.claims.size(); ++c) {
+    if (!is_location(block.claims[c].statistic)) continue;
+    const Interval own =
+        printed(block.claims[c].value) -
+        Interval::around(option.matches[c].computed, half_unit(option.samples.values().front()));
+    if (option.matches[c] || (shift && !agrees(*shift, own))) return false;
+    shift = own;
+    ++shifted;
+  }
+  return shifted >= 3 && option.samples.varies();
+}
+
 /// Nearly always borne out.
 bool is_reliable(const Tally& tally, std::size_t least) {
   return tally.hits >= least && tally.hits >= 4 * tally.misses;
@@ -101,6 +117,12 @@ bool Certainty::may_be_defined_otherwise(const Block& block, const Option& optio
   const bool ratio = block.unit.dimension == Dimension::rate || block.unit.dimension == Dimension::percent ||
                      receipt_.name(stated.named).has(k_ratio_words) ||
                      receipt_.name(block.owner).has(k_ratio_words);
+  if (option.matches[claim].fits_fewer || is_shifted(block, option)) return true;
+  const bool lone_end =
+      extreme && (block.find(Statistic::minimum) == nullptr || block.find(Statistic::maximum) == nullptr);
+  if (lone_end && receipt_.name(stated.named).words.size() > 1 &&
+      may_be_a_limit(receipt_, stated, option.matches[claim]))
+    return true;
   if (inside && !extreme && ratio && support.twins.hits == 0) return true;
   if (stated.statistic == Statistic::percentile && between_methods(block, option, stated)) return true;
   if (stated.statistic == Statistic::iqr || option.candidate.summarises != Statistic::none) return true;
@@ -133,7 +155,8 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
     // is.
     const bool by_like = !systematic && (support.twins.hits > 0 || is_reliable(support.cousins, 1));
     const bool declared = candidate.index == nullptr && candidate.distance == 0 &&
-                          candidate.confidence != Confidence::doubtful && !systematic;
+                          candidate.confidence != Confidence::doubtful && !systematic &&
+                          support.block.misses == 0;
     return by_like || declared ? std::optional(Severity::warning) : std::nullopt;
   }
   const bool unconfirmed = support.block.bits == 0 && support.twins.hits == 0;
@@ -165,8 +188,10 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
   if (by_twins || (by_block && (named || support.block.hits >= 2))) return Severity::warning;
   const bool supported =
       support.twins.bits > 0 || support.block.bits > 0 || support.rows.hits > support.rows.misses;
-  const bool plausible = support.block.misses == 0 &&
-                         is_near(stated, match, support.twins.bits + support.block.bits > 0 ? 10 : 1.5);
+  const bool plausible =
+      support.block.misses == 0 &&
+      is_near(stated, match,
+              support.twins.bits + support.block.bits > 0 || is_reliable(support.cousins, 2) ? 10 : 1.5);
   return (candidate.confidence != Confidence::doubtful || (named && supported)) && plausible
              ? std::optional(Severity::warning)
              : std::nullopt;

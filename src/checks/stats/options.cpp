@@ -29,7 +29,8 @@ std::vector<Value> without_both_extremes(const Samples& samples) {
   return kept;
 }
 
-bool explains_much(const Block& block, const Option& varied, const Option& plain) {
+/// Also marks the statistics of `plain` that only the variation explains.
+bool explains_much(const Block& block, const Option& varied, Option& plain) {
   constexpr float k_many_digits = 12;
   std::size_t gained = 0;
   for (std::size_t c = 0; c < block.claims.size(); ++c) {
@@ -37,7 +38,9 @@ bool explains_much(const Block& block, const Option& varied, const Option& plain
     // A wrong median or extreme is often some other sample, however many digits it has.
     const Statistic statistic = block.claims[c].statistic;
     const bool computed = statistic == Statistic::mean || statistic == Statistic::deviation;
-    gained += computed && varied.matches[c].bits >= k_many_digits ? 2 : 1;
+    const bool telling = computed && varied.matches[c].bits >= k_many_digits;
+    plain.matches[c].fits_fewer = plain.matches[c].fits_fewer || telling;
+    gained += telling ? 2 : 1;
   }
   return gained >= 2;
 }
@@ -134,7 +137,7 @@ std::vector<double> OptionMaker::other_factors(const Block& block, const Option&
   return factors;
 }
 
-void OptionMaker::vary(const Block& block, const Option& plain, std::vector<Option>& options) const {
+void OptionMaker::vary(const Block& block, Option& plain, std::vector<Option>& options) const {
   const std::vector<Value>& values = plain.samples.values();
   const auto offer = [&](Variation variation, std::vector<Value> kept, std::size_t skipped = 0,
                          bool always = false) {

@@ -50,7 +50,7 @@ class OptionMaker {
 
   Option plain(const Block& block, Candidate candidate) const;
   /// Appends the variations that fit some claim.
-  void vary(const Block& block, const Option& plain, std::vector<Option>& options) const;
+  void vary(const Block& block, Option& plain, std::vector<Option>& options) const;
 
  private:
   std::vector<Value> gather(const Candidate& candidate, Variation variation) const;

@@ -39,6 +39,8 @@ struct Match {
   std::uint8_t method = 0;  ///< 0 is the usual one.
   /// Whether it agrees more closely than the rounding of the samples could explain.
   bool sharp = false;
+  bool fits_fewer =
+      false;            ///< It does not fit these samples, but does to many digits once some are left out.
   float bits = 0;       ///< How surprising the agreement would be by chance.
   double computed = 0;  ///< By `method`, in the unit of the claim.
 

@@ -25,6 +25,11 @@ bool may_be_a_quantity(const Name& name) {
          !name.subject.empty();
 }
 
+/// Under `medians`, even a bare "total" is a quantity.
+bool can_inherit(const Name& name) {
+  return name.statistic == Statistic::none || name.statistic == Statistic::sum || may_be_a_quantity(name);
+}
+
 bool names_a_statistic(const Name& name) {
   return name.statistic != Statistic::none || name.has(k_fastest_words) || name.has(k_slowest_words) ||
          name.ends_with(k_percentile_map_words);
@@ -66,7 +71,7 @@ class BlockFinder {
         add_percentiles(member, first_block);
       return;
     }
-    if (!member.is_number() || (may_be_a_quantity(name) && inherits(member))) return;
+    if (!member.is_number() || (can_inherit(name) && inherits(member))) return;
     if (name.statistic == Statistic::none) {
       if (name.ends_with(k_percentile_map_words) || !receipt_.is_time(member)) return;
       stated.statistic = name.has(k_fastest_words) ? Statistic::minimum : Statistic::maximum;
@@ -80,9 +85,9 @@ class BlockFinder {
                      std::size_t first_block) {
     for (const Value child : object) {
       const Name& name = receipt_.name(child);
-      if ((name.statistic != Statistic::none && !may_be_a_quantity(name)) || name.has(k_interval_words))
-        continue;
-      const std::uint64_t below = name.subject.empty() && child.is_number() && name.unit == Unit{}
+      if (!can_inherit(name) || name.has(k_interval_words)) continue;
+      const std::uint64_t below = name.subject.empty() && name.statistic == Statistic::none &&
+                                          child.is_number() && name.unit == Unit{}
                                       ? quantity
                                       : combine(quantity, child.key_id());
       if (child.is_number()) {

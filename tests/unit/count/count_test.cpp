@@ -25,6 +25,8 @@ TEST_CASE("a count in a configuration block applies to the rows") {
 TEST_CASE("counts that are not lengths raise nothing") {
   for (const char* text : {
            R"({"iterations": 5436, "times": [1.2]})",
+           R"({"runs": 4, "timeouts": 2, "times": [1.2, 1.3]})",
+           R"({"runs": 4, "samples_truncated": true, "times": [1.2, 1.3]})",
            R"({"n": 200, "times": [1.2, 1.3]})",
            R"({"repetitions": 512, "samples_us": [1.2, 1.3, 1.4]})",
            R"({"rounds": 2, "samples_us": [1.2, 1.3, 1.4, 1.5]})",

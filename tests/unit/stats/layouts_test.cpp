@@ -62,6 +62,13 @@ TEST_CASE("a statistic binds to a column of records") {
       "/median_ttft_s", "0.27", "0.21", Severity::warning);
 }
 
+TEST_CASE("a total under a key that names a statistic is a quantity") {
+  check_layout(
+      R"({"runs": [{"load_ms": 3.1, "total_ms": 7.5}, {"load_ms": 1.2, "total_ms": 8.5}, {"load_ms": 2.7, "total_ms": 9.5}],
+                   "median_ms": {"load_ms": 2.7, "total_ms": @}})",
+      "/median_ms/total_ms", "8.5", "8.9");
+}
+
 TEST_CASE("samples may be a level up or down") {
   check_layout(R"({"samples_ms": [3.1, 1.2, 2.7], "stats": {"median_ms": @}})", "/stats/median_ms", "2.7",
                "2.4");

@@ -112,6 +112,19 @@ TEST_CASE("what only looks like a statistic of a list raises nothing") {
   }
 }
 
+TEST_CASE("a misfit with an innocent explanation is no error") {
+  for (
+      const char* text : {
+          R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 22.5, "max_ms": 500})",
+          R"({"samples": [11.125, 2.375, 3.875, 1.125, 3.250], "min": 1.125, "max": 11.125, "mean": 3.166667})",
+          R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 21.0, "min_ms": 15.0, "max_ms": 23.0})",
+      }) {
+    INFO(text);
+    CHECK(audited(text).errors() == "");
+    CHECK(audited(text).alarms("stats") != "");
+  }
+}
+
 TEST_CASE("a mean rate may be a ratio of totals") {
   const Audited report =
       audited(R"({"runs": [{"tok_s": 10.25}, {"tok_s": 30.25}, {"tok_s": 80.25}], "mean_tok_s": 33.17})");
@@ -125,7 +138,7 @@ TEST_CASE("statistics without samples are unverifiable, and must be in order") {
   CHECK(honest.alarms("stats") == "");
   CHECK(honest.claims.verified == 0);
   CHECK(honest.status("stats", "/median") == "unverifiable");
-  CHECK(honest.verdict == Verdict::unchecked);
+  CHECK(honest.flags("input/unchecked", "", Severity::warning));
   CHECK(audited(replaced(text, "2.0", "0.5")).flags("stats/order", "/median"));
   CHECK(audited(replaced(text, "2.2", "4.5")).flags("stats/order", "/mean"));
   CHECK(audited(replaced(text, "3.5", "2.5")).flags("stats/order", "/p99"));
