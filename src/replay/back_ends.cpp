@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "replay/allowance.h"
 #include "replay/rules.h"
@@ -24,8 +25,8 @@ double distance_allowed(const BoundClaim& bound) {
 
 void compare_workload(Receipt& receipt, std::vector<const BoundClaim*>& peers,
                       FunctionRef<bool(const BoundClaim&)> settled) {
-  std::stable_sort(peers.begin(), peers.end(), [](const BoundClaim* a, const BoundClaim* b) {
-    return a->claim.number() < b->claim.number();
+  std::sort(peers.begin(), peers.end(), [](const BoundClaim* a, const BoundClaim* b) {
+    return std::pair(a->claim.number(), a->claim.id()) < std::pair(b->claim.number(), b->claim.id());
   });
   const BoundClaim& middle = *peers[(peers.size() - 1) / 2];
   for (const BoundClaim* peer : peers) {

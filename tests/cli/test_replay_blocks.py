@@ -104,6 +104,17 @@ class Claims(BlockScenario):
         self.assertEqual([c["status"] for c in receipt["checks"] if c["rule"].startswith("replay/")], ["verified"] * 2)
         self.assertEqual(findings(receipt, "replay/"), [])
 
+    def test_an_unstable_training_run_is_judged_by_its_own_sensitivity(self):
+        def block(steps, rate):
+            words = ["mlp_sgd", "batch=64", "inputs=16", "hidden=32", "outputs=8", f"steps={steps}", f"rate={rate}"]
+            printed = json.loads(self.run_tool("replay", *words, "--precision", "fp32", exit=0).stdout)["replay"]
+            checksum = printed["claims"][1]
+            return {**printed, "claims": [{**checksum, "value": checksum["value"] * 1.01}]}
+
+        self.assertEqual(self.audit(block(20, 0.001)), ["refuted"])
+        self.assertEqual(self.audit(block(1000, 0.04)), ["unverifiable"])
+        self.assertIn("plausibility only", self.only("replay/unconfirmed", "warning")["message"])
+
     def test_no_replay(self):
         self.assertEqual(self.audit(fir({"values": [9, 9, 9]}), "--no-replay"), ["unverifiable"])
         self.assertIn("--no-replay", self.receipt["checks"][0]["reason"])

@@ -83,6 +83,20 @@ class Bindings(Scenario):
             self.assertEqual(found.pop("/ml/small~1safec_cpu/:last_loss"), "verified")
             self.assertEqual(list(found.values()), ["refuted" if fault else "verified"] * 3, fault)
 
+    def test_a_converged_float32_run_is_not_refuted(self):
+        words = "mlp_sgd batch=16 inputs=32 hidden=64 outputs=8 steps=400 rate=0.06 --precision fp32".split()
+        block = json.loads(self.run_tool("replay", *words, "--save", ".", exit=0).stdout)["replay"]
+        x, target, w1, w2 = (np.load(self.dir / "inputs" / f"{name}.npy").astype(np.float32) for name in block["inputs"])
+        for _ in range(400):
+            hidden = np.maximum(x @ w1, 0)
+            error = 2 * (hidden @ w2 - target)
+            dw2 = hidden.T @ error
+            w1, w2 = w1 - 0.06 * (x.T @ ((error @ w2.T) * (hidden > 0))), w2 - 0.06 * dw2
+        block["claims"] = [{"output": "loss", "value": float(np.sum(error**2) / 4)}, {"output": "dw2", "values": dw2.tolist()}]
+        receipt = self.audit({"replay": block})
+        self.assertEqual(findings(receipt, "replay/", "error"), [])
+        self.assertEqual(len(findings(receipt, "replay/unconfirmed")), 1)
+
     def test_a_16_bit_checksum_must_be_a_16_bit_number(self):
         for checksum, status in ((200 * 1043 / 2**18, "unverifiable"), (200 * 1043.5 / 2**18, "refuted")):
             rows = {"small/safec_cpu": {":last_loss": train()[0]}, "rocm/safec": {"big fp16": {"checksum": checksum}}}

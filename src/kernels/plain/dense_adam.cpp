@@ -172,7 +172,10 @@ Plan plan_dense_adam(const Parameters& p, Precision) {
 
 /// The loss is a difference of logits, which rounding moves however small the loss has become.
 void gauge_dense_adam(const Call& call) {
-  call.out("loss").scale = call.out("epoch_losses").scale = 0.01;
+  constexpr double k_least_scale = 0.01;
+  call.out("loss").scale = call.out("epoch_losses").scale = k_least_scale;
+  const double loss = call.out("loss")[0];
+  if (loss > 0) call.out("gradient").scale = call.out("gradient").totals.rms * k_least_scale / loss;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // A two-layer perceptron without biases, trained on one batch by gradient descent.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "kernels/matrix.h"
@@ -105,6 +106,17 @@ void train_perceptron_tuned(const Call& call) {
   }
 }
 
+/// However well the run has converged, Y - T keeps the rounding of numbers as large as T.
+void gauge_mlp_sgd(const Call& call) {
+  const Totals target = totals_of(call.in("target"));
+  const double residual = std::sqrt(call.out("loss")[0]);
+  call.out("loss").scale =
+      2 * residual * target.rms + warranted_error(call.precision) * target.norm * target.norm;
+  if (residual == 0) return;
+  for (const char* name : {"dw1", "dw2"})
+    call.out(name).scale = call.out(name).totals.rms * target.norm / residual;
+}
+
 Plan plan_mlp_sgd(const Parameters& p, Precision precision) {
   const std::size_t batch = p.size("batch");
   const Shape w1{p.size("inputs"), p.size("hidden")};
@@ -140,6 +152,7 @@ void add_mlp_sgd(std::vector<Kernel>& table) {
        .plan = plan_mlp_sgd,
        .plain = [](const Call& call) { train_perceptron(call, multiply_plain); },
        .tuned = train_perceptron_tuned,
+       .gauge = gauge_mlp_sgd,
        .trials = {"batch=5 inputs=4 hidden=7 outputs=3 steps=1",
                   "batch=33 inputs=50 hidden=601 outputs=9 steps=4",
                   "batch=21 inputs=3 hidden=10 outputs=2 steps=9"},
