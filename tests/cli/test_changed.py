@@ -144,6 +144,11 @@ class Edits(GitScenario):
         self.assertEqual(self.warnings(cases=[{"name": "link", **measured()}, *reversed(self.BEFORE["cases"])], schema_version=2), [])
         self.assertEqual(self.warnings(limitations=["Measured on one laptop.", "The inputs are synthetic."]), [])
 
+    def test_a_deleted_file_of_limitations(self):
+        self.commit("Disclose", {"results/LIMITATIONS.md": "Only cold caches were timed.\n"})
+        (self.dir / "results/LIMITATIONS.md").unlink()
+        self.assertIn("cold caches", findings(self.audit("--changed", "main"), "provenance/dropped-disclosure")[0]["message"])
+
     def test_dropped_failures_and_limitations(self):
         for fields, lost in [({"failures": []}, "timed out"), ({"failures": None}, "timed out"),
                              ({"limitations": ["Inputs are synthetic."]}, "single laptop")]:

@@ -38,6 +38,7 @@ class History(GitScenario):
                          (edit, "evidence-changed", "refuted", ["results/run.log"]))
 
     def test_each_version_is_judged_by_the_history_of_its_time(self):
+        self.write("benchaudit.toml", 'select = ["stats", "manifest", "provenance"]\n')
         self.commit("Measure", {"src/k.c": "one", "results/run.json": measured(source_sha256={"src/k.c": sha256("two")})})
         self.commit("Commit what was measured", {"src/k.c": "two"})
         self.commit("Tune", {"src/k.c": "three"})

@@ -120,6 +120,13 @@ std::size_t read_disclosures(Receipt& version) {
   return std::max(failures, version.facts.failures.size());
 }
 
+std::vector<std::string_view> limitations_of(const Facts& facts) {
+  std::vector<std::string_view> texts(facts.limitations_beside.begin(), facts.limitations_beside.end());
+  texts.reserve(texts.size() + facts.limitations.size());
+  for (const Value limitation : facts.limitations) texts.push_back(limitation.text());
+  return texts;
+}
+
 void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
   const std::size_t old_failures = read_disclosures(before);
   const std::size_t failures = read_disclosures(after);
@@ -137,17 +144,17 @@ void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
                            .computed = static_cast<double>(old_failures)});
   }
   std::set<std::string> kept_words;
-  for (const Value limitation : after.facts.limitations) {
-    for (std::string& word : split_words(limitation.text())) kept_words.insert(std::move(word));
+  for (const std::string_view limitation : limitations_of(after.facts)) {
+    for (std::string& word : split_words(limitation)) kept_words.insert(std::move(word));
   }
-  for (const Value limitation : before.facts.limitations) {
-    const std::vector<std::string> words = split_words(limitation.text());
+  for (const std::string_view limitation : limitations_of(before.facts)) {
+    const std::vector<std::string> words = split_words(limitation);
     const auto kept = std::count_if(words.begin(), words.end(),
                                     [&](const std::string& word) { return kept_words.contains(word); });
     if (2 * static_cast<std::size_t>(kept) >= words.size()) continue;
     receipt.ledger.report(
         k_dropped, receipt.root(),
-        {.message = fmt::format("this change drops the limitation \"{}\"", clip(limitation.text(), 160))});
+        {.message = fmt::format("this change drops the limitation \"{}\"", clip(limitation, 160))});
   }
 }
 
@@ -155,7 +162,7 @@ void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
 
 void check_edit(Receipt& receipt, const Source& merge_base) {
   auto bytes = read_within_limit(merge_base, receipt.path, receipt.settings);
-  if (!bytes || *bytes == receipt.document.text()) return;
+  if (!bytes) return;
   const read::Reading old =
       read::read_document(std::move(*bytes), receipt.path, reading_limits(receipt.settings));
   if (!old.document->root()) return;
