@@ -126,7 +126,7 @@ void propose_derived_values(Proposer& proposer) {
 
 void propose_identities(Proposer& proposer) {
   const Receipt& receipt = proposer.receipt;
-  const std::vector<pattern::Pool> pools = pattern::find_pools(receipt.document, k_least_trusted_rows);
+  const std::vector<pattern::Pool> pools = pattern::find_pools(receipt, k_least_trusted_rows);
   const auto is_open = [&](Value value) { return !proposer.has_proposal(value); };
   const auto is_recomputed = [&](Value value) {
     return proposer.has_proposal(value) && derived::role_of(receipt.name(value)) != derived::Role::none;

@@ -79,8 +79,17 @@ class Judge {
            broken <= std::max<std::size_t>(1, group_.holding / 2);
   }
 
+  /// Whether a mismatch could mean anything. Most rates have no operands at all, and must cost nothing.
+  bool can_decide() const {
+    if (is_supported()) return true;
+    const Reading& closest = group_.readings.front();
+    return closest.strength > Strength::doubtful &&
+           (closest.compares || group_.holding > 0 || group_.computed == 1);
+  }
+
   /// False if the claim is still to be entered.
   bool judge_mismatch(const Claim& claim, const Group::Row& row) {
+    if (!can_decide()) return false;
     if (failed_.hold(claim.value) || (claim.value.number() <= 0 && role_ != Role::change &&
                                       role_ != Role::difference && role_ != Role::share)) {
       return excuse(claim, "it is a placeholder for a case that has no result");

@@ -1,5 +1,6 @@
 #include "checks/derived/role.h"
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
@@ -23,6 +24,21 @@ std::uint64_t likeness(const Receipt& receipt, const Claim& claim) {
   mix(std::hash<double>()(receipt.unit(owner).scale));
   for (Value above = owner; above; above = above.parent()) mix(above.is_array() ? 1 : 2);
   return hash;
+}
+
+/// A quick test for the usual case: the next item of a list, or the same field of the next record.
+bool follows(const Claim& previous, const Claim& claim) {
+  if (claim.named.is_array()) return previous.named == claim.named;
+  const Value a = previous.owner();
+  const Value b = claim.owner();
+  if (claim.value != claim.named || previous.value.key_id() != claim.value.key_id() ||
+      previous.value != previous.named || a.parent() != b.parent() || !a.parent().is_array() ||
+      a.size() != b.size() || a.size() > 48)
+    return false;
+  const Node* x = &a.at(0).node();
+  const Node* y = &b.at(0).node();
+  return std::equal(x, x + a.size(), y,
+                    [](const Node& m, const Node& n) { return m.key == n.key && m.kind == n.kind; });
 }
 
 }  // namespace
@@ -67,7 +83,7 @@ std::vector<std::vector<Claim>> find_claims(const Receipt& receipt) {
     if (!std::isfinite(claim.value.number()) ||
         is_wish(receipt, claim.named.is_array() ? claim.named : claim.value))
       return;
-    if (!(claim.named.is_array() && !groups.empty() && groups[last].back().named == claim.named)) {
+    if (groups.empty() || !follows(groups[last].back(), claim)) {
       const auto [entry, added] = by_likeness.try_emplace(likeness(receipt, claim), groups.size());
       if (added) groups.emplace_back();
       last = entry->second;

@@ -177,7 +177,7 @@ class BreakReporter {
 void check(Receipt& receipt) {
   if (receipt.covered("pattern")) return;
   const auto least_rows = static_cast<std::size_t>(std::clamp(receipt.settings[k_pattern_rows], 4.0, 1e9));
-  const std::vector<Pool> pools = find_pools(receipt.document, least_rows);
+  const std::vector<Pool> pools = find_pools(receipt, least_rows);
   if (pools.empty()) return;
   const auto is_open = [&](Value value) { return !derived::is_settled(receipt.ledger, value); };
   const DerivedClaims by_name(receipt.ledger);

@@ -61,9 +61,9 @@ bool holds_numbers(Value value, int depth) {
 
 }  // namespace
 
-std::vector<Pool> find_pools(const Document& document, std::size_t least_rows) {
+std::vector<Pool> find_pools(const Receipt& receipt, std::size_t least_rows) {
   Gatherer gatherer;
-  gatherer.visit(document.root(), 0, 0);
+  gatherer.visit(receipt.root(), 0, 0);
   std::erase_if(gatherer.found, [&](const Gatherer::Rows& pool) {
     const auto numeric = [&](std::size_t row) { return holds_numbers(pool.rows[row], 4); };
     return pool.rows.size() < least_rows ||
@@ -73,9 +73,18 @@ std::vector<Pool> find_pools(const Document& document, std::size_t least_rows) {
                    [](const auto& a, const auto& b) { return a.depth > b.depth; });
   std::vector<Pool> pools;
   pools.reserve(gatherer.found.size());
+  if (gatherer.found.empty()) return pools;
+  // Earlier checks have sorted each single table into columns already.
+  std::unordered_map<NodeId, const Table*> sorted;
+  for (const Table& table : receipt.tables()) {
+    if (table.rows.size() >= least_rows) sorted.emplace(table.container.id(), &table);
+  }
   for (Gatherer::Rows& pool : gatherer.found) {
     const Value container = pool.starts.size() == 1 ? pool.container : Value();
-    pools.push_back({make_table(container, std::move(pool.rows)), std::move(pool.starts)});
+    const auto known = sorted.find(container.id());
+    pools.push_back(
+        {container && known != sorted.end() ? *known->second : make_table(container, std::move(pool.rows)),
+         std::move(pool.starts)});
   }
   return pools;
 }

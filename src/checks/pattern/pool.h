@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "claims/table.h"
+#include "claims/receipt.h"
 
 namespace benchaudit::pattern {
 
@@ -14,7 +14,7 @@ struct Pool {
 };
 
 /// The pools of at least `least_rows` rows, inner ones first. `cases[*].runs[*]` is one pool.
-std::vector<Pool> find_pools(const Document& document, std::size_t least_rows);
+std::vector<Pool> find_pools(const Receipt& receipt, std::size_t least_rows);
 
 /// Up to `most` positions below `count`, in rising order: spread evenly, but in no step that a table's own
 /// period could match.
