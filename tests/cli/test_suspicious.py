@@ -115,6 +115,7 @@ class Copies(RuleScenario):
     def test_honest_repeats(self):
         coarse = [10.1, 10.2, 10.1]
         self.silent("suspicious/", {"results": [timed(coarse, name="a"), timed(coarse, name="b")]},
+                    {"results": [{"name": n, "time_ms": 41.83920117} for n in ("sort", "sort_median")]},
                     {"results": [{"name": n, "baseline": timed(PRECISE)} for n in "ab"]},
                     {"results": [{"name": n, "peak_rss_mib": {"samples": PRECISE, "max": max(PRECISE)}} for n in "ab"]},
                     {"wall_ms": {"samples": PRECISE, "max": max(PRECISE)}, "cpu_ms": {"samples": PRECISE, "max": max(PRECISE)}})

@@ -185,6 +185,15 @@ class CopyFinder {
     return true;
   }
 
+  /// A row such as "sort_median" repeats one of the rows that it sums up.
+  bool is_statistic_row(Value cell) const {
+    const std::string_view name = case_name(receipt_, cell.parent()).text();
+    const std::size_t cut = name.find_last_of("_/ ");
+    return receipt_.ledger.has_claim(cell, ClaimStatus::verified) ||
+           (cut != std::string_view::npos &&
+            receipt_.name(name.substr(cut + 1)).statistic != Statistic::none);
+  }
+
   void compare_column(const Table& table, const Column& column, Unit unit) {
     std::vector<std::pair<double, std::size_t>> times;
     times.reserve(table.rows.size());
@@ -205,7 +214,8 @@ class CopyFinder {
     for (const auto& repeat : repeats) {
       const Value original = repeat.first;
       const Value copy = repeat.second;
-      if (!is_unrepeatable(copy.number(), unit, pairs) || !are_of_different_cases(receipt_, original, copy) ||
+      if (is_statistic_row(original) || is_statistic_row(copy) ||
+          !is_unrepeatable(copy.number(), unit, pairs) || !are_of_different_cases(receipt_, original, copy) ||
           !rows_reported_.insert(copy.parent().id()).second)
         continue;
       copied_.add(copy, 1, [&] {

@@ -147,6 +147,9 @@ const Measured* Measurements::behind(Value statistic) const {
 
 std::string label_of(const Receipt& receipt, const Measured& measured) {
   const Value at = measured.at;
+  // Rows of many cases may share one list, so that only a sample's own row names the case.
+  const Value first = measured.samples.empty() ? Value() : measured.series->values[0];
+  if (first.parent().parent() == at && case_name(receipt, first.parent())) return case_label(receipt, first);
   if (measured.series != nullptr && !measured.series->field.empty())
     return case_label(receipt, at) + '.' + clip(measured.series->field.back(), 48);
   const bool is_bare = receipt.name(at).words.size() == 1 && receipt.name(at).subject.empty();
