@@ -11,9 +11,9 @@ build_packages=(
   libopenblas-dev
 )
 test_packages=(
-  doctest-dev python3 python3-numpy python3-html5lib python3-jsonschema python3-yaml python3-selenium
+  doctest-dev python3 python3-numpy python3-scipy python3-html5lib python3-yaml python3-selenium
   python3-pytest python3-pytest-benchmark libbenchmark-dev hyperfine chromium chromium-driver
-  git openssl parallel zstd zip file dpkg-dev man-db
+  git openssl parallel zstd zip file dpkg-dev groff-base zsh fish
 )
 
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
