@@ -13,7 +13,7 @@ build_packages=(
 test_packages=(
   doctest-dev python3 python3-numpy python3-scipy python3-html5lib python3-yaml python3-selenium
   python3-pytest python3-pytest-benchmark libbenchmark-dev hyperfine chromium chromium-driver
-  git openssl parallel zstd zip file dpkg-dev groff-base zsh fish
+  git openssl parallel zstd zip file dpkg-dev cmark-gfm groff-base zsh fish
 )
 
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
