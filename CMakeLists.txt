@@ -3,6 +3,7 @@ project(benchaudit VERSION 0.1.0 DESCRIPTION "Audits the receipts of benchmark r
 
 option(BENCHAUDIT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BENCHAUDIT_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(BENCHAUDIT_FUZZ "Build the libFuzzer programs; needs Clang and a sanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
