@@ -20,6 +20,7 @@ std::vector<Variant> comparison_variants(const Scope& scope, const Leaf& baselin
   // An improvement is candidate over baseline for a rate, and baseline over candidate for a cost.
   const bool more_is_better = baseline.unit.dimension == Dimension::rate;
   std::vector<Variant> variants;
+  variants.reserve(role == Role::change ? 14 : 2);
   const auto both_ways = [&](Form form, double factor, bool swapped) {
     variants.push_back({{form, factor}, swapped});
     variants.push_back({{form, factor}, !swapped});

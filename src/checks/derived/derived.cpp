@@ -13,8 +13,10 @@ void check(Receipt& receipt) {
   const FailedRows failed(receipt);
   for (const std::vector<Claim>& claims : find_claims(receipt)) {
     const auto settled = [&](const Claim& claim) { return is_settled(receipt.ledger, claim.value); };
-    // A settled comparison is still bound, because later checks need its arms.
-    if (!compares(claims.front().role) && std::all_of(claims.begin(), claims.end(), settled)) continue;
+    // A settled relative comparison is still bound, because later checks need its arms.
+    const Role role = claims.front().role;
+    const bool has_arms = compares(role) && role != Role::difference;
+    if (!has_arms && std::all_of(claims.begin(), claims.end(), settled)) continue;
     Group group(receipt, evaluator, claims);
     judge(receipt, evaluator, group, failed);
   }

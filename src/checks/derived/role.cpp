@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "checks/derived/scope.h"
 #include "checks/derived/words.h"
 
 namespace benchaudit::derived {
@@ -39,6 +40,22 @@ bool follows(const Claim& previous, const Claim& claim) {
   const Node* y = &b.at(0).node();
   return std::equal(x, x + a.size(), y,
                     [](const Node& m, const Node& n) { return m.key == n.key && m.kind == n.kind; });
+}
+
+/// Among many like objects with no baseline, "diff" or "delta" is the name of one more case.
+bool is_one_of_many_cases(const Receipt& receipt, Value object) {
+  constexpr std::size_t k_many = 5;
+  const Value parent = object.parent();
+  std::size_t cases = 0;
+  for (std::size_t i = 0; i < std::min(parent.size(), 4 * k_many); ++i) {
+    const Value sibling = parent.at(i);
+    const Name& name = receipt.name(sibling);
+    if (name.has(k_baseline_words)) return false;
+    if (cases < k_many && sibling.size() == object.size() && are_peers(object, sibling) &&
+        !compares(role_of(name)))
+      ++cases;
+  }
+  return cases == k_many;
 }
 
 }  // namespace
@@ -100,6 +117,7 @@ std::vector<std::vector<Claim>> find_claims(const Receipt& receipt) {
         for (const Value item : named) add({item, named, role});
       }
       if (!named.is_object() || !compares(role) || role == Role::ratio_hint) continue;
+      if (role != Role::speedup && role != Role::ratio && is_one_of_many_cases(receipt, named)) continue;
       for (const Value inner : named) {
         const Name& name = receipt.name(inner);
         const bool is_arm = name.has(k_baseline_words) && !name.has(k_versus_words);

@@ -1,6 +1,8 @@
 // Finds candidate formulas on a few probe rows. For each pair of fields it computes what a third would have
 // to be, and looks that up among the sorted fields, so the cost does not depend on the number of rows.
 #include <algorithm>
+#include <bit>
+#include <bitset>
 #include <cmath>
 
 #include "checks/pattern/candidate.h"
@@ -40,6 +42,34 @@ bool is_usable(const Point& point) {
   return std::isfinite(point.value) && point.radius < 0.5 * std::abs(point.value);
 }
 
+/// Tells at once that no range is near a value, which is the answer to nearly every look-up.
+class RangeFilter {
+ public:
+  void add(double value, double radius) {
+    const auto [first, last] = slots(value, radius);
+    if (last - first > k_widest) marked_.set();
+    for (std::uint64_t slot = first; slot <= std::min(last, first + k_widest); ++slot)
+      marked_[slot % k_slots] = true;
+  }
+
+  bool may_overlap(double value, double radius) const {
+    const auto [first, last] = slots(value, radius);
+    return last - first > 1 || marked_[first % k_slots] || marked_[last % k_slots];
+  }
+
+ private:
+  static constexpr std::size_t k_slots = 16384;
+  static constexpr std::uint64_t k_widest = 2048;
+
+  /// The leading bits of a magnitude rise with it, in steps of about a thousandth.
+  static std::pair<std::uint64_t, std::uint64_t> slots(double value, double radius) {
+    const auto slot = [](double size) { return std::bit_cast<std::uint64_t>(size) >> 42U; };
+    return {slot(std::max(0.0, std::abs(value) - radius)), slot(std::abs(value) + radius)};
+  }
+
+  std::bitset<k_slots> marked_;
+};
+
 class PointIndex {
  public:
   explicit PointIndex(std::vector<Point> points) : points_(std::move(points)) {
@@ -48,6 +78,7 @@ class PointIndex {
     lows_.reserve(points_.size());
     highest_.reserve(points_.size());
     for (const Point& point : points_) {
+      filter_.add(point.value, point.radius);
       lows_.push_back(point.value - point.radius);
       highest_.push_back(std::max(point.value + point.radius, highest_.empty() ? lows_[0] : highest_.back()));
     }
@@ -57,6 +88,7 @@ class PointIndex {
   template <typename Visit>
   void near(double value, double radius, const Field* b, const Field* c, Visit visit) const {
     constexpr std::size_t k_most_visited = 12;
+    if (!filter_.may_overlap(value, radius)) return;
     auto i = static_cast<std::size_t>(std::upper_bound(lows_.begin(), lows_.end(), value + radius) -
                                       lows_.begin());
     for (std::size_t steps = 0; i-- > 0 && highest_[i] >= value - radius && steps < k_most_visited; ++steps) {
@@ -68,6 +100,7 @@ class PointIndex {
  private:
   std::vector<Point> points_;
   std::vector<double> lows_, highest_;
+  RangeFilter filter_;
 };
 
 class Prober {
@@ -81,6 +114,7 @@ class Prober {
   /// How each field grows from one row to another. A constant factor cancels out of that.
   std::vector<Point> growths(std::size_t from, std::size_t to) {
     std::vector<Point> points;
+    points.reserve(grid_.fields.size());
     for (Field& field : grid_.fields) {
       const Point growth = times(point_at(field, to), inverse_of(point_at(field, from)));
       if (field.varies && !field.rescales && is_usable(growth)) points.push_back(growth);
@@ -90,8 +124,10 @@ class Prober {
 
   std::vector<Point> values(std::size_t row) {
     std::vector<Point> points;
+    points.reserve(grid_.fields.size());
     for (Field& field : grid_.fields) {
-      if (!field.repeats && is_usable(point_at(field, row))) points.push_back(point_at(field, row));
+      const Point point = point_at(field, row);
+      if (!field.repeats && is_usable(point)) points.push_back(point);
     }
     return points;
   }
@@ -144,7 +180,9 @@ class Prober {
     std::vector<Point> ratios;
     for (const Point& a : values) {
       if (a.field->whole || !a.field->open || a.field->explained) continue;
-      const Dimension dimension = a.field->name->unit.dimension;
+      const Name& name = *a.field->name;
+      if (name.statistic != Statistic::none && name.words.size() == 1) continue;  // It summarises samples.
+      const Dimension dimension = name.unit.dimension;
       if (dimension != Dimension::none && dimension != Dimension::percent) continue;
       for (const double factor : {1.0, 100.0}) {
         if (a.radius / factor > 0.1) continue;  // So coarse a value cannot tell b - 1 from b.

@@ -74,9 +74,17 @@ class Matcher {
 
   void scan(const Grid& grid, std::size_t index) {
     const Table& table = grid.pool.table;
+    const auto is_sought = [&](bool number) {
+      return std::any_of(seeds_.begin(), seeds_.end(), [&](const Seed& seed) {
+        return seed.grid != index && seed.cell.is_number() == number;
+      });
+    };
+    const bool numbers = is_sought(true);
+    const bool labels = is_sought(false);
     for (std::size_t c = 0; c <= table.columns.size(); ++c) {
       const Column* column = column_at(table, c);
-      if (column != nullptr && column->kind != Kind::number && column->kind != Kind::string) continue;
+      const Kind kind = column != nullptr ? column->kind : Kind::string;
+      if (!(kind == Kind::number && numbers) && !(kind == Kind::string && labels)) continue;
       // A column that keeps matching holds categories, not keys.
       std::size_t hits = 0;
       for (std::size_t row = 0; row < table.rows.size() && hits < 256; ++row) {

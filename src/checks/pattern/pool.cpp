@@ -25,13 +25,21 @@ class Gatherer {
   void visit(Value container, std::uint64_t place, int depth) {
     const bool tabular = is_table(container);
     if (tabular) gather(container, place, depth);
-    if (container.is_array() && !container.at(0).is_container() && !tabular) return;
     for (const Value child : container) {
-      if (child.size() > 0) visit(child, mixed(place, tabular ? k_no_key : child.key_id()), depth + 1);
+      if (may_hold_rows(child)) visit(child, mixed(place, tabular ? k_no_key : child.key_id()), depth + 1);
     }
   }
 
  private:
+  /// Most containers are lists of samples and flat records.
+  static bool may_hold_rows(Value value) {
+    if (value.is_array()) return value.at(0).is_container() || is_table(value);
+    for (const Value field : value) {
+      if (field.is_object() || field.at(0).is_container()) return true;
+    }
+    return false;
+  }
+
   void gather(Value container, std::uint64_t place, int depth) {
     Rows* pool = nullptr;
     for (const Value row : container) {
