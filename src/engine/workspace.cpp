@@ -10,6 +10,7 @@
 #include "git/changes.h"
 #include "git/revision_source.h"
 #include "git/session.h"
+#include "source/folder_source.h"
 #include "source/repository.h"
 #include "util/file.h"
 #include "util/path.h"
@@ -36,9 +37,10 @@ void require_work_tree(const std::string& root) {
     throw Error(fmt::format("{} is a bare repository, which has no files; audit it with --rev HEAD", root));
 }
 
-Workspace open_root(const std::string& root, const Options& options, AuditorCache& auditors) {
+Workspace open_root(const std::string& root, bool typed_in_full, const Options& options,
+                    AuditorCache& auditors) {
   Workspace workspace;
-  workspace.source = or_throw(open_folder(root), root);
+  workspace.source = or_throw(typed_in_full ? open_absolute_folder(root) : open_folder(root), root);
   SourcePtr trusted = workspace.source;
   if (!options.revision.empty()) {
     require_repository(root, "--rev");
@@ -60,7 +62,7 @@ Workspace open_root(const std::string& root, const Options& options, AuditorCach
 /// A pipe can be read only once, and has no folder of its own: it gets the settings of the working directory.
 Workspace open_stream(const std::string& path, const Options& options, AuditorCache& auditors) {
   const std::string root = locate(options.root.empty() ? "." : options.root, options.root, true).root;
-  Workspace workspace = open_root(root, options, auditors);
+  Workspace workspace = open_root(root, false, options, auditors);
   const std::string name = path == "-" ? "-" : std::string(file_name(path));
   workspace.source = memory_source({{name, or_throw(read_file(path == "-" ? "/dev/stdin" : path), path)}});
   workspace.paths = {name};
@@ -86,7 +88,7 @@ std::vector<Workspace> open_workspaces(const std::vector<std::string>& paths, co
     const Located located = locate(path, options.root, from_work_tree);
     if (from_work_tree && located.path.empty()) require_work_tree(located.root);
     const auto [entry, added] = by_root.emplace(located.root, workspaces.size());
-    if (added) workspaces.push_back(open_root(located.root, options, auditors));
+    if (added) workspaces.push_back(open_root(located.root, path.starts_with('/'), options, auditors));
     Workspace& workspace = workspaces[entry->second];
     if (!from_work_tree)
       or_throw(workspace.source->stat(located.path), fmt::format("{} at {}", path, options.revision));

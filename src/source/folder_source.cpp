@@ -1,5 +1,7 @@
 // A folder on disk as a source. Files are read and never mapped: a mapped file that shrinks kills the
 // process.
+#include "source/folder_source.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
@@ -226,17 +228,26 @@ class FolderSource : public Source {
   GitLocation git_;
 };
 
-}  // namespace
-
-Result<SourcePtr> open_folder(const std::string& root) {
+Result<SourcePtr> make_folder_source(const std::string& root, bool prefer_absolute) {
   Descriptor descriptor(open(root.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!descriptor) return fail_with_errno();
   std::error_code problem;
   std::string real = std::filesystem::canonical(root, problem);
   if (problem) return fail(problem.message());
   std::string working_folder = std::filesystem::current_path(problem);
-  if (working_folder == "/") working_folder.clear();
+  const bool apart = !is_within(real, working_folder) && !is_within(working_folder, real);
+  if (working_folder == "/" || (prefer_absolute && apart)) working_folder.clear();
   return std::make_shared<FolderSource>(std::move(descriptor), std::move(real), std::move(working_folder));
+}
+
+}  // namespace
+
+Result<SourcePtr> open_folder(const std::string& root) {
+  return make_folder_source(root, false);
+}
+
+Result<SourcePtr> open_absolute_folder(const std::string& root) {
+  return make_folder_source(root, true);
 }
 
 }  // namespace benchaudit

@@ -29,7 +29,9 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string_v
   std::string_view best;
   std::size_t least = std::max<std::size_t>(2, typed.size() / 3) + 1;
   for (const std::string_view word : known) {
-    if (const std::size_t distance = edit_distance(typed, word); distance < least) {
+    // Swapped letters are one slip, not two.
+    const bool shuffled = std::is_permutation(typed.begin(), typed.end(), word.begin(), word.end());
+    if (const std::size_t distance = edit_distance(typed, word) / (shuffled ? 2 : 1); distance < least) {
       least = distance;
       best = word;
     }

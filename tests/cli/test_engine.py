@@ -42,7 +42,7 @@ class Settings(Scenario):
     def test_mistakes_name_the_file_and_line(self):
         for text, expected in [
             ('\nselcet = ["stats"]', "benchaudit.toml:2:1: unknown setting `selcet`; did you mean `select`?"),
-            ('\n\nignore = ["stats/medain"]', "benchaudit.toml:3:11: no rule or family is called `stats/medain`"),
+            ('\n\nignore = ["stats/medain"]', "benchaudit.toml:3:11: no rule or family is called `stats/medain`; did you mean `stats/median`?"),
             ('[severity]\nstats = "fatal"', "benchaudit.toml:2:9: a severity is"),
             ('[thresholds]\nmax_nesting = "deep"', "benchaudit.toml:2:15: `max_nesting` must be a number"),
             ('[[waiver]]\nrule = "stats"', "benchaudit.toml:1:1: a waiver needs a `reason`"),
@@ -67,6 +67,12 @@ class Auditing(Scenario):
         self.write("other/x.txt", "")
         self.assertIn("no such file", self.run_tool("check", "absent", exit=2).stderr)
         self.assertIn("outside the audit root", self.run_tool("check", "runs", "--root", "other", exit=2).stderr)
+
+    def test_a_path_elsewhere_is_shown_as_typed(self):
+        receipt = self.write("runs/a.json", HONEST)
+        elsewhere = self.write("other/x.txt", "").parent
+        self.assertEqual(list(self.check(receipt, cwd=elsewhere)), [str(receipt)])
+        self.assertEqual(list(self.check("../runs", cwd=elsewhere)), ["../runs/a.json"])
 
     def test_a_file_named_twice_is_audited_once(self):
         self.write("runs/a.json", HONEST)
