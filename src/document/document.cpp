@@ -45,6 +45,18 @@ std::uint64_t mix_hash(std::uint64_t hash) {
   return hash ^ (hash >> 29U);
 }
 
+/// In blocks of a fixed size, which the compiler turns into vector code.
+int count_line_breaks(std::string_view text) {
+  constexpr std::size_t k_block = 128;
+  int breaks = 0;
+  for (; text.size() >= k_block; text.remove_prefix(k_block)) {
+    std::uint8_t in_block = 0;
+    for (std::size_t i = 0; i < k_block; ++i) in_block += text.data()[i] == '\n' ? 1 : 0;
+    breaks += in_block;
+  }
+  return breaks + static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+}
+
 bool starts_code_point(char c) {
   return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
 }
@@ -138,7 +150,7 @@ Position Document::position(std::uint32_t offset) const {
   }
   std::string_view rest = text().substr(counted_to_, end - counted_to_);
   if (const std::size_t last_break = rest.rfind('\n'); last_break != std::string_view::npos) {
-    counted_position_.line += static_cast<int>(std::count(rest.begin(), rest.end(), '\n'));
+    counted_position_.line += count_line_breaks(rest);
     counted_position_.column = 1;
     rest.remove_prefix(last_break + 1);
   }

@@ -24,7 +24,8 @@ namespace benchaudit::engine {
 namespace {
 
 /// Each stage may use the facts of those before it.
-void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& target) {
+void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& target,
+                std::vector<SeriesSignature>& signatures) {
   const auto stage = [&](std::string_view name, FunctionRef<void(Receipt&)> run) {
     try {
       run(receipt);
@@ -50,7 +51,7 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
   if (target.merge_base)
     stage("provenance", [&](Receipt& r) { provenance::check_edit(r, *target.merge_base); });
   if (!measures) return;
-  stage("suspicious", &suspicious::check);
+  stage("suspicious", [&](Receipt& r) { signatures = suspicious::check(r); });
   stage("limitation", &limitation::check);
 }
 
@@ -96,9 +97,10 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
       return {.skipped = true};
     }
     input::check(receipt, reading.remarks);
-    if (readable) run_checks(receipt, packs_, target);
+    std::vector<SeriesSignature> signatures;
+    if (readable) run_checks(receipt, packs_, target, signatures);
     Outcome outcome{.report = conclude(receipt), .replay_hardware = receipt.facts.replay_hardware};
-    outcome.report->signatures = suspicious::signatures(receipt);
+    outcome.report->signatures = std::move(signatures);
     if (inspect) inspect(receipt);
     return outcome;
   } catch (const std::bad_alloc&) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "checks/failure/words.h"
+#include "checks/suspicious/checks.h"
 #include "checks/suspicious/precision.h"
 #include "checks/suspicious/suspicious.h"
 #include "checks/suspicious/words.h"
@@ -90,31 +91,29 @@ std::string_view case_of(const Receipt& receipt, const Measured& measured) {
 std::uint64_t hash_of_times(std::span<const double> times) {
   std::uint64_t hash = times.size();
   for (const double time : times.first(std::min<std::size_t>(times.size(), 32))) {
-    const double digits =
-        time > 1e-200 ? std::round(time * std::pow(10.0, 8 - std::floor(std::log10(time))) + 1e-3) : 0;
+    const double digits = time > 1e-200 ? std::round(leading_digits(time, 9) + 1e-3) : 0;
     hash = std::rotl((hash ^ std::bit_cast<std::uint64_t>(digits)) * 0x9e3779b97f4a7c15, 29);
   }
   return hash;
 }
 
-std::optional<std::uint64_t> hash_if_unrepeatable(const Measured& measured) {
-  if (!measured.is_time && !measured.is_repeated) return std::nullopt;
-  if (measured.series != nullptr) {
-    if (chance_of_repeat(measured) > k_chance_of_copy / 100) return std::nullopt;
-    return hash_of_times(measured.samples);
-  }
+/// The stated statistics of a quantity without samples.
+std::vector<double> figures_of(const Measured& measured) {
   std::vector<double> figures{measured.mean, measured.median, measured.minimum, measured.maximum,
                               measured.deviation};
   std::erase_if(figures, [](double figure) { return !(figure > 0); });
-  const auto is_precise = [&](double figure) {
-    return informative_digits(figure) >= 7 && figure != measured.centre();
-  };
-  const bool alone =
-      is_unrepeatable(measured.centre(), measured.unit, 1e3) && informative_digits(measured.centre()) >= 11;
-  if (!alone &&
-      (informative_digits(measured.centre()) < 7 || std::none_of(figures.begin(), figures.end(), is_precise)))
-    return std::nullopt;
-  return hash_of_times(figures);
+  return figures;
+}
+
+/// Whether no honest second run would give the same figures.
+bool cannot_recur(const Measured& measured) {
+  if (measured.series != nullptr) return chance_of_repeat(measured) <= k_chance_of_copy / 100;
+  const int digits = informative_digits(measured.centre());
+  if (digits >= 11 && is_unrepeatable(measured.centre(), measured.unit, 1e3)) return true;
+  const std::vector<double> figures = figures_of(measured);
+  return digits >= 7 && std::any_of(figures.begin(), figures.end(), [&](double figure) {
+           return informative_digits(figure) >= 7 && figure != measured.centre();
+         });
 }
 
 struct Occurrence {
@@ -161,23 +160,29 @@ Finding reuse_finding(const std::vector<ReceiptReport>& receipts, const Reuse& r
 
 }  // namespace
 
-std::vector<SeriesSignature> signatures(const Receipt& receipt) {
+std::vector<SeriesSignature> signatures(const Receipt& receipt, const Measurements& measurements) {
   if (!receipt.settings.enabled(k_reused.id)) return {};
-  const Measurements measurements(receipt);
+
   std::vector<std::pair<std::uint64_t, const Measured*>> hashed;
   for (const Measured& measured : measurements.all()) {
-    const auto is_carried_over = [](const Name& key) { return key.has(words::k_baseline); };
-    const auto hash = hash_if_unrepeatable(measured);
-    if (hash && !under_key(receipt, measured.at, 4, is_carried_over)) hashed.emplace_back(*hash, &measured);
+    if (!measured.is_time && !measured.is_repeated) continue;
+    hashed.emplace_back(
+        measured.series != nullptr ? hash_of_times(measured.samples) : hash_of_times(figures_of(measured)),
+        &measured);
   }
-  if (hashed.empty()) return {};
   // Keeping the smallest hashes makes two receipts keep the same ones of the series that they share.
   std::sort(hashed.begin(), hashed.end());
-  hashed.erase(std::unique(hashed.begin(), hashed.end(),
-                           [](const auto& a, const auto& b) { return a.first == b.first; }),
-               hashed.end());
-  hashed.resize(static_cast<std::size_t>(
-      std::clamp(receipt.settings[k_most_signatures], 0.0, static_cast<double>(hashed.size()))));
+  const auto is_carried_over = [](const Name& key) { return key.has(words::k_baseline); };
+  const double most = receipt.settings[k_most_signatures];
+  std::size_t taken = 0;
+  for (std::size_t i = 0; i < hashed.size() && static_cast<double>(taken + 1) <= most; ++i) {
+    const auto [hash, measured] = hashed[i];
+    if (taken > 0 && hashed[taken - 1].first == hash) continue;
+    if (cannot_recur(*measured) && !under_key(receipt, measured->at, 4, is_carried_over))
+      hashed[taken++] = hashed[i];
+  }
+  hashed.resize(taken);
+  if (hashed.empty()) return {};
   std::sort(hashed.begin(), hashed.end(),
             [](const auto& a, const auto& b) { return a.second->at.offset() < b.second->at.offset(); });
   const std::uint64_t run = run_identity(receipt);

@@ -1,6 +1,7 @@
 // The parts of `suspicious::check`.
 #pragma once
 
+#include "benchaudit/report.h"
 #include "checks/suspicious/measured.h"
 
 namespace benchaudit::suspicious {
@@ -27,5 +28,7 @@ void check_environment(Receipt& receipt, const Measurements& measurements);
 
 void check_losses(Receipt& receipt);
 void check_tolerances(Receipt& receipt);
+
+std::vector<SeriesSignature> signatures(const Receipt& receipt, const Measurements& measurements);
 
 }  // namespace benchaudit::suspicious

@@ -84,6 +84,14 @@ bool are_of_different_cases(const Receipt& receipt, const Measured& a, const Mea
 
 /// The factor by which all of `b` is `a`, within their printed digits; 0 if there is none.
 double common_factor(const Measured& a, const Measured& b) {
+  // Nearly all pairs are told apart by their first two samples, without intervals.
+  const auto blur = [](const Measured& m, std::size_t i) {
+    return half_unit(m.series->values[i]) / m.samples[i];
+  };
+  const double allowed = blur(a, 0) + blur(a, 1) + blur(b, 0) + blur(b, 1) + k_float_slack;
+  if (allowed < 0.05 &&
+      std::abs(b.samples[1] * a.samples[0] / (a.samples[1] * b.samples[0]) - 1) > 4 * allowed)
+    return 0;
   double low = 0;
   double high = HUGE_VAL;
   for (std::size_t i = 0; i < a.samples.size() && low <= high; ++i) {

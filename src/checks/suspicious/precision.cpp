@@ -1,6 +1,8 @@
 #include "checks/suspicious/precision.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 
 #include "checks/suspicious/words.h"
@@ -8,11 +10,27 @@
 
 namespace benchaudit::suspicious {
 
+double leading_digits(double value, int digits) {
+  // From a table, as pow and log10 would be the largest cost of looking at a sample.
+  static constexpr int k_reach = 308;
+  static const std::array<double, 2 * k_reach + 1> powers = [] {
+    std::array<double, 2 * k_reach + 1> table{};
+    for (int i = 0; i <= 2 * k_reach; ++i) table[i] = std::pow(10.0, i - k_reach);
+    return table;
+  }();
+  const auto power = [](int exponent) { return powers[std::clamp(exponent, -k_reach, k_reach) + k_reach]; };
+  const int binary = static_cast<int>(std::bit_cast<std::uint64_t>(value) >> 52U) - 1023;
+  int exponent = (binary * 1233) >> 12;  // Times log10(2).
+  if (value < power(exponent)) --exponent;
+  if (value >= power(exponent + 1)) ++exponent;
+  return value * power(digits - 1 - exponent);
+}
+
 int informative_digits(double value) {
   constexpr int k_most = 12;
   if (!std::isnormal(value) || std::abs(value) < 1e-200) return 0;
   value = std::abs(value);
-  auto digits = std::llround(value * std::pow(10.0, k_most - 1 - std::floor(std::log10(value))));
+  auto digits = std::llround(leading_digits(value, k_most));
   int count = k_most;
   for (; count > 1 && digits % 10 == 0; digits /= 10) --count;
   return count;

@@ -5,6 +5,9 @@
 
 namespace benchaudit::suspicious {
 
+/// A positive value, scaled by a power of ten to have `digits` digits before the point.
+double leading_digits(double value, int digits);
+
 /// The digits that the value needs, whatever was printed: 1 for 0.30000000000000004. At most 12.
 int informative_digits(double value);
 /// The chance that another run of like noise gives these samples again, to the digits that they have.

@@ -4,7 +4,7 @@
 
 namespace benchaudit::suspicious {
 
-void check(Receipt& receipt) {
+std::vector<SeriesSignature> check(Receipt& receipt) {
   const Measurements measurements(receipt);
   check_noise(receipt, measurements);
   check_sampling(receipt, measurements);
@@ -19,6 +19,7 @@ void check(Receipt& receipt) {
   check_environment(receipt, measurements);
   check_losses(receipt);
   check_tolerances(receipt);
+  return signatures(receipt, measurements);
 }
 
 }  // namespace benchaudit::suspicious

@@ -6,10 +6,9 @@
 
 namespace benchaudit::suspicious {
 
-void check(Receipt& receipt);
+/// Returns what `compare_receipts` needs to know of this receipt.
+std::vector<SeriesSignature> check(Receipt& receipt);
 
-/// What `compare_receipts` needs to know of this receipt.
-std::vector<SeriesSignature> signatures(const Receipt& receipt);
 /// Findings that take more than one receipt, each with the index of the receipt that it belongs to.
 std::vector<std::pair<std::size_t, Finding>> compare_receipts(const std::vector<ReceiptReport>& receipts);
 
