@@ -9,10 +9,18 @@ namespace {
 constexpr std::size_t k_most_columns = 256;
 constexpr std::size_t k_deepest_field = 4;
 
+/// A column has a cell for every row, so very many sparse rows would take far more memory than their text.
+std::size_t affordable_columns(const Table& table) {
+  if (table.rows.size() < 1000) return k_most_columns;
+  std::size_t fields = 0;
+  for (const Value row : table.rows) fields += row.size();
+  return std::clamp<std::size_t>(32 * fields / table.rows.size(), 4, k_most_columns);
+}
+
 /// Sorts the fields of each row into columns, through a trie of their keys.
 class ColumnSorter {
  public:
-  explicit ColumnSorter(Table& table) : table_(table) {}
+  explicit ColumnSorter(Table& table) : table_(table), most_columns_(affordable_columns(table)) {}
 
   void add(Value object, std::size_t row, std::size_t branch = 0) {
     std::size_t guess = 0;
@@ -61,7 +69,7 @@ class ColumnSorter {
   void put(std::size_t branch, Value field, std::size_t row) {
     std::size_t& column = branches_[branch].column;
     if (column == k_most_columns) {
-      if (table_.columns.size() == k_most_columns) return;
+      if (table_.columns.size() == most_columns_) return;
       column = table_.columns.size();
       table_.columns.push_back({.path = path_, .cells = std::vector<NodeId>(table_.rows.size(), k_no_node)});
       tallies_.emplace_back();
@@ -72,6 +80,7 @@ class ColumnSorter {
   }
 
   Table& table_;
+  std::size_t most_columns_;
   std::vector<Branch> branches_{1};
   std::vector<KeyId> path_;
   std::vector<std::array<std::size_t, static_cast<std::size_t>(Kind::object) + 1>> tallies_;

@@ -40,16 +40,28 @@ std::size_t allowed_faults(std::size_t rows) {
   return 1 + rows / 40;
 }
 
-/// A column whose few values each label about as many rows.
-std::optional<Axis> as_axis(const Receipt& receipt, const Table& table, const Column& column) {
+/// A quick look, which spares most tables the search for a grid.
+bool may_be_an_axis(const Receipt& receipt, const Table& table, const Column& column) {
   const Name& name = receipt.name(column.path.back());
+  const bool measured = name.unit.dimension == Dimension::time || name.unit.dimension == Dimension::rate ||
+                        name.statistic == Statistic::median || name.statistic == Statistic::mean;
+  if (column.filled != table.rows.size() || column.path.size() > 2 ||
+      (column.kind == Kind::number && (measured || name.is(k_row_number_words))))
+    return false;
+  const Value first = table.cell(column, 0);
+  if (stats::label_hash(first) == 0) return false;
+  // Its first label must return, and must not be the only one.
+  bool returns = false;
+  bool varies = false;
+  for (std::size_t row = 1; row < table.rows.size() && !(returns && varies); ++row) {
+    (same_content(first, table.cell(column, row)) ? returns : varies) = true;
+  }
+  return varies && (returns || table.rows.size() < 2 * k_fewest_grid_rows);
+}
+
+/// A column whose few values each label about as many rows.
+std::optional<Axis> as_axis(const Table& table, const Column& column) {
   const std::size_t rows = table.rows.size();
-  const bool measured = column.kind == Kind::number &&
-                        (name.unit.dimension == Dimension::time || name.unit.dimension == Dimension::rate ||
-                         name.statistic == Statistic::median || name.statistic == Statistic::mean);
-  if (column.filled != rows || column.path.size() > 2 || measured ||
-      (column.kind == Kind::number && name.is(k_row_number_words)))
-    return std::nullopt;
   Axis axis{&column};
   std::unordered_map<std::uint64_t, std::uint32_t> levels;
   std::vector<std::size_t> sizes;
@@ -172,10 +184,15 @@ void check_grids(Receipt& receipt) {
   for (const Table& table : receipt.tables()) {
     if (!table.container.is_array()) continue;
     const std::size_t findings = receipt.ledger.findings().size();
-    if (table.rows.size() >= k_fewest_grid_rows) {
+    std::vector<const Column*> labels;
+    for (const Column& column : table.columns) {
+      if (table.rows.size() >= k_fewest_grid_rows && may_be_an_axis(receipt, table, column))
+        labels.push_back(&column);
+    }
+    if (labels.size() >= 2) {
       Grid grid(table);
-      for (const Column& column : table.columns) {
-        if (auto axis = as_axis(receipt, table, column)) grid.offer(std::move(*axis));
+      for (const Column* column : labels) {
+        if (auto axis = as_axis(table, *column)) grid.offer(std::move(*axis));
       }
       grid.judge(receipt);
     }

@@ -174,6 +174,9 @@ class SampleCounter {
       } else if (const auto severity = severity_of(counted, declared, all, explained || !nearest)) {
         report(counted, declared, *severity);
         return;
+      } else if (firm && nearest && !explained && !receipt_.ledger.has_claim(declared.value)) {
+        receipt_.ledger.unverifiable(k_samples, declared.value,
+                                     "it seems to count something other than the samples");
       }
       // A row's own count overrides the configuration's.
       if (firm && fits(counted, declared)) return;
@@ -198,13 +201,16 @@ class SampleCounter {
       return std::nullopt;
     const bool beside_samples = declared.level == 0 && counted.series->field.empty() && all.misses == 1 &&
                                 receipt_.name(declared.value).is(k_bare_count_words);
-    if ((!firm && !beside_samples) || explained || stated == 0 || stated >= k_inner_loop_ratio * size ||
-        is_factor(counted, declared))
-      return std::nullopt;
+    if ((!firm && !beside_samples) || explained || stated == 0) return std::nullopt;
+    if (stated >= (firm ? k_inner_loop_ratio : 2) * size || is_factor(counted, declared)) {
+      const bool alone_beside =
+          firm && declared.level == 0 && all.misses == 1 && counted.series->field.empty();
+      return alone_beside ? std::optional(Severity::warning) : std::nullopt;
+    }
     // More samples than declared in every row: the count is a minimum, or counts something else.
     if (size > stated && (all.misses > 1 || declared.level > 0))
       return all.fits > 0 ? std::optional(Severity::warning) : std::nullopt;
-    const bool first_dropped = stated == size + 1 && all.fits == 0 && (all.misses > 1 || declared.level > 0);
+    const bool first_dropped = stated == size + 1 && all.fits == 0 && all.misses > 1;
     const bool elsewhere = !counted.series->filters.empty() || declared.level > 4;
     return !firm || lost_to_failures || first_dropped || elsewhere ? Severity::warning : Severity::error;
   }

@@ -94,6 +94,11 @@ void Bindings::choose(std::size_t b, std::vector<Option>& options,
         : related ? k_convincing_bits / 2 + 2
                   : k_convincing_bits;
     if (needs_evidence && evidence < needed) continue;
+    if (option.variation == Variation::rescaled) {
+      // A row does not change its unit while its like rows keep theirs.
+      const auto plain = families.find(combine(block.family, option.recipe(Variation::plain)));
+      if (plain != families.end() && plain->second.hits >= family.hits) continue;
+    }
     const bool drops_samples = is_guess(option.variation) && option.variation != Variation::rescaled;
     if (drops_samples && !option.explains_much && family.hits < 2) continue;
     // One value that fits in a few rows of many is a copy of some sample, or a chance.

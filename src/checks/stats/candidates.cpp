@@ -316,11 +316,11 @@ std::vector<Candidate> CandidateFinder::all(const Block& block) {
   std::vector<const Pool*> seen;
   View view = own_view(receipt_, block);
   const auto propose = [&](const Pool* pool) {
-    if (pool->container.parent() == view.scope && is_peer(pool->container, view.left)) return;
     if (std::find(seen.begin(), seen.end(), pool) != seen.end() ||
         is_above(pool->container, block.first().value))
       return;
     seen.push_back(pool);
+    if (pool->container.parent() == view.scope && is_peer(pool->container, view.left)) return;
     Proposer proposer(receipt_, block, view, found);
     if (pool->table == nullptr) {
       proposer.propose_list(pool->container, pool->file);

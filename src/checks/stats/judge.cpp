@@ -25,7 +25,7 @@ const BuiltinRule k_no_samples({
 });
 
 /// Beyond this many samples, `related` names their list and not each of them.
-constexpr std::size_t k_most_related_samples = 256;
+constexpr std::size_t k_most_related_samples = 64;
 
 std::string where(const Option& option) {
   const Candidate& candidate = option.candidate;

@@ -120,7 +120,9 @@ std::size_t OptionMaker::declared_warmups(const Block& block, std::size_t sample
 std::vector<double> OptionMaker::other_factors(const Block& block, const Option& plain) const {
   std::vector<double> factors;
   const Unit from = plain.candidate.unit;
-  if (from.dimension == Dimension::none || block.unit.dimension == Dimension::none)
+  const int unsaid =
+      (from.dimension == Dimension::none ? 1 : 0) + (block.unit.dimension == Dimension::none ? 1 : 0);
+  if (unsaid == 1 || (unsaid == 2 && block.claims.size() > 1))
     factors = {1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 100, 0.01};
   if (from.dimension == Dimension::size && from != block.unit) {
     const double steps = std::round(std::log(from.scale / block.unit.scale) / std::log(1000.0));

@@ -33,7 +33,10 @@ struct Option {
   /// For a variation: it explains several statistics that the plain samples do not, or one to many digits.
   bool explains_much = false;
 
-  std::uint64_t recipe() const { return combine(candidate.recipe, static_cast<std::uint64_t>(variation)); }
+  std::uint64_t recipe(Variation as) const {
+    return combine(candidate.recipe, static_cast<std::uint64_t>(as));
+  }
+  std::uint64_t recipe() const { return recipe(variation); }
   std::uint64_t row_set() const { return combine(candidate.row_set, static_cast<std::uint64_t>(variation)); }
   /// From the samples to the unit of the claim.
   double scale(const Block& block, const Stated& stated) const;

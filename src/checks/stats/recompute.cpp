@@ -135,9 +135,13 @@ double dispersion_radius(const Stated& stated, Sorted values, double computed, d
 
 /// The statistic over all values that the printed samples stand for. The ends are left out: one rounding rule
 /// cannot send a value both up and down.
-Interval over_rounded_samples(const Stated& stated, const Samples& samples, double computed,
+Interval over_rounded_samples(const Stated& stated, const Samples& samples, double computed, double gap,
                               std::size_t method) {
   constexpr double k_open = 1 - 1e-4;
+  // No statistic of position moves further than its samples do, so most misfits need no second look.
+  const bool by_position = !is_dispersion(stated.statistic) && stated.statistic != Statistic::sum &&
+                           stated.statistic != Statistic::geometric_mean;
+  if (by_position && gap > 4 * samples.coarsest_half_unit()) return Interval::exact(computed);
   std::vector<double> lows;
   std::vector<double> highs;
   double widest = 0;
@@ -184,6 +188,14 @@ bool is_truncation(Value stated, double computed) {
 Samples::Samples(std::vector<Value> values) : values_(std::move(values)), sorted_(numbers()) {
   if (std::any_of(sorted_.begin(), sorted_.end(), [](double v) { return std::isnan(v); })) sorted_.clear();
   std::sort(sorted_.begin(), sorted_.end());
+}
+
+double Samples::coarsest_half_unit() const {
+  if (coarsest_ < 0) {
+    coarsest_ = 0;
+    for (const Value sample : values_) coarsest_ = std::max(coarsest_, half_unit(sample));
+  }
+  return coarsest_;
 }
 
 std::vector<double> Samples::numbers() const {
@@ -251,7 +263,9 @@ Match match_by(const Stated& stated, const Samples& samples, double scale, std::
     result.fit = Fit::close;
     result.sharp = number != 0 && 5 * radius < scale * half_unit(samples.values().front());
   } else if (const Interval range =
-                 over_rounded_samples(stated, samples, unscaled, method) * Interval::exact(scale);
+                 over_rounded_samples(stated, samples, unscaled,
+                                      (std::abs(number - result.computed) - radius) / scale, method) *
+                 Interval::exact(scale);
              std::isfinite(range.high - range.low) && claim.low < range.high && range.low < claim.high) {
     result.fit = is_truncation(stated.value, result.computed) ? Fit::truncated : Fit::rounded_samples;
     radius += range.high - range.low;

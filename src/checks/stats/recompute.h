@@ -18,12 +18,14 @@ class Samples {
   /// Empty if a sample is NaN.
   const std::vector<double>& sorted() const { return sorted_; }
   bool varies() const { return !sorted_.empty() && sorted_.front() < sorted_.back(); }
+  double coarsest_half_unit() const;
   /// In run order.
   std::vector<double> numbers() const;
 
  private:
   std::vector<Value> values_;
   std::vector<double> sorted_;
+  mutable double coarsest_ = -1;
 };
 
 /// How a stated value agrees with a recomputed one, from worst to best.

@@ -52,7 +52,7 @@ class Recorder {
       if (!list.at(0).is_number() || by_first_value_.contains(list.at(0).id()) ||
           shortened_lists_.contains(list.id()) || !is_number_list(receipt_, list))
         continue;
-      Series series{.container = list, .unit = unit_of(list), .label = path_label(list)};
+      Series series{.container = list, .unit = unit_of(list)};
       series.is_time = series.unit.dimension == Dimension::time || receipt_.is_time(list);
       const auto& words = receipt_.name(list).words;
       const bool says_samples = std::any_of(
@@ -79,8 +79,7 @@ class Recorder {
     Summary summary{.owner = block.owner,
                     .unit = block.unit.dimension != Dimension::none ? block.unit : unit_of(first)};
     summary.is_time = summary.unit.dimension == Dimension::time || receipt_.is_time(first);
-    summary.label =
-        path_label(receipt_.name(first).subject.empty() && !block.owner.key().empty() ? block.owner : first);
+
     for (const Stated& stated : block.claims) {
       if (stated.tentative || (stated.unit != block.unit && stated.unit.dimension != Dimension::none))
         continue;
@@ -115,7 +114,7 @@ class Recorder {
     series.is_time =
         series.unit.dimension == Dimension::time ||
         (series.unit.dimension == Dimension::none && (summary.is_time || receipt_.is_time(values.front())));
-    series.label = path_label(candidate.index != nullptr ? values.front() : candidate.container);
+
     if (candidate.index != nullptr) describe_rows(candidate, series);
     by_first_value_.emplace(values.front().id(), facts_.series.size());
     if (option.variation != Variation::plain) shortened_lists_.insert(candidate.container.id());
@@ -155,13 +154,27 @@ class Recorder {
   std::unordered_set<NodeId> shortened_lists_;
 };
 
+/// Growing by doubling would hold two copies at the peak of an audit's memory.
+void reserve_facts(Facts& facts, const std::vector<Block>& blocks, Bindings& bindings) {
+  std::size_t bound = 0;
+  std::size_t fitting = 0;
+  for (std::size_t b = 0; b < blocks.size(); ++b) {
+    const Option* option = bindings.chosen(b);
+    bound += option != nullptr ? 1 : 0;
+    fitting += option != nullptr ? option->hits() : 0;
+  }
+  facts.summaries.reserve(facts.summaries.size() + blocks.size());
+  facts.series.reserve(facts.series.size() + bound);
+  facts.bindings.reserve(facts.bindings.size() + fitting);
+}
+
 }  // namespace
 
 void record_facts(Receipt& receipt, const std::vector<Block>& blocks, Bindings& bindings,
                   const std::unordered_map<std::size_t, Bounds>& intervals,
                   const Declarations& declarations) {
   Recorder recorder(receipt, declarations);
-  receipt.facts.summaries.reserve(receipt.facts.summaries.size() + blocks.size());
+  reserve_facts(receipt.facts, blocks, bindings);
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const auto bounds = intervals.find(b);
     recorder.record_block(blocks[b], bindings.chosen(b),

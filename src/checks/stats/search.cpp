@@ -5,8 +5,15 @@
 namespace benchaudit::stats {
 namespace {
 
-/// After this many fruitless searches, like blocks look only beside themselves.
-constexpr std::size_t k_most_fruitless = 6;
+/// Once fruitless searches are this far ahead, like blocks look only beside themselves.
+constexpr std::size_t k_most_fruitless = 4;
+
+/// A summary that is one of another table's summaries, and not their middle one, was only repeated from
+/// there.
+bool is_copy(const Block& block, const Option& option) {
+  return option.candidate.summarises != Statistic::none && block.claims.size() == 1 &&
+         (option.matches.front().method != 0 || option.variation != Variation::plain);
+}
 
 }  // namespace
 
@@ -19,14 +26,15 @@ void Searcher::find_options(const Block& block, std::vector<Option>& options) {
   Experience& past = experience_[block.family];
   if (try_as_before(block, past, options) || try_beside(block, past, options)) return;
   const std::size_t patience = block.first().tentative ? 2 : k_most_fruitless;
-  const bool search = past.fruitless < patience && spent_ < budget_ && !block.is_limit;
+  const bool search = past.fruitless < patience + past.fruitful && spent_ < budget_ && !block.is_limit;
   for (Candidate& candidate : search ? finder_.all(block) : finder_.beside(block)) {
     if (block.is_limit && candidate.likeness != Likeness::same) continue;
     if (try_candidate(block, std::move(candidate), options)) break;
   }
   const bool fruitful = std::any_of(options.begin(), options.end(), [&](const Option& option) {
-    return option.candidate.confidence != Confidence::doubtful ||
-           (option.fits(block) && option.bits() >= k_convincing_bits / 2);
+    const bool named =
+        option.candidate.confidence != Confidence::doubtful && option.candidate.summarises == Statistic::none;
+    return named || (option.fits(block) && option.bits() >= k_convincing_bits / 2 && !is_copy(block, option));
   });
   if (options.size() == 1 && options.front().fits(block)) {
     const Candidate& found = options.front().candidate;
@@ -35,7 +43,7 @@ void Searcher::find_options(const Block& block, std::vector<Option>& options) {
     if (whole_column && found.container.parent() == block.owner && found.confidence != Confidence::doubtful)
       past.list = found;
   }
-  past.fruitless = fruitful ? 0 : past.fruitless + 1;
+  if (search) ++(fruitful ? past.fruitful : past.fruitless);
 }
 
 /// Most receipts repeat one layout, and this saves comparing its names for every row.
@@ -74,7 +82,8 @@ bool Searcher::try_candidate(const Block& block, Candidate candidate, std::vecto
   // The midpoint of a pair of bounds is a mean too.
   if (size == 0 || (!related && size < 3)) return false;
   const bool fits = option.fits(block);
-  if (!fits && related && spent_ < budget_) {
+  const bool raw = option.candidate.summarises == Statistic::none;
+  if (!fits && related && (raw || option.candidate.distance == 0) && spent_ < budget_) {
     maker_.vary(block, option, options);
     spent_ += 4 * size * block.claims.size();
   }

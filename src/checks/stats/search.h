@@ -22,6 +22,7 @@ class Searcher {
  private:
   struct Experience {
     std::optional<Candidate> list;  ///< The list or column beside a like block that fitted it.
+    std::size_t fruitful = 0;
     std::size_t fruitless = 0;
   };
 

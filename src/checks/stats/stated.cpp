@@ -62,7 +62,7 @@ class BlockFinder {
 
   void add_member(Value member, std::size_t first_block) {
     const Name& name = receipt_.name(member);
-    Stated stated{member, member, name.statistic, name.fraction};
+    Stated stated{.value = member, .named = member, .statistic = name.statistic, .fraction = name.fraction};
     if (member.is_object()) {
       const bool lends = name.statistic != Statistic::none && !may_be_a_quantity(name) &&
                          (name.statistic != Statistic::percentile || name.fraction >= 0.75);
@@ -110,7 +110,10 @@ class BlockFinder {
     for (const Value child : object) {
       const double fraction = level(child) / (highest > 1 ? 100 : 1);
       if (!child.is_number() || fraction < 0 || fraction > 1) continue;
-      add({child, child, fraction == 0.5 ? Statistic::median : Statistic::percentile, fraction},
+      add({.value = child,
+           .named = child,
+           .statistic = fraction == 0.5 ? Statistic::median : Statistic::percentile,
+           .fraction = fraction},
           subject_hash(object), first_block, object.parent());
     }
   }
@@ -155,7 +158,9 @@ class BlockFinder {
     Block& block = blocks_.emplace_back(Block{.owner = owner ? owner : stated.named.parent(),
                                               .unit = relative ? Unit{} : stated.unit,
                                               .quantity = quantity});
-    block.claims.reserve(4);
+    // Like rows have like blocks, so the one before shows how much room this one needs.
+    if (blocks_.size() > 1)
+      block.claims.reserve(std::min<std::size_t>(blocks_[blocks_.size() - 2].claims.size(), 8));
     block.claims.push_back(stated);
   }
 

@@ -12,11 +12,11 @@ struct Stated {
   Value value;
   Value named;  ///< The member whose key names the statistic: the value itself, or an object above it.
   Statistic statistic = Statistic::none;
-  double fraction = 0;
-  Unit unit;
   /// The word often means something else ("total_time", a lone "max_tokens"), so it is a claim only if it
   /// fits.
   bool tentative = false;
+  double fraction = 0;
+  Unit unit;
 };
 
 struct Block {

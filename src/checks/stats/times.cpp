@@ -21,6 +21,18 @@ const BuiltinRule k_invalid_time({
     .remedy = "Use a monotonic clock, and record a run that gave no time as failed.",
 });
 
+const BuiltinRule k_not_a_number({
+    .id = "stats/not-a-number",
+    .severity = Severity::warning,
+    .effect = Verdict::suspicious,
+    .summary = "A list of samples holds something that is no number",
+    .explanation = "In `{\"samples\": [1.5, true, 3.5]}` one run left no measurement, and a script that "
+                   "reads `true` as 1 "
+                   "would hide that. The statistics of such a list are unverifiable. `null` is taken for a "
+                   "run that is known to be missing.",
+    .remedy = "Record a run that gave no number as failed, apart from the samples.",
+});
+
 const WordList k_difference_words("stats.differences");
 
 bool may_be_negative(const Receipt& receipt, Value value) {
@@ -33,9 +45,28 @@ bool may_be_negative(const Receipt& receipt, Value value) {
   return false;
 }
 
+void check_sample_types(Receipt& receipt) {
+  for (const Value list : receipt.members([](const Name& name) { return name.has(k_sample_words); })) {
+    if (!list.is_array()) continue;
+    std::size_t numbers = 0;
+    Value odd;
+    for (const Value item : list) {
+      numbers += item.is_number() ? 1 : 0;
+      if (!odd && (item.is_boolean() || item.is_string())) odd = item;
+    }
+    if (!odd || 2 * numbers <= list.size()) continue;
+    receipt.ledger.report(
+        k_not_a_number, odd,
+        {.message = fmt::format("`{}` holds {} among its numbers", path_label(list), show(odd)),
+         .related = {list},
+         .cause = "type"});
+  }
+}
+
 }  // namespace
 
 void check_times(Receipt& receipt) {
+  check_sample_types(receipt);
   for (NodeId id = 0; id < receipt.document.node_count(); ++id) {
     const Value value = receipt.document.value(id);
     if (!value.is_number() || (value.number() >= 0 && std::isfinite(value.number()))) continue;

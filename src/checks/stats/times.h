@@ -1,4 +1,4 @@
-// Durations that no clock can have shown.
+// Durations and samples that no clock can have shown.
 #pragma once
 
 #include "claims/receipt.h"

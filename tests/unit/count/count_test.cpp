@@ -28,8 +28,8 @@ TEST_CASE("counts that are not lengths raise nothing") {
            R"({"runs": 4, "timeouts": 2, "times": [1.2, 1.3]})",
            R"({"runs": 4, "samples_truncated": true, "times": [1.2, 1.3]})",
            R"({"n": 200, "times": [1.2, 1.3]})",
-           R"({"repetitions": 512, "samples_us": [1.2, 1.3, 1.4]})",
-           R"({"rounds": 2, "samples_us": [1.2, 1.3, 1.4, 1.5]})",
+           R"({"samples": 3, "row": {"repetitions": 512, "times_us": [1.2, 1.3, 1.4]}})",
+           R"({"config": {"rounds": 2}, "samples_us": [1.2, 1.3, 1.4, 1.5]})",
            R"({"warmup": 1, "repeat": 2, "times": [9.2, 1.3, 1.4]})",
            R"({"samples": 2, "rows": [{"times": [1.2, 1.3, 1.4]}, {"times": [1.2, 1.3, 1.4, 1.5, 1.6]}]})",
            R"({"config": {"runs": 9}, "rows": [{"runs": 2, "times": [1.2, 1.3]}]})",
@@ -40,6 +40,14 @@ TEST_CASE("counts that are not lengths raise nothing") {
     INFO(text);
     CHECK(audited(text).alarms("count") == "");
   }
+}
+
+TEST_CASE("a count that may be of an inner loop is only suspected") {
+  for (const char* text : {R"({"repetitions": 512, "samples": [1.2, 1.3, 1.4]})",
+                           R"({"repetitions": 2, "samples": [1.2, 1.3, 1.4, 1.5]})"}) {
+    CHECK(audited(text).flags("count/samples", "/repetitions", Severity::warning));
+  }
+  CHECK(audited(R"({"n": 4, "samples": [1.2, 1.3, 1.4]})").flags("count/samples", "/n", Severity::warning));
 }
 
 TEST_CASE("a count is the length of its list") {

@@ -165,6 +165,22 @@ TEST_CASE("a negative or non-finite time is a warning, a negative difference is 
   CHECK(audited(R"({"delta_ms": -3.5, "change_pct": -2.5, "elapsed_ms": 0.0})").alarms("stats") == "");
 }
 
+TEST_CASE("a row cannot change its unit alone") {
+  const std::string rows =
+      R"([{"samples": [1.25, 2.25, 3.25], "median_ms": 2.25}, {"samples": [4.25, 5.25, 6.25], "median_ms": 5.25},
+                               {"samples": [7.25, 8.25, 9.25], "median_ms": 8250.0}])";
+  CHECK(audited(rows).flags("stats/median", "/2/median_ms"));
+  CHECK(audited(R"({"samples": [100.1, 100.2, 100.3], "median": 100200})").flags("stats/median", "/median"));
+}
+
+TEST_CASE("a sample that is no number is reported") {
+  CHECK(audited(R"({"samples": [1.5, true, 3.5]})")
+            .flags("stats/not-a-number", "/samples/1", Severity::warning));
+  CHECK(audited(R"({"times_ms": [1.5, "timeout", 3.5]})")
+            .flags("stats/not-a-number", "/times_ms/1", Severity::warning));
+  CHECK(audited(R"({"samples": [1.5, null, 3.5], "runs": ["a", "b", 3]})").alarms("stats") == "");
+}
+
 TEST_CASE("a zero beside no samples is an incomplete run") {
   const Audited report = audited(R"({"samples": [], "median": 0})");
   CHECK(report.flags("stats/no-samples", "/median", Severity::warning));
