@@ -8,7 +8,7 @@ import zipfile
 
 from support import FIXTURES, Scenario, findings
 
-RECEIPT = b'{"samples_ms": [1.5, 2.5, 4.5], "median_ms": 2.5}'
+RECEIPT = b'{"samples_ms": [2.47, 2.5, 2.54], "median_ms": 2.5}'
 PACKERS = {"b.tar": ["tar", "-cf"], "b.tar.gz": ["tar", "-czf"], "b.tar.zst": ["tar", "--zstd", "-cf"], "b.zip": ["zip", "-qry"]}
 
 

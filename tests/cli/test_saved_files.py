@@ -25,7 +25,7 @@ class SavedFiles(Scenario):
             self.write(f"clean/{name}", text)
             for form, save in forms.items():
                 self.write(f"{form}/{name}", save(text))
-            report = self.check("clean", *forms)
+            report = self.check("clean", *forms, "--ignore", "suspicious/reused-timings")  # They are copies.
             clean = report[f"clean/{name}"]
             self.assertEqual(clean["verdict"], "consistent" if text == CLEAN[name] else "refuted")
             self.assertFalse(findings(clean, "input/repaired"))

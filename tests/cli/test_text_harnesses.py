@@ -23,7 +23,7 @@ def rules(receipt: dict, severity: str) -> set[str]:
 class Go(Scenario):
     def audit(self, *pairs):
         self.write("bench.out", edited("go-bench.txt", *pairs))
-        return self.check(".")["bench.out"]
+        return self.check(".", "--ignore", "suspicious/few-samples")["bench.out"]
 
     def test_rates_of_repeated_runs_are_verified(self):
         receipt = self.audit()
