@@ -4,6 +4,8 @@ function(benchaudit_configure target)
                                            $<$<BOOL:${BENCHAUDIT_WERROR}>:-Werror>)
   # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # Otherwise GCC inlines no exported function in position-independent code.
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-semantic-interposition>)
   # Clang reports a deprecated call inside libstdc++ 12's own std::stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
