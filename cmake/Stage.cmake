@@ -8,6 +8,10 @@ function(benchaudit_configure target)
   target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-semantic-interposition>)
   # Clang reports a deprecated call inside libstdc++ 12's own std::stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+  # Optimising under the sanitizers is slow, and repays its time only in the stages that parse or compute.
+  if(BENCHAUDIT_FUZZ AND NOT target MATCHES "^benchaudit_(util|document|source|git|read|claims|kernels|replay|packs)$")
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE fmt::fmt tl::expected)
 endfunction()

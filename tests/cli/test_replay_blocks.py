@@ -2,9 +2,11 @@
 import hashlib
 import io
 import json
+import os
 import resource
 import subprocess
 import sys
+import unittest
 
 import numpy as np
 from support import FIXTURES, Scenario, findings
@@ -200,6 +202,7 @@ class Budget(BlockScenario):
         distinct = [fir({"index": [0], "value": n}, inputs={"x": listed([n]), "h": listed(H)}) for n in range(1, 200)]
         self.assertEqual(set(self.audit(distinct)), {"verified", "unverifiable"})
 
+    @unittest.skipIf("BENCHAUDIT_SANITIZER" in os.environ, "a sanitizer reserves terabytes of address space")
     def test_matrix_products_end_under_a_memory_limit(self):
         block = json.loads(self.run_tool("replay", "gemm", "m=200", "n=200", "k=200").stdout)["replay"]
 

@@ -14,7 +14,7 @@ namespace benchaudit::fuzz {
 void read_target(std::string_view input);
 /// The input as a selector, as benchaudit.toml and as a rule pack, which is then run.
 void config_target(std::string_view input);
-/// The input as a JSON report, as a baseline and as an archive.
+/// The input as a JSON report, as a baseline, as a patch and as an archive.
 void stored_target(std::string_view input);
 /// The whole audit of a bundle, in every report format. A line "-- name --" starts each file.
 void audit_target(std::string_view input);

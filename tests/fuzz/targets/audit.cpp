@@ -62,6 +62,10 @@ void audit_bundle(const engine::Auditor& auditor, std::string_view input) {
 engine::Auditor bounded_auditor(bool replay) {
   Settings settings = bounded_settings();
   settings.replay = replay;
+  // Seals and signatures are read only under a key.
+  settings.public_key_pem =
+      "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEAB8G58NF4m9IXGSpEXhC3wjw2cxv8VK97SpXCXsJDQQI=\n-----END "
+      "PUBLIC KEY-----\n";
   return {std::move(settings), {}};
 }
 

@@ -1,5 +1,6 @@
 #include "benchaudit/audit.h"
 #include "benchaudit/render.h"
+#include "git/patch.h"
 #include "report/baseline_file.h"
 #include "source/archive.h"
 #include "targets.h"
@@ -31,6 +32,7 @@ void stored_target(std::string_view input) {
       render(report, {.format = static_cast<Format>(format)});
   });
   refuses([&] { report::parse_baseline(input, "baseline.json"); });
+  if (input.starts_with("diff ")) static_cast<void>(git::Patch::parse(input));
   for (const char* name : {"a.tar", "a.zip"}) {
     const auto archive = open_archive(memory_source({{name, std::string(input)}}), name,
                                       {.members = 100, .unpacked_bytes = 1 << 20});
