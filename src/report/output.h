@@ -1,7 +1,7 @@
 // A buffer in front of a sink, so that no reporter holds its whole output.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <string>
