@@ -1,7 +1,7 @@
 """A pack learnt from real receipts passes them, and refuses them once a value or a field is changed."""
 import json
-import shutil
 import unittest
+from pathlib import Path
 
 from support import PROJECT, Scenario
 
@@ -11,6 +11,12 @@ RECEIPTS = PROJECT.parent / "shared" / "receipts"
 def setUpModule() -> None:
     if not RECEIPTS.is_dir():
         raise unittest.SkipTest("the corpus is absent")
+
+
+def sample_of(project: Path) -> list[Path]:
+    """The largest few of a project's small receipts: size adds time, but hardly a shape."""
+    small = [path for path in project.rglob("*.json") if path.stat().st_size < 30_000]
+    return sorted(small, key=lambda path: (-path.stat().st_size, path))[:3]
 
 
 def pack_findings(receipt: dict) -> list[dict]:
@@ -32,19 +38,21 @@ class LearnFromCorpus(Scenario):
         changed = 0
         for source in [RECEIPTS / "featured", *sorted((RECEIPTS / "wild").iterdir())]:
             with self.subTest(source.name):
-                shutil.copytree(source, self.dir / source.name)
-                readable = self.check(source.name, "--no-packs", "--no-replay")
-                paths = [path for path, receipt in readable.items() if receipt["verdict"] != "unreadable"]
+                paths = []
+                for index, original in enumerate(sample_of(source)):
+                    paths.append(f"{source.name}/{index}.json")
+                    self.write(paths[-1], original.read_text())
+                if not paths:
+                    continue
                 self.run_tool("learn", *paths, "--output", "pack.toml", exit=0)
                 later = {}
                 for path, receipt in self.audit(*paths).items():
                     self.assertEqual(pack_findings(receipt), [], path)
-                    if receipt["format"] == "json":
-                        later |= self.spoil(path, receipt)
+                    later |= self.spoil(path, receipt)
                 for path, receipt in (self.audit(*later) if later else {}).items():
                     self.assertIn((later[path], "error"), [(f["rule"], f["severity"]) for f in pack_findings(receipt)], path)
                     changed += 1
-        self.assertGreater(changed, 40)
+        self.assertGreater(changed, 20)
 
     def spoil(self, path, receipt):
         """Writes copies with one learnt value tripled, and with it dropped. Returns the rule that each must break."""

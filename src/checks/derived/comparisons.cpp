@@ -6,6 +6,10 @@
 namespace benchaudit::derived {
 namespace {
 
+constexpr double k_largest_setting = 2048;
+/// Numbers without a unit or a telling name are tried after all others.
+constexpr int k_distance_of_bare_numbers = 64;
+
 bool can_be_compared(const Scope& scope, const Leaf& leaf) {
   if (compares(leaf.role)) return false;
   const Dimension dimension = leaf.unit.dimension;
@@ -81,10 +85,14 @@ bool weigh_quantity(const Scope& scope, const Leaf& leaf, const Words& shared, c
   // A percentage may be about any quantity, such as tokens or accuracy, but not about a small setting.
   const bool is_result = scope.claim.role == Role::change && scope.unit.dimension == Dimension::percent &&
                          reading.b.anchor == Anchor::owner &&
-                         (!leaf.value.is_integer() || leaf.value.number() > 2048);
+                         (!leaf.value.is_integer() || leaf.value.number() > k_largest_setting);
+  const bool is_named =
+      (shared & scope.named).any() && reading.b.anchor == Anchor::owner &&
+      (leaf.unit.dimension == Dimension::size || scope.unit.dimension == Dimension::percent);
   const bool same_statistic = scope.statistic == leaf.statistic && scope.fraction == leaf.fraction;
   const bool other_statistic = scope.statistic != Statistic::none && !same_statistic && !reading.of_lists;
-  const bool fits = unexplained == 0 && !other_statistic && (unnamed.none() || is_performance || is_result) &&
+  const bool fits = unexplained == 0 && !other_statistic &&
+                    (unnamed.none() || is_performance || is_result || is_named) &&
                     scope.claim.role != Role::ratio_hint;
   if (!fits) {
     reading.strength = Strength::doubtful;
@@ -123,8 +131,9 @@ struct ArmPair {
   const Leaf* baseline;
   const Leaf* candidate;
   Reading reading;
-  Words arms;         ///< The words that tell the two apart.
-  bool fits = false;  ///< They lie beside the claim, and measure what it is about.
+  Words arms;             ///< The words that tell the two apart.
+  bool fits = false;      ///< They lie beside the claim, and measure what it is about.
+  bool is_named = false;  ///< Both have a word of the claim's key.
 };
 
 std::optional<ArmPair> pair_up(const Scope& scope, const Leaf* first, const Leaf* second) {
@@ -147,14 +156,24 @@ std::optional<ArmPair> pair_up(const Scope& scope, const Leaf* first, const Leaf
       !measured && !same_key && shared.none() && (first->value.is_integer() || second->value.is_integer());
   if (arms == Strength::likely && may_be_setting) arms = Strength::doubtful;
   // Any two numbers have a ratio. Without a hint from the names, only like measurements are tried.
-  if (arms == Strength::doubtful && (!(same_key || measured) || level > 1)) return std::nullopt;
+  const auto is_result = [](const Leaf* leaf) {
+    return leaf->route.up == 0 && leaf->route.depth == 1 && leaf->value.is_number() &&
+           (!leaf->value.is_integer() || leaf->value.number() > k_largest_setting);
+  };
+  const bool bare = arms == Strength::doubtful && !same_key && !measured;
+  const bool is_quotient = scope.claim.role == Role::speedup || scope.claim.role == Role::ratio;
+  if ((arms == Strength::doubtful && level > 1) ||
+      (bare && !(is_quotient && is_result(first) && is_result(second))))
+    return std::nullopt;
   ArmPair pair{first, second, start_reading(*first, *second)};
   pair.reading.strength = arms;
   pair.reading.distance = 4 * level + static_cast<int>(((own_first | own_second) & ~scope.named).count());
+  if (bare) pair.reading.distance += k_distance_of_bare_numbers;
+  pair.is_named = (shared & scope.named).any();
   pair.arms = own_first | own_second;
   pair.fits = weigh_quantity(scope, *first, shared, first->words | second->words, pair.reading) &&
-              first->route.up + second->route.up == 0 &&
-              ((shared & scope.named).any() || (measured && scope.claim.role == Role::speedup));
+              first->route.up + second->route.up == 0 && !bare &&
+              (pair.is_named || (measured && scope.claim.role == Role::speedup));
   // Arms outside the owner belong to the claim only if the owner is an aside of theirs, not a row.
   if (level > 1 || (level == 1 && !scope.claim.owner().parent().is_object()))
     pair.reading.strength = Strength::doubtful;
@@ -167,7 +186,11 @@ void trust_sole_arms(std::vector<ArmPair>& pairs) {
     return pair.fits && pair.baseline->value.key_id() == pair.candidate->value.key_id();
   };
   const bool nested = std::any_of(pairs.begin(), pairs.end(), same_key);
-  const auto counts = [&](const ArmPair& pair) { return nested ? same_key(pair) : pair.fits; };
+  const bool named =
+      std::any_of(pairs.begin(), pairs.end(), [](const ArmPair& pair) { return pair.fits && pair.is_named; });
+  const auto counts = [&](const ArmPair& pair) {
+    return nested ? same_key(pair) : pair.fits && (pair.is_named || !named);
+  };
   const auto first = std::find_if(pairs.begin(), pairs.end(), counts);
   if (std::any_of(first, pairs.end(),
                   [&](const ArmPair& pair) { return counts(pair) && pair.arms != first->arms; }))

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "checks/derived/conversions.h"
+#include "checks/derived/equation.h"
 #include "checks/derived/judge.h"
 
 namespace benchaudit::derived {
@@ -11,6 +12,8 @@ void check(Receipt& receipt) {
   if (receipt.covered("derived")) return;
   Evaluator evaluator(receipt);
   const FailedRows failed(receipt);
+  check_row_ratios(receipt, failed);
+  check_efficiencies(receipt, failed);
   for (const std::vector<Claim>& claims : find_claims(receipt)) {
     const auto settled = [&](const Claim& claim) { return is_settled(receipt.ledger, claim.value); };
     // A settled relative comparison is still bound, because later checks need its arms.
@@ -21,6 +24,7 @@ void check(Receipt& receipt) {
     judge(receipt, evaluator, group, failed);
   }
   check_conversions(receipt);
+  check_totals(receipt, failed);
 }
 
 }  // namespace benchaudit::derived

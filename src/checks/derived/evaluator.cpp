@@ -131,15 +131,18 @@ std::optional<Interval> Evaluator::compute(const Reading& reading, const Variant
 }
 
 bool Evaluator::fits_coarsely(Value claim, const Reading& reading, const Variant& variant,
-                              Operands operands) {
+                              Operands operands) const {
   if (variant.statistic != Statistic::none || !operands.b.is_number() || !operands.c.is_number())
     return false;
   const auto cut_off = [](Value number) {
     return Interval::around(number.number() + std::copysign(half_unit(number), number.number()),
                             half_unit(number));
   };
+  // An arm without a unit may be a rounded time, but the amount of a rate is counted.
+  const Interval amount = receipt_.interval(operands.b);
+  const bool is_counted = !reading.compares && radius(amount) == 0;
   const auto fits = [&](const Interval& b, const Interval& c) {
-    return states(claim, combine(variant, b, scaled(c, reading.c.scale)));
+    return states(claim, combine(variant, is_counted ? amount : b, scaled(c, reading.c.scale)));
   };
   return fits(printed(operands.b), printed(operands.c)) || fits(cut_off(operands.b), cut_off(operands.c));
 }

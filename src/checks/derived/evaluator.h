@@ -25,7 +25,7 @@ class Evaluator {
   /// Nothing if an operand is missing or the result is unbounded.
   std::optional<Interval> compute(const Reading& reading, const Variant& variant, Operands operands);
   /// Whether the claim could stem from operands that were rounded or cut off to whole numbers.
-  static bool fits_coarsely(Value claim, const Reading& reading, const Variant& variant, Operands operands);
+  bool fits_coarsely(Value claim, const Reading& reading, const Variant& variant, Operands operands) const;
   /// The range of the formula over every pair of samples, in which any average of paired results lies.
   std::optional<Interval> bound(const Reading& reading, const Variant& variant, Operands operands);
   /// The lists behind the operands, for a finding.

@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::size_t k_screened_claims = 5;
 constexpr std::size_t k_most_readings = 48;
-/// Some hundred formulas are tried, so fewer digits than this agree by chance too often.
-constexpr double k_convincing_digits = 4.5;
+/// Even of a single formula, fewer digits than this agree by chance too often.
+constexpr double k_convincing_digits = 3;
 
 }  // namespace
 
@@ -33,7 +33,12 @@ void Group::find_readings(const Receipt& receipt) {
   const Claim& like = claims.back();
   const Scope scope(receipt, like);
   is_summary = scope.is_summary;
+  is_vague = scope.is_vague;
   statistic = scope.statistic;
+  for (const Leaf& leaf : scope.leaves) {
+    if (claims.size() == 1 && leaf.value.is_integer() && leaf.value.number() > 1)
+      counts.push_back(leaf.value.number());
+  }
   if (compares(like.role)) {
     add_comparisons(scope, readings);
     const bool settled =
@@ -63,6 +68,7 @@ void Group::choose() {
   };
   reading = &readings.front();
   variant = &reading->variants.front();
+  const double needed = needed_digits();
   std::size_t most = 0;
   std::array<Operands, k_screened_claims> found;
   for (const Reading& way : readings) {
@@ -78,8 +84,8 @@ void Group::choose() {
         agreed += agreeing_digits(screened(i).value, *result);
       }
       // Coarse agreement with a doubtful reading must not displace what the names say.
-      const bool convincing = way.strength == readings.front().strength ||
-                              way.strength > Strength::doubtful || agreed >= k_convincing_digits;
+      const bool convincing =
+          way.strength == readings.front().strength || way.strength > Strength::doubtful || agreed >= needed;
       if (hits <= most || !convincing) continue;
       most = hits;
       reading = &way;
@@ -108,10 +114,15 @@ void Group::apply() {
   }
 }
 
+double Group::needed_digits() const {
+  std::size_t formulas = 0;
+  for (const Reading& way : readings) formulas += way.variants.size();
+  return std::min(4.5, k_convincing_digits + 0.75 * std::log10(static_cast<double>(formulas)));
+}
+
 bool Group::is_established() const {
   return reading != nullptr && holding > 0 &&
-         (reading->strength > Strength::doubtful ||
-          (digits >= k_convincing_digits && 2 * holding >= computed));
+         (reading->strength > Strength::doubtful || (digits >= needed_digits() && 2 * holding >= computed));
 }
 
 }  // namespace benchaudit::derived

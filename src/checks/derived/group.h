@@ -25,6 +25,8 @@ class Group {
   BaselineRows baselines;
   std::vector<Reading> readings;  ///< The closest first.
   bool is_summary = false;
+  bool is_vague = false;
+  std::vector<double> counts;  ///< The whole numbers above one around a claim that has no like rows.
   Statistic statistic = Statistic::none;
 
   // The chosen formula, and how it fares. Null if there is no reading.
@@ -39,6 +41,8 @@ class Group {
   Operands operands(const Reading& way, const Claim& claim);
   /// Whether agreement under the chosen formula is more than chance.
   bool is_established() const;
+  /// How many digits must agree to single out a formula among those tried, where the names do not.
+  double needed_digits() const;
 
  private:
   void find_readings(const Receipt& receipt);

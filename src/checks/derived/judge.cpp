@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "checks/derived/rules.h"
+#include "checks/derived/words.h"
 #include "util/text.h"
 
 namespace benchaudit::derived {
@@ -13,6 +14,7 @@ namespace {
 
 /// A median of paired ratios is usually within a few percent of the ratio of the medians.
 constexpr double k_near_a_summary = 0.05;
+constexpr double k_far_from_a_summary = 0.25;
 constexpr double k_hardly_different = 0.01;
 
 double relative_gap(Value claim, const Interval& computed) {
@@ -27,7 +29,8 @@ class Judge {
         group_(group),
         failed_(failed),
         role_(group.claims.front().role),
-        rule_(rule_for(role_, group.reading)) {}
+        rule_(rule_for(role_, group.reading)),
+        needed_digits_(group.needed_digits()) {}
 
   void run() {
     const bool established = group_.is_established();
@@ -72,9 +75,12 @@ class Judge {
   bool is_supported() const {
     const bool doubtful = group_.reading->strength == Strength::doubtful;
     const std::size_t broken = group_.computed - group_.holding;
-    if (doubtful || group_.is_summary)
-      return group_.telling >= (group_.is_summary ? 4U : 2U) && group_.digits >= 8 &&
+    if (doubtful || group_.is_summary) {
+      // One row may be the inverse of a latency just because it ran one item at a time.
+      const bool one_is_enough = group_.reading->compares && !group_.is_summary;
+      return group_.telling >= (one_is_enough ? 1U : 2U) && group_.digits >= needed_digits_ &&
              broken <= 1 + group_.computed / 16;
+    }
     return (group_.telling > 0 || group_.holding >= 4) &&
            broken <= std::max<std::size_t>(1, group_.holding / 2);
   }
@@ -98,11 +104,11 @@ class Judge {
     if (group_.computed > 1 && sums_up_rows(receipt_, claim.owner()))
       return excuse(claim, "it may be an average over the other rows");
     if (role_ != Role::share &&
-        Evaluator::fits_coarsely(claim.value, *group_.reading, *group_.variant, row.operands))
+        evaluator_.fits_coarsely(claim.value, *group_.reading, *group_.variant, row.operands))
       return excuse(claim, "its operands are printed too coarsely to tell");
     const bool supported = is_supported();
     if (has_other_explanation(claim, row, supported)) return true;
-    if ((group_.is_summary || group_.reading->of_lists) && !supported) return judge_bound(claim);
+    if ((group_.is_summary || group_.reading->of_lists) && !supported) return judge_bound(claim, row);
     const std::optional<Severity> severity =
         supported ? severity_with_support(claim, row) : severity_alone(claim, row);
     if (severity) refute(claim, row, *severity);
@@ -191,6 +197,26 @@ class Judge {
     return least;
   }
 
+  /// Whether a rate or a share with no like rows is too far from the only operands that it can have.
+  bool is_lone_misfit(const Claim& claim, const Group::Row& row, double gap) const {
+    const Reading& reading = *group_.reading;
+    if (group_.computed != 1 || !reading.is_sole) return false;
+    if (role_ != Role::rate && role_ != Role::time_per_item)
+      return gap > (role_ == Role::share ? 0 : 0.02 + 1 / std::abs(row.operands.b.number()));
+    // A rate often leaves out a first item or a start-up that the time beside it includes.
+    const bool inverts = group_.variant->formula.is_unary();
+    if (gap <= (inverts ? 0.1 : std::max(0.02, 2 / std::abs(row.operands.b.number())))) return false;
+    // A median time may be that of one item, and a bare "throughput" may count something else.
+    const bool certain = reading.strength == Strength::certain;
+    if (reading.of_summaries && !inverts) return gap < 0.5;
+    if (!certain && receipt_.name(claim.named).unit.dimension == Dimension::none) return gap < 0.5;
+    // An amount from elsewhere may be that of each worker, or of all runs.
+    const double multiple = claim.value.number() / row.computed->value;
+    return certain || std::none_of(group_.counts.begin(), group_.counts.end(), [&](double count) {
+             return std::abs(std::max(multiple, 1 / multiple) / count - 1) < k_hardly_different;
+           });
+  }
+
   /// Nothing but the names speaks for the formula.
   std::optional<Severity> severity_alone(const Claim& claim, const Group::Row& row) {
     const Reading& reading = *group_.reading;
@@ -199,18 +225,11 @@ class Judge {
         reading.strength == Strength::certain && reading.compares && role_ != Role::difference;
     if (group_.computed > 2 && !certain) return std::nullopt;
     const double gap = least_gap(claim);
-    if (!reading.compares) {
-      // A rate often leaves out a first item or a start-up that the time beside it includes.
-      const double slack = role_ == Role::share ? 0 : 0.02 + 1 / std::abs(row.operands.b.number());
-      // A median time may be that of one item, and then the quotient is off by far more.
-      const bool plausible = !reading.of_summaries || gap < 0.5;
-      return gap > slack && plausible && group_.computed == 1 && reading.is_sole
-                 ? std::optional(Severity::warning)
-                 : std::nullopt;
-    }
+    if (!reading.compares)
+      return is_lone_misfit(claim, row, gap) ? std::optional(Severity::warning) : std::nullopt;
     if (gap < k_hardly_different && (reading.of_summaries || !certain)) return std::nullopt;
-    // A value of quite another size is more likely another quantity than a slip.
-    if (!certain && role_ != Role::speedup && (gap > 0.9 || role_ == Role::difference) &&
+    // Under a vague key, a value of quite another size is more likely another quantity than a slip.
+    if (((group_.is_vague && gap > 0.9 && role_ != Role::speedup) || role_ == Role::difference) &&
         reading.strength != Strength::certain)
       return std::nullopt;
     if (reading.of_summaries && gap < k_near_a_summary)
@@ -219,7 +238,7 @@ class Judge {
   }
 
   /// An average of ratios lies between the least and the greatest ratio that two samples can give.
-  bool judge_bound(const Claim& claim) {
+  bool judge_bound(const Claim& claim, const Group::Row& row) {
     const Statistic statistic = group_.statistic;
     if (statistic == Statistic::minimum || statistic == Statistic::maximum) return false;
     const Reading* bounded = nullptr;
@@ -234,7 +253,7 @@ class Judge {
         if (result && bounded == nullptr) std::tie(bounded, range) = std::pair(&way, *result);
       }
     }
-    if (bounded == nullptr) return false;
+    if (bounded == nullptr) return judge_like_statistics(claim, row);
     const Operands operands = group_.operands(*bounded, claim);
     receipt_.ledger.refuted(
         k_bound_rule, claim.value,
@@ -247,6 +266,21 @@ class Judge {
          .computed = std::clamp(claim.value.number(), range.low, range.high),
          .related = evaluator_.evidence(operands),
          .severity = bounded->strength == Strength::certain ? Severity::error : Severity::warning});
+    return true;
+  }
+
+  /// Nothing bounds the claim, but each arm states the statistic that its key names.
+  bool judge_like_statistics(const Claim& claim, const Group::Row& row) {
+    const Reading& reading = *group_.reading;
+    const Name& name = receipt_.name(claim.named);
+    if (reading.strength == Strength::doubtful || !reading.compares || !reading.of_summaries ||
+        reading.of_lists || name.has(k_paired_words) || group_.computed > 2)
+      return false;
+    // "speedup_p95" is the speedup at that percentile; "median_speedup" is as often a median of speedups.
+    const bool is_suffix =
+        !name.words.empty() && receipt_.name(name.words.back()).statistic != Statistic::none;
+    if (least_gap(claim) < (is_suffix ? k_near_a_summary : k_far_from_a_summary)) return false;
+    refute(claim, row, Severity::warning);
     return true;
   }
 
@@ -283,6 +317,7 @@ class Judge {
   const FailedRows& failed_;
   Role role_;
   const Rule& rule_;
+  double needed_digits_;
 };
 
 }  // namespace

@@ -62,14 +62,46 @@ Reading rate_reading(const Scope& scope, const Leaf& amount, const Leaf& time) {
       8 * unexplained + static_cast<int>(unnamed.count()) + 2 * levels + (names_amount ? 0 : 8);
   if (names_amount && (unexplained == 0 || sized) && unnamed.none() && levels == 0 && time.has_scale)
     reading.strength = Strength::certain;
+  // The time is plainly the one that is meant, but the amount lies elsewhere or is only some count of work.
+  const bool times_the_run =
+      time.route.up == 0 && (time.words & ~(scope.named | scope.elapsed)).none() && !reading.of_summaries;
+  const bool counts_work = amount.route.up == 0 && amount.route.depth == 1 && amount.value.is_integer() &&
+                           (amount.words & scope.whole).any() &&
+                           unexplained <= (scope.counts_requests ? 1 : 0);
+  if (reading.strength == Strength::doubtful && times_the_run &&
+      ((names_amount && unexplained == 0) || counts_work))
+    reading.strength = Strength::likely;
   const auto is_rival = [&](const Leaf& leaf) {
     if (leaf.route.up > 0 || &leaf == &amount || &leaf == &time) return false;
-    return is_duration(leaf) ? leaf.statistic == Statistic::none || reading.of_summaries
-                             : is_amount(leaf) && (leaf.words & scope.named).any();
+    if (!is_duration(leaf))
+      return is_amount(leaf) && (leaf.words & scope.named).any() &&
+             leaf.value.number() != amount.value.number();
+    const bool is_other_phase = (time.words & scope.named & ~leaf.words & ~amount.words).any();
+    return !is_other_phase && (leaf.statistic == Statistic::none || reading.of_summaries);
   };
-  reading.is_sole = reading.strength == Strength::certain &&
+  reading.is_sole = reading.strength > Strength::doubtful &&
                     std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
   add_rate_variants(scope, amount, time, reading);
+  return reading;
+}
+
+Reading inverse_reading(const Scope& scope, const Leaf& time) {
+  Reading reading{.b = {time.route}, .c = {time.route}, .distance = time.role == Role::none ? 12 : 4};
+  for (const double seconds : time_scales(time))
+    add_variant(reading, Form::inverse, 1 / seconds / scope.unit.scale);
+  // Frames follow one another, while requests and tokens may be in flight together.
+  const bool is_typical = time.statistic == Statistic::mean || time.statistic == Statistic::median;
+  if (!scope.counts_frames || !is_typical || !time.has_scale ||
+      (time.words & ~(scope.idle | scope.named)).any())
+    return reading;
+  const auto is_rival = [&](const Leaf& leaf) {
+    return is_amount(leaf) || (is_duration(leaf) && leaf.statistic == Statistic::none);
+  };
+  if (std::any_of(scope.leaves.begin(), scope.leaves.end(),
+                  [&](const Leaf& leaf) { return leaf.route.up == 0 && is_rival(leaf); }))
+    return reading;
+  reading.strength = Strength::likely;
+  reading.is_sole = std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
   return reading;
 }
 
@@ -86,12 +118,8 @@ void add_rates(const Scope& scope, std::vector<Reading>& readings) {
   constexpr std::size_t k_most_rates = 128;
   for (const Leaf& time : scope.leaves) {
     if (!is_duration(time) || (time.route.up > 0 && time.route.depth > 1)) continue;
-    if (scope.claim.role == Role::rate && time.route.up == 0) {
-      Reading inverse{.b = {time.route}, .c = {time.route}, .distance = time.role == Role::none ? 12 : 4};
-      for (const double seconds : time_scales(time))
-        add_variant(inverse, Form::inverse, 1 / seconds / scope.unit.scale);
-      readings.push_back(std::move(inverse));
-    }
+    if (scope.claim.role == Role::rate && time.route.up == 0)
+      readings.push_back(inverse_reading(scope, time));
     for (const Leaf& amount : scope.leaves) {
       if (readings.size() >= k_most_rates) return;
       const bool is_far = amount.route.up > 0 || amount.route.depth > 1;

@@ -8,6 +8,7 @@ namespace benchaudit::derived {
 namespace {
 
 constexpr std::size_t k_compared_fields = 64;
+constexpr std::size_t k_rows_to_show_a_constant = 4;
 constexpr std::size_t k_longest_label = 48;
 
 bool is_setting(Value field) {
@@ -38,6 +39,8 @@ bool differs_from_all(Value row, std::span<const Value> others, std::span<const 
   for (std::size_t i = 0; i < std::min(row.size(), k_compared_fields); ++i) {
     const Value field = row.at(i);
     if (std::find(operands.begin(), operands.end(), field) != operands.end()) continue;
+    // A few rows can share a measurement by chance.
+    if (field.is_number() && !field.is_integer() && others.size() < k_rows_to_show_a_constant) continue;
     const Value usual = counterpart(field, others.front());
     if (field.is_object() && usual.is_object() && depth > 0) {
       std::vector<Value> inner;

@@ -54,7 +54,8 @@ const BuiltinRule k_rate_rule({
                    "rate is 2000. A "
                    "rate may rest on a time that is not recorded, so it is a warning unless like rows "
                    "confirm the formula.",
-    .remedy = "Record the amount and the time that the rate is computed from.",
+    .remedy = "Recompute the rate from the amount and the time beside it. If it rests on another time or "
+              "amount, record that too.",
 });
 
 }  // namespace

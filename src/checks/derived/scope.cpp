@@ -80,6 +80,8 @@ Scope::Scope(const Receipt& receipt, const Claim& claim) : receipt(receipt), cla
   if (claim.value != claim.named) read_topics(receipt.name(claim.value));
   const Name& name = receipt.name(claim.named);
   unit = name.unit;
+  counts_frames = topics_.size() == 1 && name.has(k_frame_words);
+  counts_requests = name.has(k_request_words);
   const bool has_rival = std::any_of(leaves.begin(), leaves.end(), [](const Leaf& leaf) {
     return leaf.route.up == 0 && leaf.role == Role::speedup;
   });

@@ -54,6 +54,8 @@ class Scope {
 
   /// Its key is also used for other things: "diff" for a numerical error, "ratio" for a setting.
   bool is_vague = false;
+  bool counts_frames = false;    ///< Its key is just "fps" or the like.
+  bool counts_requests = false;  ///< Its key has "rps" or the like, which is said of any unit of work.
 
   Words named;  ///< Those that the claim's key has too.
   Words baseline, candidate, whole, elapsed, idle;

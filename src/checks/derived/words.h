@@ -28,6 +28,9 @@ inline const WordList k_whole_words("derived.whole");
 inline const WordList k_elapsed_words("derived.elapsed");
 inline const WordList k_aggregate_words("derived.aggregate");
 inline const WordList k_vague_words("derived.vague");
+inline const WordList k_count_words("derived.count");
+inline const WordList k_efficiency_words("derived.efficiency");
+inline const WordList k_worker_words("derived.workers");
 inline const WordList k_time_words("unit.duration");
 
 }  // namespace benchaudit::derived
