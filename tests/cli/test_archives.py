@@ -83,7 +83,7 @@ class Archives(Scenario):
         self.write("text.tar.gz", "no archive")
         with zipfile.ZipFile(self.dir / "a.zip", "w") as archive:
             archive.writestr("r.json", RECEIPT)
-        self.write("crc.zip", (self.dir / "a.zip").read_bytes().replace(b"1.5", b"1.6"))
+        self.write("crc.zip", (self.dir / "a.zip").read_bytes().replace(b"2.47", b"2.48"))
         self.write("cut.zip", (self.dir / "a.zip").read_bytes()[:-30])
         for name in ["cut.tar", "text.tar.gz", "crc.zip", "cut.zip"]:
             with self.subTest(name):

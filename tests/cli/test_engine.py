@@ -1,5 +1,8 @@
 """Settings, audit roots, the walk, grouping and determinism."""
 import json
+import os
+import resource
+import unittest
 
 from support import Scenario, findings
 
@@ -83,6 +86,14 @@ class Auditing(Scenario):
         self.write("b.json", HONEST)
         report = self.check("--select", "stats", exit=1)
         self.assertEqual([r["verdict"] for r in report.values()], ["unreadable", "consistent"])
+
+    @unittest.skipIf(os.environ.get("BENCHAUDIT_SANITIZER"), "sanitizers reserve terabytes of address space")
+    def test_a_receipt_too_large_for_memory_is_refused_and_the_rest_audited(self):
+        self.write("a.json", '{"median": 1, "samples": [' + "1," * 10_000_000 + "1]}")
+        self.write("b.json", HONEST)
+        report = self.check(exit=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20)))
+        self.assertIn("memory", findings(report["a.json"], "input/", "error")[0]["message"])
+        self.assertEqual(report["b.json"]["verdict"], "consistent")
 
     def test_hundreds_of_like_findings_are_folded_and_none_is_lost(self):
         rows = [{"samples": [i + 1.25, i + 1.5, i + 1.75], "median": i + (1.5 if i % 3 else 1.625)} for i in range(900)]
