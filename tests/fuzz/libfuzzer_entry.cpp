@@ -3,7 +3,6 @@
 
 #include "targets.h"
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   benchaudit::fuzz::BENCHAUDIT_FUZZ_TARGET({reinterpret_cast<const char*>(data), size});
   return 0;
