@@ -196,6 +196,13 @@ bool is_checksum_list(std::string_view head, std::string_view path) {
                : 2 * sure > lines;
 }
 
+bool is_bag_payload(const Source& source, std::string_view path) {
+  for (std::string_view folder = parent_path(path); !folder.empty(); folder = parent_path(folder)) {
+    if (file_name(folder) == "data" && source.stat(join_path(parent_path(folder), "bagit.txt"))) return true;
+  }
+  return false;
+}
+
 Reading read_checksum_list(std::string text, std::string_view path) {
   const bool tags = is_bag_tags_name(path);
   const std::optional<Algorithm> announced = algorithm_of_list_name(path);

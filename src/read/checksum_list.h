@@ -7,6 +7,7 @@
 
 #include "read/read.h"
 #include "source/digest.h"
+#include "source/source.h"
 
 namespace benchaudit::read {
 
@@ -25,5 +26,7 @@ Reading read_checksum_list(std::string text, std::string_view path);
 std::optional<Algorithm> algorithm_of_list_name(std::string_view path);
 /// Whether the name is that of a bag's payload manifest or tag manifest.
 bool is_bag_manifest_name(std::string_view path);
+/// Whether the file lies under the `data` folder of some bag.
+bool is_bag_payload(const Source& source, std::string_view path);
 
 }  // namespace benchaudit::read

@@ -22,7 +22,6 @@ inline const WordList k_service("failure.service");
 inline const WordList k_gate("failure.gate");
 inline const WordList k_counting("failure.counting");
 inline const WordList k_case("failure.case");
-inline const WordList k_case_name("failure.case_name");
 inline const WordList k_repetition("failure.repetition");
 inline const WordList k_summary("failure.summary");
 inline const WordList k_plan("failure.plan");

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "checks/input/input.h"
+#include "read/checksum_list.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -136,21 +137,13 @@ std::vector<std::string_view> legible_keys(const Document& document) {
   return keys;
 }
 
-bool is_bag_payload(const Receipt& receipt) {
-  for (std::string_view folder = parent_path(receipt.path); !folder.empty(); folder = parent_path(folder)) {
-    if (file_name(folder) == "data" && receipt.source.stat(join_path(parent_path(folder), "bagit.txt")))
-      return true;
-  }
-  return false;
-}
-
 bool may_have_been_receipt(const Receipt& receipt) {
   const std::string_view format = receipt.document.format();
   const std::string_view text = trim(receipt.document.text());
   const bool promised = read::has_receipt_name(receipt.path);
   if (format == "lfs-pointer") return false;
   if (format == "empty" || format == "gzip" || format == "unknown")
-    return promised && !is_bag_payload(receipt);
+    return promised && !read::is_bag_payload(receipt.source, receipt.path);
   const bool table = format == "csv" || format == "tsv";
   if (!table && !format.starts_with("json")) return true;
   const std::vector<std::string_view> keys = legible_keys(receipt.document);
@@ -178,7 +171,7 @@ bool may_have_been_receipt(const Receipt& receipt) {
     return true;
   const auto count = [&](char c) { return std::count(text.begin(), text.end(), c); };
   const bool cut_off = count('{') + count('[') > count('}') + count(']');
-  return !table && (cut_off || keys.empty()) && !is_bag_payload(receipt);
+  return !table && (cut_off || keys.empty()) && !read::is_bag_payload(receipt.source, receipt.path);
 }
 
 }  // namespace

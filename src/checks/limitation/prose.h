@@ -14,7 +14,6 @@ class Sentence {
   explicit Sentence(std::string_view text);
 
   const std::string& text() const { return text_; }
-  std::size_t word_count() const { return words_.size(); }
   /// Whether the phrase occurs at all. In a phrase, # is a small number and a final * is any ending.
   bool mentions(std::string_view phrase) const;
   /// Whether it occurs without being denied, as it is in "no noise" and "noise was negligible".

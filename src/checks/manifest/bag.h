@@ -17,8 +17,6 @@ BagDeclaration declaration_beside(const Receipt& receipt);
 /// The names of the payload manifests in the receipt's folder, in order.
 std::vector<std::string> payload_manifests(const Receipt& receipt);
 
-/// Whether the receipt lies under the `data` folder of some bag.
-bool is_bag_payload(const Receipt& receipt);
 bool is_bag_manifest(const Receipt& receipt);
 Gathered gather_from_bag_manifest(const Receipt& receipt);
 /// Completeness, repeated entries, and the absent files that do not make a bag corrupt.

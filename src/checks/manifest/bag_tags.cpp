@@ -125,14 +125,6 @@ std::vector<std::string> payload_manifests(const Receipt& receipt) {
   return names;
 }
 
-bool is_bag_payload(const Receipt& receipt) {
-  for (std::string_view folder = parent_path(receipt.path); !folder.empty(); folder = parent_path(folder)) {
-    if (file_name(folder) == "data" && receipt.source.stat(join_path(parent_path(folder), "bagit.txt")))
-      return true;
-  }
-  return false;
-}
-
 void check_bag_tags(Receipt& receipt) {
   if (file_name(receipt.path) == "bagit.txt") return check_declaration(receipt);
   for (const Value tag : receipt.root())

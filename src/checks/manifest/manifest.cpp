@@ -193,7 +193,8 @@ void find_pins(Receipt& receipt) {
     for (const char* family : {"limitation", "suspicious"})
       receipt.facts.covered_families.emplace_back(family);
   }
-  if (of_a_bag && is_bag_payload(receipt)) return check_nested_bag(receipt, origin);
+  if (of_a_bag && read::is_bag_payload(receipt.source, receipt.path))
+    return check_nested_bag(receipt, origin);
   check_references(receipt, origin);
 }
 
