@@ -53,7 +53,7 @@ Result<Handle<T>> read_object(const Repository& repository, const ObjectId& id,
 Result<RepositoryPtr> Repository::open(const std::string& path) {
   auto handle = open_handle(path);
   if (!handle) return tl::unexpected(handle.error());
-  const std::shared_ptr<Repository> repository(new Repository(path));
+  std::shared_ptr<Repository> repository(new Repository(path));
   // libgit2 1.5 does not read this file, and so walks into parents that were never fetched.
   const std::string shallow =
       read_file(join_path(BENCHAUDIT_GIT(repository_commondir)(handle->get()), "shallow")).value_or("");
@@ -161,7 +161,7 @@ Result<Tree> Repository::tree(const Item& folder) const {
   }
   auto object = read_object(*this, folder.id, BENCHAUDIT_GIT(tree_lookup));
   if (!object) return tl::unexpected(object.error());
-  const Tree loaded(std::shared_ptr<git_tree>(std::move(*object)));
+  Tree loaded(std::shared_ptr<git_tree>(std::move(*object)));
   const std::lock_guard lock(mutex_);
   if (tree_entries_ > k_most_cached_entries) {
     trees_.clear();

@@ -36,7 +36,7 @@ Result<SessionPtr> start_session(const std::string& path) {
 
 History Session::history(const Commit& tip, std::size_t limit) const {
   if (const std::lock_guard lock(mutex_); shared_ != nullptr) {
-    if (const auto position = shared_->position(tip.id)) return {*shared_, tip, *position};
+    if (const auto position = shared_->position(tip.id)) return {*shared_, tip, position};
   }
   const auto start = [&] { return std::make_unique<Log>(*repository_, tip, limit); };
   return {*logs_.get(tip.id.hex() + std::to_string(limit), start), tip};

@@ -42,7 +42,7 @@ std::optional<std::string> statistic_call(const Binding& binding, const std::str
     return fmt::format("quantile({}, {}, '{}'{})", rows, show_number(fraction),
                        binding.method.empty() ? "linear" : binding.method, by);
   };
-  const std::string deviation = call(binding.method == "population" ? "pstdev" : "stdev");
+  std::string deviation = call(binding.method == "population" ? "pstdev" : "stdev");
   switch (binding.statistic) {
     case Statistic::mean:
       return call("mean");

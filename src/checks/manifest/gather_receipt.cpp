@@ -83,12 +83,11 @@ class Gatherer {
       reference.names_a_file = reference.in_inventory = false;
     } else if (!holder.is_object()) {
       consider_unnamed(value, holder);
-    } else if (looks_like_file(value.key()) || contains(value.key(), "/")) {
-      consider_map_entry(value);
-    } else if (receipt_.name(value.key_id()).has(k_digest_words)) {
+    } else if (const bool keyed_by_path = looks_like_file(value.key()) || contains(value.key(), "/");
+               !keyed_by_path && receipt_.name(value.key_id()).has(k_digest_words)) {
       consider_field(value);
     } else if (const Name& above = receipt_.name(holder.key_id());
-               above.has(k_digest_words) || above.has(k_inventory_words)) {
+               keyed_by_path || above.has(k_digest_words) || above.has(k_inventory_words)) {
       consider_map_entry(value);
     }
   }

@@ -63,7 +63,8 @@ class FileTracer {
 
   void trace() {
     for (const std::string& path : possible_paths(receipt_, pin_)) {
-      if (trace_at(tried_ = path)) return;
+      tried_ = path;
+      if (trace_at(path)) return;
     }
     if (pin_.state == Pin::State::differs) note_unmatched();
   }

@@ -10,9 +10,9 @@ namespace benchaudit::provenance {
 namespace {
 
 /// "-" before the pointer of a removed value, "+" before that of an added one.
-std::string changed_pointers(std::string before, std::string after) {
-  const read::Reading was = read::read_document(std::move(before), "a.json");
-  const read::Reading is = read::read_document(std::move(after), "a.json");
+std::string changed_pointers(const std::string& before, const std::string& after) {
+  const read::Reading was = read::read_document(before, "a.json");
+  const read::Reading is = read::read_document(after, "a.json");
   std::string pointers;
   for (const ValueChange& change : value_changes(was.document->root(), is.document->root()))
     pointers += (!change.after ? "-" + change.before.pointer()
