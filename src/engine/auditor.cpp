@@ -26,7 +26,7 @@ namespace {
 /// Each stage may use the facts of those before it.
 void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& target,
                 std::vector<SeriesSignature>& signatures) {
-  const auto stage = [&](std::string_view name, FunctionRef<void(Receipt&)> run) {
+  const auto stage = [&](std::string_view name, const auto& run) {
     try {
       run(receipt);
     } catch (const std::exception& cause) {

@@ -91,8 +91,9 @@ class PointIndex {
     if (!filter_.may_overlap(value, radius)) return;
     auto i = static_cast<std::size_t>(std::upper_bound(lows_.begin(), lows_.end(), value + radius) -
                                       lows_.begin());
-    for (std::size_t steps = 0; i-- > 0 && highest_[i] >= value - radius && steps < k_most_visited; ++steps) {
-      const Point& point = points_[i];
+    for (std::size_t steps = 0; i > 0 && highest_[i - 1] >= value - radius && steps < k_most_visited;
+         ++steps) {
+      const Point& point = points_[--i];
       if (point.value + point.radius >= value - radius && point.field != b && point.field != c) visit(point);
     }
   }

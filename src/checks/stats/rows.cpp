@@ -55,7 +55,7 @@ const RowIndex::Groups& RowIndex::groups_by(const std::vector<std::size_t>& colu
   return groups;
 }
 
-void RowIndex::add_selection(std::vector<std::pair<std::size_t, const Label*>> chosen,
+void RowIndex::add_selection(const std::vector<std::pair<std::size_t, const Label*>>& chosen,
                              std::vector<Selection>& selections) {
   Selection selection;
   std::uint64_t hash = 0;

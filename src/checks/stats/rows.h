@@ -42,7 +42,7 @@ class RowIndex {
   using Groups = std::unordered_map<std::uint64_t, std::vector<std::uint32_t>>;
   const Groups& groups_by(const std::vector<std::size_t>& columns);
   bool marks_warmup(Value cell) const;
-  void add_selection(std::vector<std::pair<std::size_t, const Label*>> chosen,
+  void add_selection(const std::vector<std::pair<std::size_t, const Label*>>& chosen,
                      std::vector<Selection>& selections);
 
   const Receipt& receipt_;
