@@ -49,6 +49,8 @@ class Sandbox(PackScenario):
             ("local s = 'a' while true do s = s .. s end", "max_pack_mb"),
             ("local t = {} while true do t[#t + 1] = ('a'):rep(1e5) end", "max_pack_mb"),
         ]:
+            if limit == "max_pack_mb":  # A slow build must not run out of time first.
+                self.write("benchaudit.toml", "[thresholds]\nmax_pack_seconds = 60\nmax_pack_mb = 16\n")
             [finding] = findings(self.outcome(body), "input/pack-limit", "error")
             self.assertRegex(finding["message"], rf"pack\.toml:7: .*{limit}", body)
 
