@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 build_packages=(
-  g++ cmake ninja-build ccache pkg-config
+  g++ cmake make ninja-build ccache pkg-config
   libsimdjson-dev libssl-dev libgit2-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libtomlplusplus-dev
   liblua5.4-dev libtbb-dev libarchive-dev zlib1g-dev libutf8proc-dev libpugixml-dev libboost-dev libhwy-dev
   libopenblas-dev
