@@ -51,7 +51,10 @@ ArchiveLimits archive_limits(const Settings& settings) {
 
 Result<std::string> read_within_limit(const Source& source, const std::string& path,
                                       const Settings& settings) {
-  return source.read(path, receipt_bytes(settings));
+  auto bytes = source.read(path, receipt_bytes(settings));
+  if (!bytes && bytes.error().kind == Failure::Kind::over_limit)
+    bytes.error().message += " (threshold max_receipt_mb)";
+  return bytes;
 }
 
 }  // namespace benchaudit

@@ -41,6 +41,7 @@ class Settings(Scenario):
     def test_a_threshold_is_applied(self):
         self.write("benchaudit.toml", "[thresholds]\nmax_receipt_mb = 0.00001")
         self.assertEqual({r["verdict"] for r in self.check(exit=1).values()}, {"unreadable"})
+        self.assertIn("max_receipt_mb", self.run_tool("check").stdout)
 
     def test_mistakes_name_the_file_and_line(self):
         for text, expected in [
