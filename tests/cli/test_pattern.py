@@ -34,6 +34,12 @@ class Patterns(Scenario):
     def test_rows_that_keep_a_formula_are_verified_once(self):
         self.assertEqual(self.verified(phases()), [f"/{i}/whole" for i in range(12)])
 
+    def test_short_lists_of_like_rows_are_pooled(self):
+        rows = phases()
+        rows[7]["whole"] += 5
+        [found] = self.breaks({"small": rows[:3], "medium": rows[3:6], "large": rows[6:9], "huge": rows[9:]})
+        self.assertEqual(found["pointer"], "/large/1/whole")
+
     def test_too_few_rows_or_digits_show_nothing(self):
         few = phases(5)
         coarse = [{"x": i % 3 + 1, "y": i % 2 + 1, "z": i % 3 + i % 2 + 2} for i in range(30)]

@@ -21,12 +21,15 @@ class Gatherer {
     int depth = 0;
   };
   std::vector<Rows> found;
+  std::size_t least_rows = 0;
 
   void visit(Value container, std::uint64_t place, int depth) {
     const bool tabular = is_table(container);
     if (tabular) gather(container, place, depth);
     for (const Value child : container) {
-      if (may_hold_rows(child)) visit(child, mixed(place, tabular ? k_no_key : child.key_id()), depth + 1);
+      // Lists too short to show a pattern alone, such as one for each size, pool whatever their keys.
+      const bool keyless = tabular || (child.is_array() && child.size() < least_rows);
+      if (may_hold_rows(child)) visit(child, mixed(place, keyless ? k_no_key : child.key_id()), depth + 1);
     }
   }
 
@@ -71,6 +74,7 @@ bool holds_numbers(Value value, int depth) {
 
 std::vector<Pool> find_pools(const Receipt& receipt, std::size_t least_rows) {
   Gatherer gatherer;
+  gatherer.least_rows = least_rows;
   gatherer.visit(receipt.root(), 0, 0);
   std::erase_if(gatherer.found, [&](const Gatherer::Rows& pool) {
     const auto numeric = [&](std::size_t row) { return holds_numbers(pool.rows[row], 4); };
