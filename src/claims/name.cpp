@@ -146,7 +146,12 @@ class NameParser {
       const bool weak = kind == Statistic::sum || kind == Statistic::range;
       const bool extreme = kind == Statistic::minimum || kind == Statistic::maximum;
       const bool ends = match.first + match.length == size();
-      return std::tuple(!weak, ends || !extreme, match.length, ends, size() - match.first);
+      // "max_p95" is the largest of several p95s, where "max_rss_p95" is a percentile.
+      const bool of_next = extreme && match.first == 0 &&
+                           std::any_of(statistics_.begin(), statistics_.end(), [&](const Match& next) {
+                             return next.first == match.length && is_level(next.phrase->statistic);
+                           });
+      return std::tuple(of_next, !weak, ends || !extreme, match.length, ends, size() - match.first);
     };
     const auto best = std::max_element(statistics_.begin(), statistics_.end(),
                                        [&](const Match& a, const Match& b) { return rank(a) < rank(b); });
@@ -211,6 +216,15 @@ std::vector<std::string> split_words(std::string_view text) {
     in_word = true;
   }
   return words;
+}
+
+bool same_stem(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  const auto shared =
+      static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin());
+  if (shared < a.size())
+    return shared >= 6 || (shared >= 4 && (a.substr(shared) == "ed" || b.substr(shared) == "ed"));
+  return a.size() == b.size() || (a.size() >= 3 && !is_digit(b.back())) || b.substr(shared) == "s";
 }
 
 Name parse_name(std::string_view text) {

@@ -53,6 +53,11 @@ enum class Statistic : std::uint8_t {
   iqr,
 };
 
+/// Whether the statistic says how high values are, and is none of their extremes.
+constexpr bool is_level(Statistic statistic) {
+  return statistic == Statistic::mean || statistic == Statistic::median || statistic == Statistic::percentile;
+}
+
 /// A key or a short text, split into lower-case words at punctuation and at changes of case.
 struct Name {
   std::vector<std::string> words;
@@ -76,6 +81,8 @@ struct Name {
 Name parse_name(std::string_view text);
 /// "medianTTFT_ms" gives {"median", "ttft", "ms"}. Digits stay with the letters before them, as in "sha256".
 std::vector<std::string> split_words(std::string_view text);
+/// "token" and "tok", "passed" and "pass", "compressed" and "compression".
+bool same_stem(std::string_view a, std::string_view b);
 /// The lists that were declared but that no file in rules/vocabulary/ defines.
 std::vector<std::string> undefined_word_lists();
 

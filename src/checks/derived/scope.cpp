@@ -12,16 +12,6 @@ constexpr std::size_t k_most_leaves = 96;
 constexpr std::size_t k_most_fields = 128;
 constexpr std::uint8_t k_highest_level = 3;
 
-/// "token" and "tok", "passed" and "pass", "compressed" and "compression".
-bool same_stem(std::string_view a, std::string_view b) {
-  if (a.size() > b.size()) std::swap(a, b);
-  const auto shared =
-      static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin()).first - a.begin());
-  if (shared < a.size())
-    return shared >= 6 || (shared >= 4 && (a.substr(shared) == "ed" || b.substr(shared) == "ed"));
-  return a.size() == b.size() || (a.size() >= 3 && !is_digit(b.back())) || b.substr(shared) == "s";
-}
-
 bool are_synonyms(const Name& a, const Name& b) {
   const auto both = [&](const WordList& list) { return a.is(list) && b.is(list); };
   return both(k_good_words) || both(k_bad_words) || both(k_token_words) || both(k_request_words) ||

@@ -21,10 +21,11 @@ float prior_bits(const Option& option) {
   return by_name - (is_guess(option.variation) ? 10.0F : option.variation == Variation::plain ? 0.0F : 1.0F);
 }
 
-void count_match(Tally& tally, const Match& match, const Samples& samples) {
+void count_match(Tally& tally, const Block& block, const Option& option, std::size_t claim) {
+  const Match& match = option.matches[claim];
   tally.bits += match.bits;
   if (!match) ++tally.misses;
-  if (match && samples.varies()) ++tally.hits;
+  if (match && option.samples.can_show(block.claims[claim].statistic)) ++tally.hits;
 }
 
 std::uint64_t twin_key(const Block& block, const Option& option, const Stated& stated) {
@@ -129,10 +130,10 @@ void Bindings::count_support() {
     if (option.fits(blocks_[b]) && !blocks_[b].first().tentative) takers_.emplace(samples_key(option), b);
     for (std::size_t c = 0; c < option.matches.size(); ++c) {
       const Stated& stated = blocks_[b].claims[c];
-      count_match(tallies_[twin_key(blocks_[b], option, stated)], option.matches[c], option.samples);
-      count_match(tallies_[cousin_key(option, stated.statistic)], option.matches[c], option.samples);
+      count_match(tallies_[twin_key(blocks_[b], option, stated)], blocks_[b], option, c);
+      count_match(tallies_[cousin_key(option, stated.statistic)], blocks_[b], option, c);
       if (!stated.tentative || option.matches[c])
-        count_match(tallies_[cousin_key(option, Statistic::none)], option.matches[c], option.samples);
+        count_match(tallies_[cousin_key(option, Statistic::none)], blocks_[b], option, c);
     }
   }
 }
@@ -150,7 +151,7 @@ Support Bindings::support(std::size_t b, std::size_t claim) const {
   if (!stated.tentative) --support.rows.misses;
   for (std::size_t c = 0; c < block.claims.size(); ++c) {
     if (c != claim && (option.matches[c] || !block.claims[c].tentative))
-      count_match(support.block, option.matches[c], option.samples);
+      count_match(support.block, block, option, c);
   }
   return support;
 }

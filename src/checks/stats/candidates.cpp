@@ -62,6 +62,15 @@ void add_field_labels(const Receipt& receipt, Value object, View& view) {
   }
 }
 
+/// The one of `words` that names the statistic of `name`; empty if there is none.
+std::string_view word_for(const Receipt& receipt, const Name& name, const auto& words) {
+  for (const std::string_view word : words) {
+    const Name& meaning = receipt.name(word);
+    if (meaning.statistic == name.statistic && meaning.fraction == name.fraction) return word;
+  }
+  return {};
+}
+
 Words own_words(const Receipt& receipt, const Block& block) {
   const Stated& first = block.first();
   Words words;
@@ -69,6 +78,8 @@ Words own_words(const Receipt& receipt, const Block& block) {
     const Name& name = receipt.name(step);
     if (step != first.named || name.statistic != Statistic::none)
       add_words(receipt, name, step == first.named, words);
+    if (step != first.named && is_summary(name.statistic))
+      insert_word(words, word_for(receipt, name, name.words));
   }
   return words;
 }
@@ -130,8 +141,7 @@ class Proposer {
     const bool named_as_samples = name.has(k_sample_words) || name.unit.dimension != Dimension::none ||
                                   !words.empty() || receipt_.is_time(list);
     if (!named_as_samples || list.at(0).is_array()) cap(candidate, Confidence::likely);
-    const bool keyed_by_variant =
-        std::find(view_.keys.begin(), view_.keys.end(), list.key_id()) != view_.keys.end();
+    const bool keyed_by_variant = is_variant(list);
     candidate.row_set = combine(combine(view_.level, candidate.distance),
                                 view_.level > 0 || keyed_by_variant ? list.parent().key_id() : 0);
     candidate.recipe = combine(candidate.row_set, keyed_by_variant ? 0 : list.key_id());
@@ -141,13 +151,19 @@ class Proposer {
   void propose_columns(const Pool& pool, RowIndex& index) {
     int distance = pool.nested ? 1 : 0;
     bool selected = false;
-    const Words path = path_words(pool.container, distance, selected);
+    const Words whole_path = path_words(pool.container, distance, selected);
     for (const Selection& selection : index.select(view_.labels)) {
       Words claim = view_.words;
-      for (const std::string_view used : selection.used) erase_words_of(receipt_, used, claim);
+      Words path = whole_path;
+      for (const std::string_view used : selection.used) {
+        erase_words_of(receipt_, used, claim);
+        erase_words_of(receipt_, used, path);
+      }
       const bool mixed = index.is_mixed(*selection.rows);
-      std::uint64_t row_set = combine(combine(view_.level, distance), pool.container.key_id());
+      std::uint64_t row_set =
+          combine(combine(view_.level, distance), is_variant(pool.container) ? 0 : pool.container.key_id());
       for (const std::size_t column : selection.columns) row_set = combine(row_set, column);
+      if (selection.columns.empty()) row_set = combine(row_set, selection.used.size());
       for (const Column& column : index.table().columns) {
         Candidate candidate{.container = pool.container,
                             .file = pool.file,
@@ -155,10 +171,13 @@ class Proposer {
                             .column = &column,
                             .distance = distance,
                             .row_set = row_set};
-        if (!describe_column(candidate, selection, claim, path, selected || !selection.columns.empty()))
+        if (!describe_column(candidate, selection, claim, path,
+                             selected || !selection.columns.empty() || !selection.used.empty()))
           continue;
         if (mixed || pool.nested || pool.container.is_object() || column.kind == Kind::array)
           cap(candidate, Confidence::likely);
+        // A row called "mean" often holds sums and ratios of means too.
+        if (pool.has_own_summary) cap(candidate, Confidence::doubtful);
         // The like summaries of other cases are no samples of this one.
         const bool named =
             candidate.confidence != Confidence::doubtful && candidate.likeness >= Likeness::equivalent;
@@ -170,14 +189,24 @@ class Proposer {
   }
 
  private:
+  /// Whether the member has a key of the block's own, so that like blocks have theirs under other keys.
+  bool is_variant(Value member) const {
+    return std::find(view_.keys.begin(), view_.keys.end(), member.key_id()) != view_.keys.end();
+  }
+
+  /// Whether the member's key is the value of a field beside the block.
+  bool is_label(Value member) const {
+    const std::uint64_t hash = label_hash(member.key());
+    return std::any_of(view_.labels.begin(), view_.labels.end(),
+                       [&](const Label& label) { return label.hash == hash && !label.key.empty(); });
+  }
+
   /// `selected` is set if a key on the path is a label of the block, which then counts as no difference.
   Words path_words(Value container, int& distance, bool& selected) const {
     Words words;
     distance += view_.level;
     for (Value step = container; step && step != view_.scope; step = step.parent()) {
-      const std::uint64_t hash = label_hash(step.key());
-      if (std::any_of(view_.labels.begin(), view_.labels.end(),
-                      [&](const Label& l) { return l.hash == hash && !l.key.empty(); })) {
+      if (is_label(step)) {
         selected = true;
       } else {
         add_words(receipt_, receipt_.name(step), false, words);
@@ -189,6 +218,13 @@ class Proposer {
 
   void rate(Candidate& candidate, const Words& claim, const Words& samples, bool selected) const {
     candidate.likeness = compare_words(receipt_, claim, samples);
+    if (block_.is_warm && candidate.likeness < Likeness::contained) {
+      // The warm runs may be all but the first of these.
+      Words rest = claim;
+      std::erase_if(rest,
+                    [&](std::string_view word) { return receipt_.name(word).is(k_after_warmup_words); });
+      candidate.likeness = std::min(compare_words(receipt_, rest, samples), Likeness::contained);
+    }
     candidate.shared_words =
         static_cast<std::size_t>(std::count_if(claim.begin(), claim.end(), [&](std::string_view word) {
           return std::binary_search(samples.begin(), samples.end(), word);
@@ -219,11 +255,19 @@ class Proposer {
     Words words;
     candidate.recipe = candidate.row_set;
     for (Value step = cell; step != table.rows[*filled]; step = step.parent()) {
+      if (view_.in_row && is_label(step)) {
+        selected = true;
+        continue;
+      }
       const Name& name = receipt_.name(step);
       add_words(receipt_, name, false, words);
-      if (is_summary(name.statistic) ||
-          (name.statistic != Statistic::none && name.subject.empty() && name.statistic != Statistic::sum))
-        candidate.summarises = name.statistic;
+      const bool summarises =
+          is_summary(name.statistic) ||
+          (name.statistic != Statistic::none && name.subject.empty() && name.statistic != Statistic::sum);
+      // For "avg_p99_ms", each row's `p99_ms` is a sample like any other.
+      const std::string_view inner = summarises ? word_for(receipt_, name, claim) : "";
+      insert_word(words, inner);
+      if (summarises && inner.empty()) candidate.summarises = name.statistic;
       candidate.recipe = combine(candidate.recipe, step.key_id());
     }
     // One row of a like table is a copy of the value, not its samples.
@@ -234,8 +278,7 @@ class Proposer {
     for (const std::string_view word : path) {
       const bool told = std::binary_search(claim.begin(), claim.end(), word) ||
                         candidate.distance > view_.level || receipt_.name(word).is(k_warmup_words);
-      if (told && !std::binary_search(words.begin(), words.end(), word))
-        words.insert(std::lower_bound(words.begin(), words.end(), word), word);
+      if (told) insert_word(words, word);
     }
     rate(candidate, claim, words, selected);
     // Rows that are not named as repetitions may be different cases, of which the statistic covers only some.
@@ -261,7 +304,8 @@ void rank(std::vector<Candidate>& candidates) {
   const auto merit = [](const Candidate& c) {
     const bool raw = c.summarises == Statistic::none && c.confidence != Confidence::doubtful &&
                      c.likeness >= Likeness::equivalent;
-    return std::tuple(raw, c.confidence, c.likeness, c.shared_words, c.selection.columns.size(), -c.distance);
+    return std::tuple(raw, c.confidence, c.likeness, c.shared_words,
+                      std::max(c.selection.columns.size(), c.selection.used.size()), -c.distance);
   };
   std::stable_sort(candidates.begin(), candidates.end(),
                    [&](const Candidate& a, const Candidate& b) { return merit(a) > merit(b); });
@@ -317,10 +361,12 @@ std::vector<Candidate> CandidateFinder::all(const Block& block) {
   View view = own_view(receipt_, block);
   const auto propose = [&](const Pool* pool) {
     if (std::find(seen.begin(), seen.end(), pool) != seen.end() ||
-        is_above(pool->container, block.first().value))
+        is_above(pool->container, block.first().value) != pool->has_own_summary)
       return;
     seen.push_back(pool);
-    if (pool->container.parent() == view.scope && is_peer(pool->container, view.left)) return;
+    if (!pool->has_own_summary && pool->container.parent() == view.scope &&
+        is_peer(pool->container, view.left))
+      return;
     Proposer proposer(receipt_, block, view, found);
     if (pool->table == nullptr) {
       proposer.propose_list(pool->container, pool->file);

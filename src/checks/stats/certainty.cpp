@@ -136,6 +136,8 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
   const Candidate& candidate = option.candidate;
   const bool systematic = support.twins.misses > 0 && support.twins.misses >= support.twins.hits;
   const bool by_twins = is_reliable(support.twins, 2);
+  const bool by_sharp_twin = support.twins.hits > 0 && support.twins.misses == 0 &&
+                             support.twins.bits > k_convincing_bits && is_near(stated, match, 1.5);
   const bool by_block =
       support.block.bits >= k_convincing_bits / 2 && support.block.hits > support.block.misses;
 
@@ -145,8 +147,9 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
   if (stated.tentative && !(extreme && beside_list && !may_be_a_limit(receipt_, stated, match))) {
     const bool by_rows = extreme ? is_reliable(support.rows, 1) && !may_be_a_limit(receipt_, stated, match)
                                  : is_reliable(support.cousins, 2) && !receipt_.is_time(stated.value);
-    return by_twins || (by_rows && !systematic && candidate.likeness >= Likeness::equivalent &&
-                        is_near(stated, match, 2))
+    return by_twins || by_sharp_twin ||
+                   (by_rows && !systematic && candidate.likeness >= Likeness::equivalent &&
+                    is_near(stated, match, 2))
                ? std::optional(Severity::warning)
                : std::nullopt;
   }
@@ -185,7 +188,11 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
       ((by_twins && support.twins.misses == 0 && support.twins.hits >= 3) ||
        (by_block && support.block.hits >= 3 && support.block.misses == 0)))
     return Severity::error;
-  if (by_twins || (by_block && (named || support.block.hits >= 2))) return Severity::warning;
+  // Whatever the names, a statistic that fits to many digits shows which samples its block is about.
+  const bool sharply =
+      support.block.bits > k_convincing_bits && support.block.misses == 0 && is_near(stated, match, 1.5);
+  if (by_twins || by_sharp_twin || (by_block && (named || sharply || support.block.hits >= 2)))
+    return Severity::warning;
   const bool supported =
       support.twins.bits > 0 || support.block.bits > 0 || support.rows.hits > support.rows.misses;
   const bool plausible =

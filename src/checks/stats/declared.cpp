@@ -20,17 +20,18 @@ std::optional<Declared::Role> role_of(const Receipt& receipt, const Name& name) 
       (name.statistic != Statistic::none && name.statistic != Statistic::sum))
     return std::nullopt;
   if (name.has(k_warmup_words)) return Declared::Role::warmups;
-  if (!name.has(k_repetition_words)) {
-    return name.is(k_maybe_repetition_words) ? std::optional(Declared::Role::maybe_repetitions)
-                                             : std::nullopt;
-  }
+  const auto says_only = [&](const WordList& list) {
+    return name.is(list) ||
+           (name.has(list) && std::all_of(name.words.begin(), name.words.end(), [&](const std::string& word) {
+              const Name& meaning = receipt.name(word);
+              return meaning.is(list) || meaning.is(k_plain_count_words) || word == "sample";
+            }));
+  };
+  if (!name.has(k_repetition_words))
+    return says_only(k_maybe_repetition_words) ? std::optional(Declared::Role::maybe_repetitions)
+                                               : std::nullopt;
   // "inner_repeats" and "failed_runs" count something else.
-  const bool plain =
-      name.is(k_repetition_words) ||
-      std::all_of(name.words.begin(), name.words.end(), [&](const std::string& word) {
-        const Name& meaning = receipt.name(word);
-        return meaning.is(k_repetition_words) || meaning.is(k_plain_count_words) || word == "sample";
-      });
+  const bool plain = says_only(k_repetition_words);
   return plain && name.statistic == Statistic::none ? Declared::Role::repetitions
                                                     : Declared::Role::maybe_repetitions;
 }

@@ -109,7 +109,7 @@ class Judge {
       leave_open(block, stated, "the receipt holds no samples for it");
     } else if (option->matches[c]) {
       // A limit that the samples happen to reach is still no claim.
-      if (!stated.tentative || option->samples.varies())
+      if (!stated.tentative || option->samples.can_show(stated.statistic))
         ledger_.verified(rule_of(stated.statistic), stated.value);
     } else if (option->samples.values().empty()) {
       report_empty(block, stated, *option);

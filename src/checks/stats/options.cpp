@@ -163,7 +163,10 @@ void OptionMaker::vary(const Block& block, Option& plain, std::vector<Option>& o
   offer(by_count ? Variation::without_counted_warmups : Variation::without_declared_warmups, after(warmups),
         warmups, by_count);
   const std::vector<double>& sorted = plain.samples.sorted();
-  if (sorted.size() >= 3 && warmups != 1) offer(Variation::without_first, after(1), 1);
+  const bool named_warm = block.is_warm && plain.candidate.likeness < Likeness::equivalent;
+  if (sorted.size() >= 3 && warmups != 1)
+    offer(named_warm ? Variation::without_counted_warmups : Variation::without_first, after(1), 1,
+          named_warm);
   if (sorted.size() >= 4) {
     offer(Variation::without_extremes, without_both_extremes(plain.samples));
     const double q1 = quantile_of_sorted(sorted, 0.25);

@@ -12,7 +12,7 @@ namespace benchaudit::stats {
 
 enum class Variation : std::uint8_t {
   plain,                    ///< Without rows marked as warm-ups.
-  without_counted_warmups,  ///< The list is as long as the warm-ups and the repetitions together.
+  without_counted_warmups,  ///< The declared counts, or a name such as "warm_p50", show them in the list.
   with_warmups,
   without_failures,
   without_declared_warmups,

@@ -9,7 +9,7 @@
 namespace benchaudit::stats {
 namespace {
 
-constexpr int k_deepest_pool = 4;
+constexpr int k_deepest_pool = 5;
 constexpr std::size_t k_most_pools = 48;
 
 bool holds_only_numbers(Value list, int depth) {
@@ -43,6 +43,21 @@ const Table* Pools::table_of(Value container) const {
 }
 
 void Pools::add_table(const Table& table, const std::string& file, std::vector<const Pool*>& found) {
+  const auto is_summary_row = [&](Value row) {
+    const Name& key = receipt_.name(row);
+    return key.subject.empty() && (key.statistic == Statistic::mean || key.statistic == Statistic::median ||
+                                   key.statistic == Statistic::geometric_mean);
+  };
+  // The entries of `"mean": {...}` are results, and the samples of nothing.
+  if (table.container.is_object() && is_summary_row(table.container)) return;
+  if (table.container.is_object() && std::any_of(table.rows.begin(), table.rows.end(), is_summary_row)) {
+    std::vector<Value> rows = table.rows;
+    std::erase_if(rows, [&](Value row) { return receipt_.name(row).statistic != Statistic::none; });
+    if (rows.size() < 2) return;
+    const Table& cases = own_tables_.emplace_back(make_table({}, std::move(rows)));
+    found.push_back(&pools_.emplace_back(Pool{table.container, &cases, false, file, true}));
+    return;
+  }
   found.push_back(&pools_.emplace_back(Pool{table.container, &table, false, file}));
   if (table.rows.size() < 2) return;
   for (const Column& column : table.columns) {

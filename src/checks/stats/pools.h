@@ -15,6 +15,8 @@ struct Pool {
   const Table* table = nullptr;  ///< Null for a list of numbers.
   bool nested = false;           ///< Its rows were gathered from a list inside each row of `container`.
   std::string file;              ///< The neighbouring file that holds it, if it is not this one.
+  bool has_own_summary =
+      false;  ///< Its rows are the samples of a row such as `mean` among them, and of no other.
 };
 
 /// A list of numbers, or of lists of numbers, that its key does not rule out as samples. It may be empty.

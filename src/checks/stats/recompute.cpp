@@ -146,7 +146,7 @@ Interval over_rounded_samples(const Stated& stated, const Samples& samples, doub
   std::vector<double> highs;
   double widest = 0;
   for (const Value sample : samples.values()) {
-    const bool exact = sample.is_integer() && stated.unit == Unit{Dimension::size, 1};
+    const bool exact = sample.is_integer() && (stated.adds_counts || stated.unit == Unit{Dimension::size, 1});
     const double radius = exact ? 0 : half_unit(sample) * k_open;
     lows.push_back(sample.number() - radius);
     highs.push_back(sample.number() + radius);

@@ -18,6 +18,10 @@ class Samples {
   /// Empty if a sample is NaN.
   const std::vector<double>& sorted() const { return sorted_; }
   bool varies() const { return !sorted_.empty() && sorted_.front() < sorted_.back(); }
+  /// Whether a fit tells `statistic` from a copy of a sample.
+  bool can_show(Statistic statistic) const {
+    return varies() || (statistic == Statistic::sum && sorted_.size() > 1 && sorted_.front() != 0);
+  }
   double coarsest_half_unit() const;
   /// In run order.
   std::vector<double> numbers() const;

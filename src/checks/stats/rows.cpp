@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t k_most_groupings = 128;
 constexpr std::size_t k_longest_label = 24;
 
+bool is_separator(char c) {
+  return c == '-' || c == '_' || c == ' ';
+}
+
 }  // namespace
 
 RowIndex::RowIndex(const Receipt& receipt, const Table& table)
@@ -77,6 +81,27 @@ void RowIndex::add_selection(const std::vector<std::pair<std::size_t, const Labe
   selections.push_back(std::move(selection));
 }
 
+/// The rows "fast-cold-1" and "fast-cold-2" of a map are runs of "fast" and of "fast-cold".
+void RowIndex::select_by_key(const std::vector<Label>& labels, std::vector<Selection>& selections) {
+  if (!by_key_) {
+    by_key_.emplace();
+    for (const std::uint32_t row : all_) {
+      const std::string_view key = table_.rows[row].key();
+      const std::size_t stem = key.find_last_not_of("0123456789") + 1;
+      if (stem == 0 || stem == key.size() || stem > 2 * k_longest_label) continue;
+      for (std::size_t end = 1; end <= stem; ++end) {
+        if (is_separator(key[end - 1]) || (end < stem && !is_separator(key[end]))) continue;
+        (*by_key_)[label_hash(key.substr(0, end))].push_back(row);
+      }
+    }
+  }
+  for (const Label& label : labels) {
+    const auto group = label.is_text ? by_key_->find(label.hash) : by_key_->end();
+    if (group != by_key_->end() && group->second.size() < all_.size())
+      selections.push_back({.rows = &group->second, .used = {label.text}});
+  }
+}
+
 std::vector<Selection> RowIndex::select(const std::vector<Label>& labels) {
   std::vector<Selection> selections{{.rows = &all_}};
   if (labels.empty()) return selections;
@@ -117,6 +142,7 @@ std::vector<Selection> RowIndex::select(const std::vector<Label>& labels) {
     return pair.second->key != document.key(table_.columns[pair.first].path.back());
   });
   add_selection(by_key, selections);
+  if (table_.container.is_object()) select_by_key(labels, selections);
   return selections;
 }
 

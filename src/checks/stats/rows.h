@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -42,6 +43,7 @@ class RowIndex {
   using Groups = std::unordered_map<std::uint64_t, std::vector<std::uint32_t>>;
   const Groups& groups_by(const std::vector<std::size_t>& columns);
   bool marks_warmup(Value cell) const;
+  void select_by_key(const std::vector<Label>& labels, std::vector<Selection>& selections);
   void add_selection(const std::vector<std::pair<std::size_t, const Label*>>& chosen,
                      std::vector<Selection>& selections);
 
@@ -50,6 +52,7 @@ class RowIndex {
   std::vector<std::uint32_t> all_;
   std::vector<std::size_t> warmup_columns_;
   std::map<std::vector<std::size_t>, Groups> groups_;
+  std::optional<Groups> by_key_;
 };
 
 }  // namespace benchaudit::stats

@@ -38,7 +38,7 @@ void Searcher::find_options(const Block& block, std::vector<Option>& options) {
   });
   if (options.size() == 1 && options.front().fits(block)) {
     const Candidate& found = options.front().candidate;
-    const bool whole_column = found.index != nullptr && found.selection.columns.empty() &&
+    const bool whole_column = found.index != nullptr && found.selection.rows == &found.index->all() &&
                               found.index->table().container == found.container;
     if (whole_column && found.container.parent() == block.owner && found.confidence != Confidence::doubtful)
       past.list = found;
@@ -81,7 +81,9 @@ bool Searcher::try_candidate(const Block& block, Candidate candidate, std::vecto
   spent_ += 20 + size * block.claims.size();
   // The midpoint of a pair of bounds is a mean too.
   if (size == 0 || (!related && size < 3)) return false;
-  const bool fits = option.fits(block);
+  // Leaving out the first sample may explain a warm statistic better than an unusual method does.
+  const bool fits =
+      option.fits(block) && !(block.is_warm && option.candidate.likeness < Likeness::equivalent);
   const bool raw = option.candidate.summarises == Statistic::none;
   if (!fits && related && (raw || option.candidate.distance == 0) && spent_ < budget_) {
     maker_.vary(block, option, options);

@@ -10,9 +10,10 @@ namespace {
 
 const WordList k_fastest_words("stats.fastest");
 const WordList k_slowest_words("stats.slowest");
+const WordList k_speed_words("stats.of_speed");
 const WordList k_percentile_map_words("stats.percentile_maps");
 
-constexpr int k_deepest_inheritance = 3;
+constexpr int k_deepest_inheritance = 5;
 
 bool is_extreme(Statistic statistic) {
   return statistic == Statistic::minimum || statistic == Statistic::maximum;
@@ -25,9 +26,10 @@ bool may_be_a_quantity(const Name& name) {
          !name.subject.empty();
 }
 
-/// Under `medians`, even a bare "total" is a quantity.
-bool can_inherit(const Name& name) {
-  return name.statistic == Statistic::none || name.statistic == Statistic::sum || may_be_a_quantity(name);
+/// Under `medians`, even a bare "total" is a quantity, and `p99_wait_ms` is the median of each run's own.
+bool can_inherit(const Name& name, const Name& lender) {
+  return name.statistic == Statistic::none || name.statistic == Statistic::sum || may_be_a_quantity(name) ||
+         (is_level(name.statistic) && !name.subject.empty() && lender.subject.empty());
 }
 
 bool names_a_statistic(const Name& name) {
@@ -71,9 +73,10 @@ class BlockFinder {
         add_percentiles(member, first_block);
       return;
     }
-    if (!member.is_number() || (can_inherit(name) && inherits(member))) return;
+    if (!member.is_number() || inherits(member)) return;
     if (name.statistic == Statistic::none) {
-      if (name.ends_with(k_percentile_map_words) || !receipt_.is_time(member)) return;
+      if (name.ends_with(k_percentile_map_words) || !(receipt_.is_time(member) || name.is(k_speed_words)))
+        return;
       stated.statistic = name.has(k_fastest_words) ? Statistic::minimum : Statistic::maximum;
       stated.tentative = true;
     }
@@ -85,7 +88,7 @@ class BlockFinder {
                      std::size_t first_block) {
     for (const Value child : object) {
       const Name& name = receipt_.name(child);
-      if (!can_inherit(name) || name.has(k_interval_words)) continue;
+      if (!can_inherit(name, receipt_.name(stated.named)) || name.has(k_interval_words)) continue;
       const std::uint64_t below = name.subject.empty() && name.statistic == Statistic::none &&
                                           child.is_number() && name.unit == Unit{}
                                       ? quantity
@@ -119,10 +122,14 @@ class BlockFinder {
   }
 
   bool inherits(Value value) const {
+    const Name& own = receipt_.name(value);
+    if (own.subject.empty() && own.statistic != Statistic::none && own.statistic != Statistic::sum)
+      return false;
     for (int level = 0; level < k_deepest_inheritance && value.parent().is_object(); ++level) {
       value = value.parent();
       const Name& name = receipt_.name(value);
-      if (name.statistic != Statistic::none && !may_be_a_quantity(name)) return true;
+      if (name.statistic != Statistic::none && !may_be_a_quantity(name) && can_inherit(own, name))
+        return true;
     }
     return false;
   }
@@ -142,6 +149,8 @@ class BlockFinder {
   void add(Stated stated, std::uint64_t quantity, std::size_t first_block, Value owner = {}) {
     constexpr std::size_t k_look_back = 64;
     stated.unit = receipt_.unit(stated.value);
+    stated.adds_counts = stated.statistic == Statistic::sum && stated.value.is_integer() &&
+                         stated.unit == Unit{} && !receipt_.is_time(stated.value);
     const bool relative = stated.statistic == Statistic::cv || stated.statistic == Statistic::variance;
     const Dimension dimension = relative ? Dimension::none : stated.unit.dimension;
     const std::size_t oldest = std::max(first_block, blocks_.size() - std::min(blocks_.size(), k_look_back));
@@ -174,15 +183,14 @@ class BlockFinder {
     for (std::size_t i = first_block; i < blocks_.size(); ++i) {
       Block& block = blocks_[i];
       block.family = combine(combine(shape, block.first().named.key_id()), block.first().value.key_id());
+      block.is_warm = receipt_.name(block.first().named).has(k_after_warmup_words);
       block.is_limit = among_limits || receipt_.name(block.first().named).has(k_limit_words);
     }
   }
 
   void mark_tentative(Block& block) const {
-    const bool has_centre = std::any_of(block.claims.begin(), block.claims.end(), [](const Stated& s) {
-      return s.statistic == Statistic::mean || s.statistic == Statistic::median ||
-             s.statistic == Statistic::percentile;
-    });
+    const bool has_centre = std::any_of(block.claims.begin(), block.claims.end(),
+                                        [](const Stated& s) { return is_level(s.statistic); });
     const bool has_both_ends =
         block.find(Statistic::minimum) != nullptr && block.find(Statistic::maximum) != nullptr;
     // Without a median or a high percentile beside them, "q1" and "p10" are as often queries and process

@@ -15,6 +15,7 @@ struct Stated {
   /// The word often means something else ("total_time", a lone "max_tokens"), so it is a claim only if it
   /// fits.
   bool tentative = false;
+  bool adds_counts = false;  ///< A sum of whole things, which no rounding has touched.
   double fraction = 0;
   Unit unit;
 };
@@ -26,6 +27,7 @@ struct Block {
   std::uint64_t quantity = 0;  ///< Equal for blocks that name the same thing within their owners.
   std::uint64_t family = 0;    ///< Equal for like blocks in like objects: the same code wrote them.
   bool is_limit = false;       ///< Named as, or found among, targets and settings.
+  bool is_warm = false;        ///< Named as being of the runs after the first.
 
   const Stated& first() const { return claims.front(); }
   const Stated* find(Statistic statistic) const;

@@ -11,14 +11,10 @@ const WordList k_structural_words("stats.structural");
 const WordList k_elapsed_words("stats.elapsed");
 const WordList k_qualifier_words("stats.qualifiers");
 
-void insert_word(Words& words, std::string_view word) {
-  const auto at = std::lower_bound(words.begin(), words.end(), word);
-  if (at == words.end() || *at != word) words.insert(at, word);
-}
-
 struct Surplus {
   std::size_t words = 0;
-  std::size_t telling = 0;  ///< Those that are more than a way to say "time".
+  std::size_t telling = 0;   ///< Those that are more than a way to say "time".
+  std::size_t abridged = 0;  ///< Of those, the ones whose stem the other name has: "acc" and "accuracy".
   bool qualifies = false;
 };
 
@@ -28,13 +24,22 @@ Surplus surplus(const Receipt& receipt, const Words& of, const Words& over) {
     if (std::binary_search(over.begin(), over.end(), word)) continue;
     const Name& meaning = receipt.name(word);
     ++extra.words;
-    if (!meaning.is(k_elapsed_words)) ++extra.telling;
+    const auto has_its_stem = [&](std::string_view other) { return same_stem(word, other); };
+    if (!meaning.is(k_elapsed_words)) {
+      ++extra.telling;
+      extra.abridged += std::any_of(over.begin(), over.end(), has_its_stem) ? 1 : 0;
+    }
     extra.qualifies = extra.qualifies || meaning.is(k_qualifier_words);
   }
   return extra;
 }
 
 }  // namespace
+
+void insert_word(Words& words, std::string_view word) {
+  const auto at = std::lower_bound(words.begin(), words.end(), word);
+  if (!word.empty() && (at == words.end() || *at != word)) words.insert(at, word);
+}
 
 void add_words(const Receipt& receipt, const Name& name, bool is_statistic, Words& words) {
   for (const std::string& word : name.subject) {
@@ -51,7 +56,8 @@ Likeness compare_words(const Receipt& receipt, const Words& claim, const Words& 
   const Surplus in_claim = surplus(receipt, claim, samples);
   const Surplus in_samples = surplus(receipt, samples, claim);
   if (in_claim.telling + in_samples.telling == 0) return Likeness::equivalent;
-  if ((in_claim.telling == 0 || in_samples.telling == 0) && !in_claim.qualifies && !in_samples.qualifies) {
+  if ((in_claim.telling == in_claim.abridged || in_samples.telling == in_samples.abridged) &&
+      !in_claim.qualifies && !in_samples.qualifies) {
     return Likeness::contained;
   }
   return in_claim.words < claim.size() ? Likeness::overlapping : Likeness::unrelated;

@@ -12,6 +12,7 @@ namespace benchaudit::stats {
 inline const WordList k_sample_words("stats.samples");
 inline const WordList k_not_sample_words("stats.not_samples");
 inline const WordList k_warmup_words("stats.warmup");
+inline const WordList k_after_warmup_words("stats.after_warmup");
 inline const WordList k_limit_words("stats.limits");
 inline const WordList k_interval_words("stats.interval");
 inline const WordList k_interval_low_words("stats.interval_low");
@@ -20,6 +21,7 @@ inline const WordList k_interval_high_words("stats.interval_high");
 /// Sorted and without repeats. The text belongs to the receipt's names.
 using Words = std::vector<std::string_view>;
 
+void insert_word(Words& words, std::string_view word);
 /// Adds what `name` says of the quantity. A key that is not read as a statistic keeps its "max" or "total".
 void add_words(const Receipt& receipt, const Name& name, bool is_statistic, Words& words);
 

@@ -117,6 +117,72 @@ TEST_CASE("warm-ups are left out") {
                "2.9");
 }
 
+TEST_CASE("a tree of medians mirrors a tree of samples") {
+  check_layout(
+      R"({"samples": {"old": {"gui": {"a.pdf": [{"open_ms": 21.31}, {"open_ms": 25.17}, {"open_ms": 22.93}],
+                                               "b.pdf": [{"open_ms": 41.77}, {"open_ms": 45.29}, {"open_ms": 42.11}]}}},
+                   "medians": {"old": {"gui": {"a.pdf": {"open_ms": 22.93}, "b.pdf": {"open_ms": @}}}}})",
+      "/medians/old/gui/b.pdf/open_ms", "42.11", "43.37", Severity::warning);
+}
+
+TEST_CASE("each run's own statistic may be the sample of another") {
+  const std::string trials =
+      R"("trials": [{"p95_ms": 101.3, "wait_p99_ms": 7.1}, {"p95_ms": 98.6, "wait_p99_ms": 9.4},
+                                           {"p95_ms": 110.2, "wait_p99_ms": 8.3}])";
+  check_layout("{" + trials + R"(, "avg_p95_ms": @})", "/avg_p95_ms", "103.4", "106.5");
+  check_layout("{" + trials + R"(, "min_p95_ms": 98.6, "max_p95_ms": @})", "/max_p95_ms", "110.2", "113.5");
+  check_layout("{" + trials + R"(, "median": {"p99_wait_ms": @}})", "/median/p99_wait_ms", "8.3", "8.9");
+}
+
+TEST_CASE("a wrong value does not move to the rows of the variant beside it") {
+  check_layout(R"({"raw": {"cut": [{"gap_s": 5.8711323}, {"gap_s": 5.5214550}, {"gap_s": 5.9755365}],
+                           "hang": [{"gap_s": 8.1812357}, {"gap_s": 8.2506809}, {"gap_s": 7.5812861}]},
+                   "median": {"cut": {"gap_s": @}, "hang": {"gap_s": 8.1812357}}})",
+               "/median/cut/gap_s", "5.8711323", "6.0472663");
+}
+
+TEST_CASE("numbered keys are the runs of the group that they start with") {
+  check_layout(
+      R"({"runs": {"old-run-1": {"fps": 31.27}, "old-run-2": {"fps": 33.91}, "old-run-3": {"fps": 32.44},
+                            "new-run-1": {"fps": 51.63}, "new-run-2": {"fps": 55.08}, "new-run-3": {"fps": 52.72}},
+                   "groups": {"old": {"median_fps": 32.44}, "new": {"median_fps": @}}})",
+      "/groups/new/median_fps", "52.72", "54.30", Severity::warning);
+}
+
+TEST_CASE("a row's label picks its column, under an abridged name too") {
+  check_layout(R"({"seeds": [{"beam": {"accuracy": 0.8123}, "greedy": {"accuracy": 0.6417}},
+                             {"beam": {"accuracy": 0.8345}, "greedy": {"accuracy": 0.6671}}],
+                   "table": [{"method": "beam", "acc_mean": 0.8234}, {"method": "greedy", "acc_mean": @}]})",
+               "/table/1/acc_mean", "0.6544", "0.6740", Severity::warning);
+}
+
+TEST_CASE("a warm statistic leaves out the first sample") {
+  check_layout(R"({"durations_ms": [597.45, 4.52, 3.94, 3.69, 3.78], "warm_mean_ms": @})", "/warm_mean_ms",
+               "3.9825", "4.1020", Severity::warning);
+}
+
+TEST_CASE("the name of a method is no part of the quantity") {
+  check_layout(R"({"latency_ms": [12.62, 6.51, 4.94], "p95_nearest_rank_ms": @})", "/p95_nearest_rank_ms",
+               "12.62", "14.00", Severity::warning);
+}
+
+TEST_CASE("a row called mean is held to the rows beside it, and to no other table") {
+  const std::string text =
+      R"({"x": {"a": {"s": 297.61, "calls": 5}, "b": {"s": 410.07, "calls": 7}, "c": {"s": 713.29, "calls": 12},
+                                     "mean": {"s": 473.657, "calls": 24}},
+                               "y": {"a": {"s": 281.13, "calls": 21}, "b": {"s": 650.94, "calls": 25}}})";
+  CHECK(audited(text).status("stats", "/x/mean/s") == "verified");
+  CHECK(audited(text).alarms("stats") == "");
+}
+
+TEST_CASE("a sum of counts is exact") {
+  const std::string text =
+      R"({"total_calls": @, "runs": [{"calls": 31}, {"calls": 47}, {"calls": 52}, {"calls": 18}]})";
+  CHECK(audited(replaced(text, "@", "148")).status("stats", "/total_calls") == "verified");
+  CHECK(audited(replaced(text, "@", "149")).status("stats", "/total_calls") != "verified");
+  CHECK(audited(replaced(text, "@", "149")).flags("derived/roll-up", "/total_calls", Severity::warning));
+}
+
 TEST_CASE("a summary table is checked against the raw rows beside it") {
   const Scene scene{
       .path = "out/sort-summary.csv",
