@@ -8,6 +8,7 @@ void check(Receipt& receipt) {
   if (receipt.covered("count")) return;
   check_samples(receipt);
   check_lengths(receipt);
+  check_labels(receipt);
   check_totals(receipt);
   check_grids(receipt);
 }

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "checks/count/parts.h"
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::count {
@@ -28,6 +29,8 @@ const WordList k_shortened_words("count.shortened");
 const WordList k_outcome_words("count.not_succeeded");
 const WordList k_repeat_words("count.repetitions");
 const WordList k_row_list_words("count.row_lists");
+const WordList k_identifying_words("count.row_numbers");
+const WordList k_case_words("count.totals");
 const WordList k_summary_words("count.summaries");
 
 constexpr std::size_t k_most_neighbours = 128;
@@ -36,6 +39,7 @@ struct Pairing {
   Value count;
   Value list;
   bool named = false;  ///< The count says that it is one, and names the list.
+  bool loose = false;  ///< Only a word of the list or of its rows ties the two together.
 };
 
 std::vector<std::string_view> counted_thing(const Receipt& receipt, const Name& name) {
@@ -62,7 +66,7 @@ class LengthChecker {
         lists.emplace(std::vector<std::string_view>(name.subject.begin(), name.subject.end()), key);
       }
     }
-    for (KeyId key = 1; key < document.key_count() && !lists.empty(); ++key) pair_key(key, lists);
+    for (KeyId key = 1; key < document.key_count(); ++key) pair_key(key, lists);
   }
 
  private:
@@ -88,7 +92,11 @@ class LengthChecker {
       if (!pairing.list && says_count && thing.size() == 1 &&
           receipt_.name(thing.front()).is(k_row_list_words))
         pairing.list = only_row_list(count);
-      if (pairing.list) pairings.push_back(pairing);
+      if (!pairing.list) pairing = {count, list_of_like_things(count, thing), false, true};
+      // `total_tokens` beside a list of numbers is their sum.
+      const bool adds_up = name.statistic == Statistic::sum && pairing.list.at(0).is_number() &&
+                           pairing.count.number() >= 2.0 * static_cast<double>(pairing.list.size());
+      if (pairing.list && !adds_up) pairings.push_back(pairing);
     }
     judge(pairings);
   }
@@ -122,6 +130,42 @@ class LengthChecker {
     return found;
   }
 
+  /// Whether the list's key, or a key of its rows, has the word: `per_query` or `[{"query_id": ...}]`.
+  bool holds_things(Value list, std::string_view thing) const {
+    const auto has_word = [&](Value member) {
+      const std::vector<std::string>& words = receipt_.name(member).subject;
+      return std::find(words.begin(), words.end(), thing) != words.end();
+    };
+    const auto identifies = [&](Value field) {
+      const Name& name = receipt_.name(field);
+      return (name.words.size() == 1 || name.ends_with(k_identifying_words)) && has_word(field);
+    };
+    return has_word(list) || Fields(list.at(0)).find(identifies);
+  }
+
+  /// The only list beside the count that holds its things; for a bare `n` or `runs`, the only one that could.
+  Value list_of_like_things(Value count, const std::vector<std::string_view>& thing) const {
+    const bool bare = receipt_.name(count).is(k_number_of_words);
+    const bool of_runs = receipt_.name(count).is(k_repeat_words) || receipt_.name(count).is(k_case_words);
+    if (!bare && !of_runs && thing.size() != 1) return {};
+    const auto may_hold = [&](Value list) {
+      if (bare) return list.at(0).is_object();
+      if (of_runs && list.parent() == count.parent() &&
+          (!list.at(0).is_string() || count.parent().parent().is_array()))
+        return true;
+      return thing.size() == 1 && holds_things(list, thing.front());
+    };
+    Value found;
+    for (const Value scope : scopes(count)) {
+      for (const Value member : scope) {
+        if (!member.is_array() || member.size() < 2 || !may_hold(member)) continue;
+        if (found && found.size() != member.size()) return {};
+        found = member;
+      }
+    }
+    return found;
+  }
+
   bool is_excerpt(const Pairing& pairing) const {
     const auto length = static_cast<double>(pairing.list.size());
     if (pairing.count.number() < length) return false;
@@ -138,6 +182,11 @@ class LengthChecker {
     for (const Pairing& pairing : pairings) {
       if (fits(pairing)) {
         if (fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
+      } else if (pairing.loose) {
+        const auto size = static_cast<double>(pairing.list.size());
+        if (missing == 1 && std::abs(pairing.count.number() - size) <= std::max(1.0, size / 20) &&
+            !is_excerpt(pairing))
+          report(pairing, Severity::warning);
       } else if ((missing == 1 || fitting >= missing) && !is_excerpt(pairing)) {
         const bool near = std::abs(pairing.count.number() - static_cast<double>(pairing.list.size())) <
                           0.5 * pairing.count.number();

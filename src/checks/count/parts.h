@@ -1,4 +1,4 @@
-// The four count rules.
+// The count rules, and what they share.
 #pragma once
 
 #include <set>
@@ -10,10 +10,18 @@ namespace benchaudit::count {
 void check_samples(Receipt& receipt);
 void check_lengths(Receipt& receipt);
 void check_totals(Receipt& receipt);
+void check_labels(Receipt& receipt);
 void check_grids(Receipt& receipt);
 
 /// The objects with a field which says that a list in them was cut short.
 std::set<NodeId> objects_with_cut_lists(const Receipt& receipt);
+
+/// Whether the value could be a number of things.
+inline bool is_count(const Receipt& receipt, Value value) {
+  const Name& name = receipt.name(value);
+  return value.is_integer() && value.number() >= 0 && name.unit.dimension == Dimension::none &&
+         (name.statistic == Statistic::none || name.statistic == Statistic::sum);
+}
 
 /// Whether a pack or an earlier rule has decided the value.
 inline bool is_decided(const Receipt& receipt, Value value) {

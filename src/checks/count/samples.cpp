@@ -32,9 +32,12 @@ const BuiltinRule k_samples({
 const WordList k_bare_count_words("count.bare");
 const WordList k_lost_run_words("count.not_succeeded");
 const WordList k_left_out_words("count.left_out");
+const WordList k_measured_words("count.measured");
+const WordList k_run_words("count.repetitions");
 
 /// A count this many times the number of samples is that of an inner loop.
 constexpr double k_inner_loop_ratio = 8;
+constexpr double k_long_list = 8;
 
 /// A list of samples, and the counts that may apply to it.
 struct Counted {
@@ -62,8 +65,11 @@ class SampleCounter {
  public:
   explicit SampleCounter(Receipt& receipt)
       : receipt_(receipt), declarations_(receipt), cut_(objects_with_cut_lists(receipt)) {
-    for (const Value loss : receipt.members(
-             [](const Name& name) { return name.has(k_lost_run_words) || name.has(k_left_out_words); })) {
+    for (const Value loss : receipt.members([](const Name& name) {
+           // "dead_blocks_removed" is a result.
+           const bool of_runs = name.words.size() <= 2 || name.has(k_run_words);
+           return name.has(k_lost_run_words) || (name.has(k_left_out_words) && of_runs);
+         })) {
       const double runs = loss.is_array()     ? static_cast<double>(loss.size())
                           : loss.is_integer() ? loss.number()
                                               : 0;
@@ -98,12 +104,17 @@ class SampleCounter {
       const Series& series = facts.series[s];
       if (series.values.empty() || !series.container) continue;
       // The columns of one set of rows are one list. The fullest speaks for it, as others may have gaps.
-      if (!series.field.empty() && fullest.at(rows_of(series)) != s) continue;
+      const bool speaks = series.field.empty() || fullest.at(rows_of(series)) == s;
+      const bool summarised_apart = summarised_in[s] && summarised_in[s] != series.container.parent();
+      if (!speaks && (!summarised_apart || summarised_in[s] == summarised_in[fullest.at(rows_of(series))]))
+        continue;
       Counted counted{&series, series.container};
-      counted.declared = declarations_.around(series.container.parent());
-      if (summarised_in[s] && summarised_in[s] != series.container.parent())
-        add_summary_counts(summarised_in[s], counted);
+      if (speaks) counted.declared = declarations_.around(series.container.parent());
+      if (summarised_apart) add_summary_counts(summarised_in[s], counted);
+      if (!speaks)
+        std::erase_if(counted.declared, [](const Declared& declared) { return declared.level > 0; });
       if (counted.declared.empty()) continue;
+      trust_named_counts(counted);
       const auto size = static_cast<double>(series.values.size());
       counted.sizes = {size, size + static_cast<double>(series.skipped)};
       if (series.filters.empty()) counted.sizes.push_back(static_cast<double>(series.container.size()));
@@ -111,6 +122,19 @@ class SampleCounter {
         counted.sizes.push_back(static_cast<double>(series.container.at(0).size()));
       if (!losses_.empty()) add_losses(counted);
       if (!cut_.contains(series.container.parent().id())) lists_.push_back(std::move(counted));
+    }
+  }
+
+  /// `python_repetitions` is the number of `python_seconds`, and of no other list.
+  void trust_named_counts(Counted& counted) const {
+    for (Declared& declared : counted.declared) {
+      const Name& name = receipt_.name(declared.value);
+      if (declared.role != Declared::Role::maybe_repetitions || name.words.size() != 2 ||
+          !name.ends_with(k_run_words))
+        continue;
+      const std::vector<std::string>& subject = receipt_.name(counted.list).subject;
+      if (subject.size() == 1 && subject.front() == name.words.front())
+        declared.role = Declared::Role::repetitions;
     }
   }
 
@@ -141,13 +165,14 @@ class SampleCounter {
                      counted.series->filters.size()}];
   }
 
-  static bool fits(const Counted& counted, const Declared& declared) {
+  bool fits(const Counted& counted, const Declared& declared) const {
+    const bool may_hold_warmups = !receipt_.name(declared.value).has(k_measured_words);
     const double stated = declared.value.number();
     return counted.has_size(stated) ||
            std::any_of(counted.declared.begin(), counted.declared.end(), [&](const Declared& other) {
              return other.role == Declared::Role::warmups &&
                     (counted.has_size(stated + other.value.number()) ||
-                     counted.has_size(stated - other.value.number()));
+                     (may_hold_warmups && counted.has_size(stated - other.value.number())));
            });
   }
 
@@ -196,8 +221,14 @@ class SampleCounter {
       return firm && !lost_to_failures && (all.fits > all.misses || stated > size) ? Severity::error
                                                                                    : Severity::warning;
     }
+    // A number of something else is seldom so close to a long list's length, or to one that its like fit.
+    const bool just_off = std::abs(stated - size) <= std::max(1.0, size / 50);
+    if (!firm && !explained && just_off && all.misses == 1 && declared.level <= 1 &&
+        (size >= k_long_list || all.fits > 0))
+      return Severity::warning;
     // Rows that are not named as repetitions may be cases, each of which was repeated.
-    if (!counted.series->field.empty() && !receipt_.name(counted.list).has(stats::k_sample_words))
+    if (!counted.series->field.empty() && !receipt_.name(counted.list).has(stats::k_sample_words) &&
+        !receipt_.name(counted.list.parent()).is(stats::k_sample_words))
       return std::nullopt;
     const bool beside_samples = declared.level == 0 && counted.series->field.empty() && all.misses == 1 &&
                                 receipt_.name(declared.value).is(k_bare_count_words);

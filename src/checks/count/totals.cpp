@@ -50,12 +50,6 @@ std::string thing_of(const Receipt& receipt, const Name& name) {
   return thing;
 }
 
-bool is_count(const Receipt& receipt, Value value) {
-  const Name& name = receipt.name(value);
-  return value.is_integer() && value.number() >= 0 && name.unit.dimension == Dimension::none &&
-         (name.statistic == Statistic::none || name.statistic == Statistic::sum);
-}
-
 Tallies gather_tallies(const Receipt& receipt, Value succeeded) {
   Tallies tallies{succeeded};
   const std::string thing = thing_of(receipt, receipt.name(succeeded));
