@@ -100,8 +100,9 @@ bool weigh_quantity(const Scope& scope, const Leaf& leaf, const Words& shared, c
     reading.strength = std::min(reading.strength, Strength::likely);
   }
   const bool central = leaf.statistic == Statistic::median || leaf.statistic == Statistic::mean;
-  reading.distance += 16 * unexplained + 2 * static_cast<int>(unnamed.count()) + (same_statistic ? 0 : 1) +
-                      (central || same_statistic ? 0 : 1) + (reading.of_lists ? 3 : 0);
+  reading.distance += k_distance_of_unexplained_word * unexplained + 2 * static_cast<int>(unnamed.count()) +
+                      (same_statistic ? 0 : 1) + (central || same_statistic ? 0 : 1) +
+                      (reading.of_lists ? 3 : 0);
   return fits;
 }
 

@@ -5,6 +5,7 @@
 #include "checks/derived/conversions.h"
 #include "checks/derived/equation.h"
 #include "checks/derived/judge.h"
+#include "checks/derived/near_misses.h"
 
 namespace benchaudit::derived {
 
@@ -14,7 +15,9 @@ void check(Receipt& receipt) {
   const FailedRows failed(receipt);
   check_row_ratios(receipt, failed);
   check_efficiencies(receipt, failed);
-  for (const std::vector<Claim>& claims : find_claims(receipt)) {
+  const std::vector<std::vector<Claim>> like_claims = find_claims(receipt);
+  NearMisses near_misses;
+  for (const std::vector<Claim>& claims : like_claims) {
     const auto settled = [&](const Claim& claim) { return is_settled(receipt.ledger, claim.value); };
     // A settled relative comparison is still bound, because later checks need its arms.
     const Role role = claims.front().role;
@@ -22,9 +25,13 @@ void check(Receipt& receipt) {
     if (!has_arms && std::all_of(claims.begin(), claims.end(), settled)) continue;
     Group group(receipt, evaluator, claims);
     judge(receipt, evaluator, group, failed);
+    near_misses.add(receipt, std::move(group));
   }
+  near_misses.judge(receipt, evaluator, failed);
   check_conversions(receipt);
   check_totals(receipt, failed);
+  check_confusion(receipt, failed);
+  check_roll_ups(receipt, failed);
 }
 
 }  // namespace benchaudit::derived

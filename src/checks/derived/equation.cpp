@@ -58,7 +58,8 @@ void judge_equation(Receipt& receipt, const Rule& rule, const Equation& equation
       continue;
     }
     // A total that is timed by itself is a little more than its parts.
-    const bool slight = std::abs(claim.number() - computed.value) < 0.01 * std::abs(computed.value);
+    const bool slight = radius(receipt.interval(claim)) > 0 &&
+                        std::abs(claim.number() - computed.value) < 0.01 * std::abs(computed.value);
     if (!supported || slight || claim.number() <= 0 || failed.hold(claim)) continue;
     Derivation derivation = explain(claim);
     if (is_excused(receipt, equation, claim, derivation.operands)) continue;

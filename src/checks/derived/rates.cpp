@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "checks/derived/reading.h"
+#include "checks/derived/words.h"
 
 namespace benchaudit::derived {
 namespace {
@@ -72,7 +73,9 @@ Reading rate_reading(const Scope& scope, const Leaf& amount, const Leaf& time) {
       ((names_amount && unexplained == 0) || counts_work))
     reading.strength = Strength::likely;
   const auto is_rival = [&](const Leaf& leaf) {
-    if (leaf.route.up > 0 || &leaf == &amount || &leaf == &time) return false;
+    if (leaf.route.up > 0 || &leaf == &amount || &leaf == &time ||
+        scope.receipt.name(leaf.value).has(k_warm_up_words))
+      return false;
     if (!is_duration(leaf))
       return is_amount(leaf) && (leaf.words & scope.named).any() &&
              leaf.value.number() != amount.value.number();
@@ -83,6 +86,19 @@ Reading rate_reading(const Scope& scope, const Leaf& amount, const Leaf& time) {
                     std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
   add_rate_variants(scope, amount, time, reading);
   return reading;
+}
+
+/// Successes and failures, or hits and misses, which together make a whole.
+bool are_opposites(const Receipt& receipt, const Leaf& a, const Leaf& b) {
+  const auto opposes = [&](const Leaf& good, const Leaf& bad) {
+    const Name& first = receipt.name(good.value);
+    const Name& second = receipt.name(bad.value);
+    return first.words.size() == second.words.size() &&
+           ((first.has(k_good_words) && second.has(k_bad_words)) ||
+            (first.has(k_hit_words) && second.has(k_miss_words)));
+  };
+  return a.value.is_integer() && b.value.is_integer() && a.value.parent() == b.value.parent() &&
+         (opposes(a, b) || opposes(b, a));
 }
 
 Reading inverse_reading(const Scope& scope, const Leaf& time) {
@@ -150,7 +166,11 @@ void add_shares(const Scope& scope, std::vector<Reading>& readings) {
       if (is_total && reading.distance == 0 && part.route.depth + whole.route.depth == 2)
         reading.strength = Strength::certain;
       reading.is_sole = reading.strength == Strength::certain && part.value.number() <= whole.value.number();
+      const bool is_rest =
+          unexplained == 0 && whole.route.up == 0 && are_opposites(scope.receipt, part, whole);
+      if (is_rest) reading.strength = Strength::likely;
       for (const Form form : {Form::quotient, Form::part_of_total}) {
+        if (is_rest && form == Form::quotient) continue;
         reading.variants.push_back({{form, percent ? 100.0 : 1.0}});
         reading.variants.push_back({{form, percent ? 1.0 : 100.0}});
       }

@@ -35,6 +35,8 @@ struct Variant {
   bool paired = false;
 };
 
+inline constexpr int k_distance_of_unexplained_word = 16;
+
 /// Two operands, and the honest ways to combine them. The most usual comes first.
 struct Reading {
   Operand b, c;  ///< In a comparison `b` is the baseline, where the names tell.

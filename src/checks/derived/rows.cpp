@@ -70,6 +70,16 @@ bool BaselineRows::is_label(std::string_view text) const {
   return label.is(k_baseline_words) && text.size() > 1;
 }
 
+bool BaselineRows::is_named_setting(Value field) const {
+  const Name& claim = receipt_.name(like_.named);
+  if (!field.is_integer() || !claim.has(k_versus_words)) return false;
+  const std::vector<std::string>& key = receipt_.name(field).subject;
+  const auto number = std::find(claim.words.begin(), claim.words.end(), field.text());
+  return number != claim.words.end() && number + 1 != claim.words.end() &&
+         std::any_of(key.begin(), key.end(),
+                     [&](const std::string& word) { return same_stem(word, number[1]); });
+}
+
 const BaselineRows::Found& BaselineRows::table_of(Value owner) {
   const Value table = owner.parent();
   const auto [entry, added] = tables_.try_emplace(table.id());
@@ -85,7 +95,7 @@ const BaselineRows::Found& BaselineRows::table_of(Value owner) {
     bool labelled = is_label(row.key());
     for (const Value field : row) {
       // A field that is called "baseline" names another row.
-      labelled = labelled ||
+      labelled = labelled || is_named_setting(field) ||
                  (receipt_.name(field).has(k_baseline_words) ? field.is_true()
                                                              : field.is_string() && is_label(field.text()));
     }

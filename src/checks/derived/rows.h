@@ -28,6 +28,8 @@ class BaselineRows {
   };
   const Found& table_of(Value owner);
   bool is_label(std::string_view text) const;
+  /// `"threads": 1` for `speedup_vs_1_thread`.
+  bool is_named_setting(Value field) const;
 
   const Receipt& receipt_;
   Claim like_;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "checks/derived/equation.h"
 #include "checks/derived/words.h"
@@ -16,7 +17,8 @@ const BuiltinRule k_total_rule({
     .explanation = "A total time or size may cover more than the parts that are listed, so only like rows "
                    "can show that it is their sum. "
                    "If they do, `{\"load_ms\": 12.5, \"run_ms\": 30.0, \"save_ms\": 4.0, \"total_ms\": "
-                   "56.5}` is reported, since the parts add up to 46.5.",
+                   "56.5}` is reported, since the parts add up to 46.5. A count such as `total_tokens` is "
+                   "also reported alone, if it just misses the sum of its parts.",
     .remedy = "Recompute the total, or list the part that is missing.",
 });
 
@@ -53,16 +55,57 @@ std::vector<std::size_t> places_of_parts(const Receipt& receipt, Value total) {
   return places;
 }
 
-void check_sums(Receipt& receipt, const std::vector<Value>& totals, const FailedRows& failed) {
-  const Dimension dimension = receipt.unit(totals.front()).dimension;
-  if (dimension != Dimension::time && dimension != Dimension::size) return;
-  const std::vector<std::size_t> places = places_of_parts(receipt, totals.front());
-  if (places.size() < 2) return;
+Equation sum_equation(const Receipt& receipt, const std::vector<Value>& totals,
+                      const std::vector<std::size_t>& places) {
   Equation equation;
   for (const Value total : totals) {
     Interval sum;
-    for (const std::size_t place : places) sum = sum + printed(beside(total, place));
+    for (const std::size_t place : places) sum = sum + receipt.interval(beside(total, place));
     equation.add(total, sum);
+  }
+  return equation;
+}
+
+/// Some parts lie within others, as `cached_tokens` do within `prompt_tokens`, so one or two may be left out.
+void drop_overlapping_parts(const Receipt& receipt, const std::vector<Value>& totals,
+                            std::vector<std::size_t>& places) {
+  constexpr std::size_t k_most_parts_tried = 6;
+  if (places.size() > k_most_parts_tried) return;
+  const std::vector<Value> some(totals.begin(),
+                                totals.begin() + std::min<std::ptrdiff_t>(std::ssize(totals), 4));
+  const std::vector<std::size_t> all = places;
+  std::size_t most = sum_equation(receipt, some, all).holding;
+  for (std::size_t first = 0; first < all.size(); ++first) {
+    for (std::size_t second = first; second < all.size() && most < some.size(); ++second) {
+      std::vector<std::size_t> kept = all;
+      std::erase_if(kept, [&](std::size_t place) { return place == all[first] || place == all[second]; });
+      const std::size_t holding = kept.size() < 2 ? 0 : sum_equation(receipt, some, kept).holding;
+      if (holding > most) std::tie(most, places) = std::pair(holding, std::move(kept));
+    }
+  }
+}
+
+void check_sums(Receipt& receipt, const std::vector<Value>& totals, const FailedRows& failed) {
+  const Dimension dimension = receipt.unit(totals.front()).dimension;
+  const bool counts = dimension == Dimension::none && totals.front().is_integer() &&
+                      !receipt.name(totals.front()).subject.empty() && !receipt.is_time(totals.front());
+  if (dimension != Dimension::time && dimension != Dimension::size && !counts) return;
+  std::vector<std::size_t> places = places_of_parts(receipt, totals.front());
+  // `block_size` is no number of blocks.
+  std::erase_if(places, [&](std::size_t place) {
+    const std::vector<std::string>& part = receipt.name(beside(totals.front(), place)).subject;
+    return counts && (part.empty() || part.back() != receipt.name(totals.front()).subject.back());
+  });
+  if (places.size() < 2) return;
+  if (counts) drop_overlapping_parts(receipt, totals, places);
+  Equation equation = sum_equation(receipt, totals, places);
+  if (counts && equation.rows.size() == 1) {
+    const auto& [total, sum] = equation.rows.front();
+    const bool two_count = std::count_if(places.begin(), places.end(), [&](std::size_t place) {
+                             return beside(total, place).number() > 1;
+                           }) > 1;
+    equation.is_named = two_count && std::abs(total.number() - sum.value) <=
+                                         std::max(1.0, places.size() == 2 ? sum.value / 20 : 0);
   }
   judge_equation(receipt, k_total_rule, equation, failed, [&](Value total) {
     Derivation derivation;

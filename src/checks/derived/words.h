@@ -21,6 +21,8 @@ inline const WordList k_candidate_words("derived.candidate");
 inline const WordList k_memory_words("derived.memory");
 inline const WordList k_good_words("derived.good");
 inline const WordList k_bad_words("derived.bad");
+inline const WordList k_hit_words("derived.hit");
+inline const WordList k_miss_words("derived.miss");
 inline const WordList k_token_words("derived.tokens");
 inline const WordList k_request_words("derived.requests");
 inline const WordList k_frame_words("derived.frames");
@@ -31,6 +33,7 @@ inline const WordList k_vague_words("derived.vague");
 inline const WordList k_count_words("derived.count");
 inline const WordList k_efficiency_words("derived.efficiency");
 inline const WordList k_worker_words("derived.workers");
+inline const WordList k_warm_up_words("stats.warmup");
 inline const WordList k_time_words("unit.duration");
 
 }  // namespace benchaudit::derived
