@@ -140,11 +140,24 @@ class Proposer {
     if (is_summary(name.statistic)) candidate.summarises = name.statistic;
     const bool named_as_samples = name.has(k_sample_words) || name.unit.dimension != Dimension::none ||
                                   !words.empty() || receipt_.is_time(list);
-    if (!named_as_samples || list.at(0).is_array()) cap(candidate, Confidence::likely);
+    // The keys of a map may be sizes, of which the statistic covers only some.
+    if (!named_as_samples || list.at(0).is_array() || list.is_object()) cap(candidate, Confidence::likely);
     const bool keyed_by_variant = is_variant(list);
     candidate.row_set = combine(combine(view_.level, candidate.distance),
                                 view_.level > 0 || keyed_by_variant ? list.parent().key_id() : 0);
     candidate.recipe = combine(candidate.row_set, keyed_by_variant ? 0 : list.key_id());
+    found_.push_back(std::move(candidate));
+  }
+
+  /// `run1`, `run2` and so on, among the block's own fields.
+  void propose_numbered_fields() {
+    const std::vector<Value> fields = numbered_fields(receipt_, block_.owner);
+    if (fields.empty()) return;
+    Candidate candidate{
+        .container = block_.owner, .unit = receipt_.unit(fields.front()), .recipe = 1, .row_set = 1};
+    if (units_conflict(block_, candidate.unit)) return;
+    rate(candidate, view_.words, {}, false);
+    cap(candidate, Confidence::likely);
     found_.push_back(std::move(candidate));
   }
 
@@ -325,12 +338,16 @@ void rank(std::vector<Candidate>& candidates) {
 std::vector<Candidate> CandidateFinder::beside(const Block& block) const {
   std::vector<Candidate> found;
   std::optional<View> view;
+  const auto proposer = [&] {
+    if (!view) view = View{.scope = block.owner, .words = own_words(receipt_, block)};
+    return Proposer(receipt_, block, *view, found);
+  };
   for (std::size_t i = 0; i < std::min(block.owner.size(), k_most_members); ++i) {
     const Value member = block.owner.at(i);
-    if (!is_number_list(receipt_, member)) continue;
-    if (!view) view = View{.scope = block.owner, .words = own_words(receipt_, block)};
-    Proposer(receipt_, block, *view, found).propose_list(member, {});
+    if (is_number_list(receipt_, member) || is_number_map(receipt_, member))
+      proposer().propose_list(member, {});
   }
+  if (has_numbered_keys_) proposer().propose_numbered_fields();
   rank(found);
   return found;
 }
@@ -359,6 +376,7 @@ std::vector<Candidate> CandidateFinder::all(const Block& block) {
   std::vector<Candidate> found;
   std::vector<const Pool*> seen;
   View view = own_view(receipt_, block);
+  if (has_numbered_keys_) Proposer(receipt_, block, view, found).propose_numbered_fields();
   const auto propose = [&](const Pool* pool) {
     if (std::find(seen.begin(), seen.end(), pool) != seen.end() ||
         is_above(pool->container, block.first().value) != pool->has_own_summary)

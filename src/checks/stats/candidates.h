@@ -32,7 +32,8 @@ struct Candidate {
 
 class CandidateFinder {
  public:
-  explicit CandidateFinder(const Receipt& receipt) : receipt_(receipt) {}
+  explicit CandidateFinder(const Receipt& receipt)
+      : receipt_(receipt), has_numbered_keys_(has_numbered_keys(receipt)) {}
 
   /// The lists of numbers in the block's own object. They need no index, and nearly always suffice.
   std::vector<Candidate> beside(const Block& block) const;
@@ -43,6 +44,7 @@ class CandidateFinder {
 
  private:
   const Receipt& receipt_;
+  bool has_numbered_keys_;
   std::optional<Pools> pools_;
 };
 

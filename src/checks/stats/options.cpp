@@ -79,6 +79,11 @@ OptionMaker::OptionMaker(const Receipt& receipt, const Declarations& declaration
 
 std::vector<Value> OptionMaker::gather(const Candidate& candidate, Variation variation) const {
   std::vector<Value> values;
+  if (candidate.index == nullptr && candidate.container.is_object()) {
+    if (!is_number_map(receipt_, candidate.container)) return numbered_fields(receipt_, candidate.container);
+    for (const Value field : candidate.container) values.push_back(field);
+    return values;
+  }
   if (candidate.index == nullptr) {
     values.reserve(candidate.container.size());
     append_numbers(candidate.container, values);

@@ -12,26 +12,7 @@ namespace {
 constexpr int k_deepest_pool = 5;
 constexpr std::size_t k_most_pools = 48;
 
-bool holds_only_numbers(Value list, int depth) {
-  for (const Value item : list) {
-    if (item.is_array() ? depth == 0 || !holds_only_numbers(item, depth - 1)
-                        : !item.is_number() && !item.is_null())
-      return false;
-  }
-  return true;
-}
-
 }  // namespace
-
-bool is_number_list(const Receipt& receipt, Value value) {
-  return value.is_array() && !receipt.name(value).has(k_not_sample_words) && holds_only_numbers(value, 1);
-}
-
-void append_numbers(Value value, std::vector<Value>& numbers) {
-  if (value.is_number()) numbers.push_back(value);
-  if (!value.is_array()) return;
-  for (const Value item : value) append_numbers(item, numbers);
-}
 
 Pools::Pools(const Receipt& receipt) : receipt_(receipt) {
   for (const Table& table : receipt.tables()) tables_.emplace(table.container.id(), &table);
@@ -81,7 +62,8 @@ void Pools::gather(Value object, int depth, std::vector<const Pool*>& found) {
   for (const Value child : object) {
     if (!child.is_container()) continue;
     const Table* table = table_of(child);
-    if (table != nullptr || (child.size() > 0 && is_number_list(receipt_, child))) {
+    if (table != nullptr || (child.size() > 0 && is_number_list(receipt_, child)) ||
+        is_number_map(receipt_, child)) {
       const auto [own, added] = by_container_.try_emplace(child.id());
       if (added && table != nullptr) add_table(*table, {}, own->second);
       if (added && table == nullptr) own->second.push_back(&pools_.emplace_back(Pool{child}));

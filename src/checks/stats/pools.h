@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "checks/stats/lists.h"
 #include "checks/stats/rows.h"
 
 namespace benchaudit::stats {
@@ -18,11 +19,6 @@ struct Pool {
   bool has_own_summary =
       false;  ///< Its rows are the samples of a row such as `mean` among them, and of no other.
 };
-
-/// A list of numbers, or of lists of numbers, that its key does not rule out as samples. It may be empty.
-bool is_number_list(const Receipt& receipt, Value value);
-/// Appends the numbers of a cell or a list, however nested; nulls are passed over.
-void append_numbers(Value value, std::vector<Value>& numbers);
 
 class Pools {
  public:

@@ -115,10 +115,11 @@ bool applies(const Stated& stated, const Samples& samples, std::size_t method) {
   }
 }
 
-/// How far a measure of spread can move when every sample moves by `shift`.
-double dispersion_radius(const Stated& stated, Sorted values, double computed, double shift,
+/// How far a measure of spread can move when no sample moves by more than `shift`, and the squares of their
+/// moves add up to at most `squares`.
+double dispersion_radius(const Stated& stated, Sorted values, double computed, double shift, double squares,
                          std::size_t method) {
-  const double in_deviation = shift * std::sqrt(2.0);
+  const double in_deviation = std::sqrt(squares / std::max(1.0, static_cast<double>(values.size()) - 1));
   switch (stated.statistic) {
     case Statistic::deviation:
       return in_deviation;
@@ -145,15 +146,18 @@ Interval over_rounded_samples(const Stated& stated, const Samples& samples, doub
   std::vector<double> lows;
   std::vector<double> highs;
   double widest = 0;
+  double squares = 0;
   for (const Value sample : samples.values()) {
     const bool exact = sample.is_integer() && (stated.adds_counts || stated.unit == Unit{Dimension::size, 1});
     const double radius = exact ? 0 : half_unit(sample) * k_open;
     lows.push_back(sample.number() - radius);
     highs.push_back(sample.number() + radius);
     widest = std::max(widest, radius);
+    squares += radius * radius;
   }
   if (is_dispersion(stated.statistic))
-    return Interval::around(computed, dispersion_radius(stated, samples.sorted(), computed, widest, method));
+    return Interval::around(computed,
+                            dispersion_radius(stated, samples.sorted(), computed, widest, squares, method));
   std::sort(lows.begin(), lows.end());
   std::sort(highs.begin(), highs.end());
   return {computed, compute(stated, lows, method), compute(stated, highs, method)};

@@ -202,7 +202,8 @@ class BlockFinder {
     for (Stated& stated : block.claims) {
       const Name& name = receipt_.name(stated.named);
       const bool plain_sum = std::find(name.words.begin(), name.words.end(), "sum") != name.words.end();
-      if ((stated.statistic == Statistic::sum && !plain_sum) || stated.statistic == Statistic::range ||
+      if ((stated.statistic == Statistic::sum && !plain_sum) ||
+          (stated.statistic == Statistic::range && !has_both_ends) ||
           (is_extreme(stated.statistic) && !has_centre && !has_both_ends && name.words.size() > 1) ||
           (stated.statistic == Statistic::percentile && !has_anchor)) {
         stated.tentative = true;

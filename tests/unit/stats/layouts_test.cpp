@@ -141,6 +141,31 @@ TEST_CASE("a wrong value does not move to the rows of the variant beside it") {
                "/median/cut/gap_s", "5.8711323", "6.0472663");
 }
 
+TEST_CASE("samples may be keyed by seed, or be numbered fields") {
+  check_layout(R"({"per_seed": {"42": 0.8601, "7": 0.8737, "1234": 0.8328}, "mean": 0.85553, "max": @})",
+               "/max", "0.8737", "0.8999", Severity::warning);
+  check_layout(
+      R"({"runs": {"a": {"0": 0.9254, "1": 0.9462, "2": 0.9313}, "b": {"0": 0.8966, "1": 0.9463, "2": 0.9710}},
+                   "arms": {"a": {"mean": 0.9343}, "b": {"mean": @}}})",
+      "/arms/b/mean", "0.9380", "0.9661", Severity::warning);
+  check_layout(R"({"id": "x", "seed 42": 0.4419, "seed 43": 0.4229, "seed 44": 0.4093, "mean": @})", "/mean",
+               "0.4247", "0.4374", Severity::warning);
+  Scene table;
+  table.path = "times.csv";
+  check_layout("case,run1_ms,run2_ms,run3_ms,median_ms\nsort,12.5,13.1,12.8,12.8\nscan,4.2,4.9,4.4,@\n",
+               "/1/median_ms", "4.4", "4.7", Severity::warning, table);
+  CHECK(audited(R"({"percentiles": {"50": 1.25, "90": 2.5, "99": 4.0}, "mean": 1.9})").alarms("stats") == "");
+}
+
+TEST_CASE("one short sample does not excuse a wrong deviation") {
+  check_layout(R"({"values": [0.6977, 0.719, 0.7007, 0.6955, 0.7098, 0.7185], "std": @})", "/std", "0.0104",
+               "0.0109");
+}
+
+TEST_CASE("a range beside both extremes is a claim") {
+  check_layout(R"({"samples": [3.1, 1.2, 2.7], "min": 1.2, "max": 3.1, "range": @})", "/range", "1.9", "2.4");
+}
+
 TEST_CASE("numbered keys are the runs of the group that they start with") {
   check_layout(
       R"({"runs": {"old-run-1": {"fps": 31.27}, "old-run-2": {"fps": 33.91}, "old-run-3": {"fps": 32.44},
