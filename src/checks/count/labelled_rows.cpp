@@ -23,14 +23,6 @@ constexpr int k_deepest_summary = 3;
 constexpr std::size_t k_most_label_columns = 16;
 constexpr std::size_t k_most_distinct_labels = 24;
 
-/// Whether `other` holds rows like those of `rows`, as the next case of a map of cases does.
-bool is_like_table(Value other, Value rows) {
-  const Value ours = rows.at(0);
-  const Value theirs = other.at(0);
-  return other.kind() == rows.kind() && theirs.is_object() && ours.key_id() == theirs.key_id() &&
-         ours.size() == theirs.size() && ours.at(0).key_id() == theirs.at(0).key_id();
-}
-
 void gather_numbers(const Receipt& receipt, Value object, Value rows, int depth,
                     FunctionRef<bool(Value)> wanted, std::vector<Value>& numbers) {
   for (const Value field : Fields(object)) {
@@ -38,8 +30,7 @@ void gather_numbers(const Receipt& receipt, Value object, Value rows, int depth,
     if (field.is_number() && !is_decided(receipt, field) && wanted(field)) numbers.push_back(field);
     // A list that is no shorter than the rows cannot sum them up.
     if (!field.is_container() || field == rows || depth == k_deepest_summary ||
-        (field.is_array() && field.size() >= rows.size()) ||
-        receipt.name(field).ends_with(k_setting_blocks) || is_like_table(field, rows))
+        (field.is_array() && field.size() >= rows.size()) || receipt.name(field).ends_with(k_setting_blocks))
       continue;
     if (field.is_object()) gather_numbers(receipt, field, rows, depth + 1, wanted, numbers);
     for (std::size_t i = 0; field.is_array() && i < k_most_distinct_labels && field.at(i).is_object(); ++i)
@@ -76,6 +67,9 @@ void each_summarised_table(const Receipt& receipt, FunctionRef<bool(Value)> want
   std::map<NodeId, std::size_t> tables_in;
   std::vector<Value> numbers;
   for (const Table& table : receipt.tables()) {
+    // The neighbours of a case in a map of cases are other cases, and sum up nothing. Outer tables come
+    // first.
+    if (table.container.is_object()) tables_in[table.container.id()] = k_most_tables_of_an_object;
     const Value owner = table.container.parent();
     if (!owner.is_object() || table.rows.size() < 2 || cut.contains(owner.id()) ||
         ++tables_in[owner.id()] > k_most_tables_of_an_object)

@@ -12,6 +12,7 @@ namespace benchaudit::derived {
 namespace {
 
 const WordList k_peak_words("derived.peak");
+const WordList k_run_number_words("failure.repetition");
 
 constexpr std::size_t k_most_columns_tried = 64;
 
@@ -21,7 +22,8 @@ bool is_plain(const Name& name) {
 
 bool may_roll_up(const Receipt& receipt, Value number) {
   return std::isfinite(number.number()) && is_plain(receipt.name(number)) &&
-         !is_settled(receipt.ledger, number) && !is_wish(receipt, number);
+         !receipt.name(number).is(k_run_number_words) && !is_settled(receipt.ledger, number) &&
+         !is_wish(receipt, number);
 }
 
 bool names_column(const Receipt& receipt, Value claim, const Table& table, const Column& column) {

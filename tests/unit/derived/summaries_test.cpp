@@ -98,6 +98,13 @@ TEST_CASE("values that share a name with a column, and sum up nothing, raise not
   }
 }
 
+TEST_CASE("one case of a map is no summary of another") {
+  const Audited report = audited(
+      R"({"a": {"x": {"calls": 3}, "y": {"calls": 4}}, "b": {"x": {"calls": 7}, "y": {"calls": 8}}})");
+  CHECK(report.status("derived/roll-up", "/b/x/calls") == "none");
+  CHECK(report.alarms("derived") == "");
+}
+
 TEST_CASE("a wrong roll-up names its column") {
   CHECK(audited(with_shards(R"("reads": 1141)")).found("derived/roll-up").at(0).message ==
         "reads is 1141, but the sum of `reads` over 4 rows of /shards is 1140");
