@@ -31,13 +31,18 @@ struct NearMisses::Miss {
 };
 
 void NearMisses::add(const Receipt& receipt, Group group) {
-  if (group.reading == nullptr || group.claims.size() > k_most_lone_claims) return;
+  // The fields of an object such as "logistic regression" need not be what its key suggests.
+  const Claim& like = group.claims.front();
+  if (group.reading == nullptr || group.claims.size() > k_most_lone_claims || like.value != like.named)
+    return;
   bool open = false;
   for (std::size_t i = 0; i < group.claims.size(); ++i) {
     const Claim& claim = group.claims[i];
     const Group::Row& row = group.rows[i];
     open = open || (!is_settled(receipt.ledger, claim.value) && !row.holds);
-    if (!row.holds || !row.computed || agreeing_digits(claim.value, *row.computed) < 2) continue;
+    if (!row.holds || !row.computed || !receipt.ledger.has_claim(claim.value, ClaimStatus::verified) ||
+        agreeing_digits(claim.value, *row.computed) < 2)
+      continue;
     for (const Value operand : {row.operands.b, row.operands.c})
       confirmed_.emplace(operand.id(), claim.role, group.variant->formula.form);
   }
@@ -48,7 +53,7 @@ bool NearMisses::is_believable(const Group& group, const Claim& claim, const Mis
   const Reading& reading = *miss.reading;
   if (miss.gap > k_most_near_gap || miss.variant->statistic != Statistic::none) return false;
   if ((claim.role == Role::speedup || claim.role == Role::change) && !group.is_summary && !group.is_vague &&
-      reading.b.anchor == Anchor::owner && group.readings.size() <= k_few_readings)
+      reading.compares && reading.b.anchor == Anchor::owner && group.readings.size() <= k_few_readings)
     return true;
   if (claim.role == Role::share && reading.strength > Strength::doubtful) return true;
   // A word of the key that the arms do not explain, as in `ratio_low`, makes it another comparison of them.

@@ -101,7 +101,11 @@ void step_up(const Receipt& receipt, View& view) {
   ++view.level;
   if (left.is_object()) add_field_labels(receipt, left, view);
   add_key_label(left, view);
-  add_words(receipt, receipt.name(left), false, view.words);
+  const Name& name = receipt.name(left);
+  add_words(receipt, name, false, view.words);
+  // `"mean_cost": {"std": ...}` is about the column `mean_cost`.
+  if (is_summary(name.statistic) && !name.subject.empty())
+    insert_word(view.words, word_for(receipt, name, name.words));
   view.in_row = view.in_row || (view.scope.is_array() && view.scope.size() > 1);
 }
 

@@ -10,6 +10,7 @@ namespace benchaudit::stats {
 namespace {
 
 const WordList k_numbered_words("stats.numbered");
+const WordList k_seed_words("stats.seeds");
 
 bool holds_only_numbers(Value list, int depth) {
   for (const Value item : list) {
@@ -37,7 +38,10 @@ bool is_numbered(const Receipt& receipt, const Name& name) {
 }  // namespace
 
 bool is_number_list(const Receipt& receipt, Value value) {
-  return value.is_array() && !receipt.name(value).has(k_not_sample_words) && holds_only_numbers(value, 1);
+  if (!value.is_array()) return false;
+  const Name& name = receipt.name(value);
+  const bool of_seeds = name.has(k_seed_words) && (value.size() == 0 || value.at(0).is_integer());
+  return !of_seeds && !name.has(k_not_sample_words) && holds_only_numbers(value, 1);
 }
 
 bool is_number_map(const Receipt& receipt, Value value) {

@@ -11,6 +11,7 @@ namespace {
 const WordList k_fastest_words("stats.fastest");
 const WordList k_slowest_words("stats.slowest");
 const WordList k_speed_words("stats.of_speed");
+const WordList k_method_setting_words("stats.method_settings");
 const WordList k_percentile_map_words("stats.percentile_maps");
 
 constexpr int k_deepest_inheritance = 5;
@@ -148,6 +149,7 @@ class BlockFinder {
 
   void add(Stated stated, std::uint64_t quantity, std::size_t first_block, Value owner = {}) {
     constexpr std::size_t k_look_back = 64;
+    if (receipt_.name(stated.named).ends_with(k_method_setting_words)) return;
     stated.unit = receipt_.unit(stated.value);
     stated.adds_counts = stated.statistic == Statistic::sum && stated.value.is_integer() &&
                          stated.unit == Unit{} && !receipt_.is_time(stated.value);

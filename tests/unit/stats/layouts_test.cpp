@@ -162,6 +162,18 @@ TEST_CASE("one short sample does not excuse a wrong deviation") {
                "0.0109");
 }
 
+TEST_CASE("a list called seeds holds results unless they are whole") {
+  check_layout(R"({"seeds": [0.3952, 0.3629, 0.3875], "mean": @})", "/mean", "0.3819", "0.3933",
+               Severity::warning);
+  CHECK(audited(R"({"seeds": [1, 2, 3], "mean": 2.0})").status("stats", "/mean") == "unverifiable");
+}
+
+TEST_CASE("a block may be named after a column of statistics") {
+  check_layout(R"({"runs": [{"mean_cost": 0.8828, "std_cost": 0.11}, {"mean_cost": 0.9744, "std_cost": 0.13}],
+                   "summary": {"mean_cost": {"mean": @, "std": 0.06477, "std_ddof": 1}}})",
+               "/summary/mean_cost/mean", "0.9286", "0.9565");
+}
+
 TEST_CASE("a range beside both extremes is a claim") {
   check_layout(R"({"samples": [3.1, 1.2, 2.7], "min": 1.2, "max": 3.1, "range": @})", "/range", "1.9", "2.4");
 }
