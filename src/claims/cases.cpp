@@ -28,20 +28,6 @@ std::string item_label(const Receipt& receipt, Value item) {
 
 }  // namespace
 
-Value Fields::find(FunctionRef<bool(Value)> test) const {
-  for (const Value field : *this) {
-    if (test(field)) return field;
-  }
-  return {};
-}
-
-bool under_key(const Receipt& receipt, Value value, int levels, FunctionRef<bool(const Name&)> test) {
-  for (; value && levels >= 0; value = value.parent(), --levels) {
-    if (value.key_id() != k_no_key && test(receipt.name(value))) return true;
-  }
-  return false;
-}
-
 bool lies_within(Value value, Value container) {
   while (value && value != container) value = value.parent();
   return static_cast<bool>(value);

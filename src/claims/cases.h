@@ -15,12 +15,17 @@ class Fields {
   explicit Fields(Value record) : record_(record.is_object() ? record : Value()) {}
   Value::Iterator begin() const { return record_.begin(); }
   Value::Iterator end() const {
-    return record_.size() > k_most ? Value::Iterator{record_.document(), record_.at(k_most).id()}
+    return record_.size() > k_most ? Value::Iterator{record_.document(), &record_.at(k_most).node()}
                                    : record_.end();
   }
 
   /// The first that passes `test`, or a missing value.
-  Value find(FunctionRef<bool(Value)> test) const;
+  Value find(const auto& test) const {
+    for (const Value field : *this) {
+      if (test(field)) return field;
+    }
+    return {};
+  }
 
  private:
   static constexpr std::size_t k_most = 128;
@@ -28,7 +33,12 @@ class Fields {
 };
 
 /// Whether `test` passes the key of `value` or of one of the `levels` containers above it.
-bool under_key(const Receipt& receipt, Value value, int levels, FunctionRef<bool(const Name&)> test);
+bool under_key(const Receipt& receipt, Value value, int levels, const auto& test) {
+  for (; value && levels >= 0; value = value.parent(), --levels) {
+    if (value.key_id() != k_no_key && test(receipt.name(value))) return true;
+  }
+  return false;
+}
 /// Whether `value` is `container` or lies inside it.
 bool lies_within(Value value, Value container);
 /// The nearest record at or above `value` that is an item of a list; missing if there is none.

@@ -73,15 +73,22 @@ const Name& Receipt::foreign_name(Value value) const {
 
 std::vector<Value> Receipt::members(FunctionRef<bool(const Name&)> test) const {
   std::vector<Value> found;
-  std::size_t keys = 0;
+  std::vector<std::ptrdiff_t> run_ends{0};
   for (KeyId key = 1; key < names_.size(); ++key) {
     if (!test(*names_[key])) continue;
-    ++keys;
     for (const NodeId id : document.members(key)) found.push_back(document.value(id));
+    run_ends.push_back(std::ssize(found));
   }
-  if (keys > 1) {
-    std::sort(found.begin(), found.end(),
-              [](Value a, Value b) { return std::pair(a.offset(), a.id()) < std::pair(b.offset(), b.id()); });
+  // The members of each key are in order already, so their runs are merged in pairs.
+  const auto earlier = [](Value a, Value b) {
+    return a.offset() != b.offset() ? a.offset() < b.offset() : a.id() < b.id();
+  };
+  const std::size_t runs = run_ends.size() - 1;
+  for (std::size_t width = 1; width < runs; width *= 2) {
+    for (std::size_t first = 0; first + width < runs; first += 2 * width) {
+      std::inplace_merge(found.begin() + run_ends[first], found.begin() + run_ends[first + width],
+                         found.begin() + run_ends[std::min(first + 2 * width, runs)], earlier);
+    }
   }
   return found;
 }

@@ -35,7 +35,7 @@ double extrapolate(std::span<const double> sorted, double index) {
   return at_index(sorted, start) + (at_index(sorted, start + 1) - at_index(sorted, start)) * (index - start);
 }
 
-double median_in_place(std::vector<double>& values) {
+double median_in_place(std::span<double> values) {
   if (values.empty() || std::any_of(values.begin(), values.end(), [](double v) { return std::isnan(v); })) {
     return k_undefined;
   }
@@ -87,6 +87,11 @@ double deviation(std::span<const double> values, int lost_degrees) {
 }
 
 double median(std::span<const double> values) {
+  // Most lists are short, and copying them to the heap would cost more than sorting them.
+  if (std::array<double, 16> few; values.size() <= few.size()) {
+    std::copy(values.begin(), values.end(), few.begin());
+    return median_in_place(std::span(few).first(values.size()));
+  }
   std::vector<double> copy(values.begin(), values.end());
   return median_in_place(copy);
 }

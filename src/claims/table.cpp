@@ -20,20 +20,26 @@ std::size_t affordable_columns(const Table& table) {
 /// Sorts the fields of each row into columns, through a trie of their keys.
 class ColumnSorter {
  public:
-  explicit ColumnSorter(Table& table) : table_(table), most_columns_(affordable_columns(table)) {}
+  explicit ColumnSorter(Table& table) : table_(table), most_columns_(affordable_columns(table)) {
+    const std::size_t fields = table.rows.empty() ? 0 : std::min(table.rows.front().size(), most_columns_);
+    table.columns.reserve(fields);
+    tallies_.reserve(fields);
+    branches_.reserve(fields + 1);
+    branches_.front().children.reserve(fields);
+  }
 
   void add(Value object, std::size_t row, std::size_t branch = 0) {
     std::size_t guess = 0;
     for (const Value field : object) {
       const std::size_t child = find_branch(branch, field.key_id(), guess);
       if (child == 0) continue;
-      path_.push_back(field.key_id());
       if (!field.is_object()) {
         put(child, field, row);
-      } else if (path_.size() < k_deepest_field) {
+      } else if (path_.size() + 1 < k_deepest_field) {
+        path_.push_back(field.key_id());
         add(field, row, child);
+        path_.pop_back();
       }
-      path_.pop_back();
     }
   }
 
@@ -48,22 +54,28 @@ class ColumnSorter {
 
  private:
   struct Branch {
-    KeyId key = k_no_key;
     std::size_t column = k_most_columns;
-    std::vector<std::size_t> children;
+    std::vector<std::pair<KeyId, std::uint32_t>> children;
   };
 
   /// 0 once the trie is full. Rows mostly repeat their key order, so the search starts after the last hit.
   std::size_t find_branch(std::size_t parent, KeyId key, std::size_t& guess) {
-    const std::size_t count = branches_[parent].children.size();
-    for (std::size_t step = 0; step < count; ++step, ++guess) {
-      if (guess >= count) guess = 0;
-      if (branches_[branches_[parent].children[guess]].key == key) return branches_[parent].children[guess++];
+    auto& children = branches_[parent].children;
+    for (std::size_t step = 0; step < children.size(); ++step, ++guess) {
+      if (guess >= children.size()) guess = 0;
+      if (children[guess].first == key) return children[guess++].second;
     }
     if (branches_.size() > 2 * k_most_columns) return 0;
-    branches_[parent].children.push_back(branches_.size());
-    branches_.push_back({.key = key});
+    children.emplace_back(key, branches_.size());
+    branches_.emplace_back();
     return branches_.size() - 1;
+  }
+
+  void add_column(KeyId key) {
+    path_.push_back(key);
+    table_.columns.push_back({.path = path_, .cells = std::vector<NodeId>(table_.rows.size(), k_no_node)});
+    path_.pop_back();
+    tallies_.emplace_back();
   }
 
   void put(std::size_t branch, Value field, std::size_t row) {
@@ -71,8 +83,7 @@ class ColumnSorter {
     if (column == k_most_columns) {
       if (table_.columns.size() == most_columns_) return;
       column = table_.columns.size();
-      table_.columns.push_back({.path = path_, .cells = std::vector<NodeId>(table_.rows.size(), k_no_node)});
-      tallies_.emplace_back();
+      add_column(field.key_id());
     }
     NodeId& cell = table_.columns[column].cells[row];
     if (cell == k_no_node) ++tallies_[column][static_cast<std::size_t>(field.kind())];
@@ -97,6 +108,10 @@ bool mostly_same_keys(Value a, Value b) {
 }
 
 void collect_tables(Value value, std::vector<Table>& tables) {
+  // Most containers are flat records and lists of samples.
+  Value::Iterator child = value.begin();
+  while (child != value.end() && !(*child).is_container()) ++child;
+  if (child == value.end()) return;
   if (is_table(value)) {
     std::vector<Value> rows;
     rows.reserve(value.size());
@@ -105,8 +120,8 @@ void collect_tables(Value value, std::vector<Table>& tables) {
     }
     tables.push_back(make_table(value, std::move(rows)));
   }
-  for (const Value child : value) {
-    if (child.is_container()) collect_tables(child, tables);
+  for (; child != value.end(); ++child) {
+    if ((*child).is_container()) collect_tables(*child, tables);
   }
 }
 

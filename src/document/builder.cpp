@@ -50,15 +50,6 @@ void DocumentBuilder::set_unit(KeyId key, std::string_view unit) {
   document_->keys_with_units_[key].assign(document_->keys_[key]).append(" ").append(unit);
 }
 
-Node& DocumentBuilder::add(Kind kind, std::size_t offset) {
-  Node& node = (in_place_from_ != k_no_node ? document_->nodes_ : pending_).emplace_back();
-  node.kind = kind;
-  node.key = next_key_;
-  node.offset = static_cast<std::uint32_t>(offset);
-  next_key_ = k_no_key;
-  return node;
-}
-
 void DocumentBuilder::begin(Kind kind, std::size_t offset) {
   std::vector<Node>& nodes = document_->nodes_;
   if (const NodeId first = std::exchange(in_place_from_, k_no_node); first != k_no_node) {
@@ -91,15 +82,6 @@ void DocumentBuilder::end() {
   pending_.back().range = {first, static_cast<std::uint32_t>(nodes.size() - first)};
   // Only now do the children have ids that their own children can point back to.
   for (NodeId id = first; id < nodes.size(); ++id) adopt_children(id);
-}
-
-void DocumentBuilder::number(const Printed& number, std::size_t offset, std::size_t length) {
-  Node& node = add(Kind::number, offset);
-  node.number = number.value;
-  node.integer = number.integer;
-  node.quoted = number.quoted;
-  node.printed_length = static_cast<std::uint8_t>(std::min<std::size_t>(length, 255));
-  node.last_digit = static_cast<std::int8_t>(std::clamp(number.last_digit, -127, 127));
 }
 
 void DocumentBuilder::string(std::string_view content, std::size_t offset) {

@@ -1,6 +1,7 @@
 // Builds a Document from a reader's events.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,6 +31,9 @@ class DocumentBuilder {
   /// Returns the key's id, by which a reader can see a repeat or name the key again without a lookup.
   KeyId key(std::string_view key);
   void key(KeyId key) { next_key_ = key; }
+  /// The key that came after the last one before, which a reader can try first. It may be `k_no_key`.
+  KeyId expected_key() const { return successor_[last_key_]; }
+  void take_expected_key() { next_key_ = last_key_ = expected_key(); }
   /// Says that the values of `key` are in `unit`, which the key does not state.
   void set_unit(KeyId key, std::string_view unit);
   std::string_view key_text(KeyId key) const { return document_->key(key); }
@@ -69,5 +73,23 @@ class DocumentBuilder {
   KeyId last_key_ = k_no_key;
   std::vector<KeyId> successor_{k_no_key};  ///< The key that last followed each key: rows repeat their order.
 };
+
+inline Node& DocumentBuilder::add(Kind kind, std::size_t offset) {
+  Node& node = (in_place_from_ != k_no_node ? document_->nodes_ : pending_).emplace_back();
+  node.kind = kind;
+  node.key = next_key_;
+  node.offset = static_cast<std::uint32_t>(offset);
+  next_key_ = k_no_key;
+  return node;
+}
+
+inline void DocumentBuilder::number(const Printed& number, std::size_t offset, std::size_t length) {
+  Node& node = add(Kind::number, offset);
+  node.number = number.value;
+  node.integer = number.integer;
+  node.quoted = number.quoted;
+  node.printed_length = static_cast<std::uint8_t>(std::min<std::size_t>(length, 255));
+  node.last_digit = static_cast<std::int8_t>(std::clamp(number.last_digit, -127, 127));
+}
 
 }  // namespace benchaudit

@@ -63,28 +63,10 @@ bool starts_code_point(char c) {
 
 }  // namespace
 
-std::string_view Value::text() const {
-  const Node& n = node();
-  if (n.kind == Kind::string) {
-    return std::string_view(n.pooled ? document_->pool_ : document_->text_)
-        .substr(n.range.first, n.range.count);
-  }
-  return n.kind == Kind::number ? document_->text().substr(n.offset, n.printed_length) : std::string_view();
-}
-
 Value Value::operator[](std::string_view key) const {
   if (!is_object()) return {};
   for (std::size_t i = size(); i-- > 0;) {
     if (at(i).key() == key) return at(i);
-  }
-  return {};
-}
-
-Value Value::member(KeyId key) const {
-  if (!is_object()) return {};
-  const Node::Range children = node().range;
-  for (NodeId id = children.first + children.count; id-- > children.first;) {
-    if (document_->nodes_[id].key == key) return {document_, id};
   }
   return {};
 }

@@ -43,18 +43,20 @@ struct Node {
   std::int8_t last_digit = 0;  ///< The power of ten of a number's last printed digit.
 };
 
+inline constexpr Node k_missing_node{};
+
 class Document;
 
 /// A cheap handle to a node. Every lookup on a missing value gives a missing value, so chains need one test.
 class Value {
  public:
   Value() = default;
-  Value(const Document* document, NodeId id) : document_(id == k_no_node ? nullptr : document), id_(id) {}
+  Value(const Document* document, NodeId id);
 
   explicit operator bool() const { return document_ != nullptr; }
-  bool operator==(const Value&) const = default;
+  bool operator==(const Value& other) const { return node_ == other.node_; }
   const Document* document() const { return document_; }
-  NodeId id() const { return id_; }
+  NodeId id() const;
 
   Kind kind() const { return node().kind; }
   bool is_null() const { return kind() == Kind::null; }
@@ -77,7 +79,7 @@ class Value {
   /// The number of children.
   std::size_t size() const { return is_container() ? node().range.count : 0; }
   Value at(std::size_t index) const {
-    return index < size() ? Value(document_, node().range.first + static_cast<NodeId>(index)) : Value();
+    return index < size() ? Value(document_, first_child() + index) : Value();
   }
   /// The member with that key, by a linear search; the last one if the key is repeated.
   Value operator[](std::string_view key) const;
@@ -87,7 +89,9 @@ class Value {
   KeyId key_id() const { return node().key; }
   std::string_view key() const;
   /// The position among its parent's children.
-  std::size_t index() const { return parent() ? id_ - parent().node().range.first : 0; }
+  std::size_t index() const {
+    return parent() ? static_cast<std::size_t>(node_ - parent().first_child()) : 0;
+  }
   /// Where the value starts in `Document::text`.
   std::uint32_t offset() const { return node().offset; }
   /// The RFC 6901 pointer from the root.
@@ -96,22 +100,25 @@ class Value {
   /// Iterates over the children of a list or an object.
   struct Iterator {
     const Document* document;
-    NodeId id;
-    Value operator*() const { return {document, id}; }
+    const Node* node;
+    Value operator*() const { return {document, node}; }
     Iterator& operator++() {
-      ++id;
+      ++node;
       return *this;
     }
-    bool operator==(const Iterator&) const = default;
+    bool operator==(const Iterator& other) const { return node == other.node; }
   };
-  Iterator begin() const { return {document_, is_container() ? node().range.first : 0}; }
-  Iterator end() const { return {document_, is_container() ? node().range.first + node().range.count : 0}; }
+  Iterator begin() const { return {document_, is_container() ? first_child() : node_}; }
+  Iterator end() const { return {document_, is_container() ? first_child() + node_->range.count : node_}; }
 
-  const Node& node() const;
+  const Node& node() const { return *node_; }
 
  private:
+  Value(const Document* document, const Node* node) : document_(document), node_(node) {}
+  const Node* first_child() const;
+
   const Document* document_ = nullptr;
-  NodeId id_ = k_no_node;
+  const Node* node_ = &k_missing_node;
 };
 
 struct Position {
@@ -168,10 +175,33 @@ class Document {
   mutable Position counted_position_;
 };
 
-inline constexpr Node k_missing_node{};
+inline Value::Value(const Document* document, NodeId id) {
+  if (id != k_no_node) *this = {document, document->nodes_.data() + id};
+}
 
-inline const Node& Value::node() const {
-  return document_ != nullptr ? document_->nodes_[id_] : k_missing_node;
+inline NodeId Value::id() const {
+  return document_ != nullptr ? static_cast<NodeId>(node_ - document_->nodes_.data()) : k_no_node;
+}
+
+inline const Node* Value::first_child() const {
+  return document_->nodes_.data() + node_->range.first;
+}
+
+inline std::string_view Value::text() const {
+  if (is_string()) {
+    const std::string& bytes = node_->pooled ? document_->pool_ : document_->text_;
+    return std::string_view(bytes).substr(node_->range.first, node_->range.count);
+  }
+  return is_number() ? document_->text().substr(node_->offset, node_->printed_length) : std::string_view();
+}
+
+inline Value Value::member(KeyId key) const {
+  if (!is_object()) return {};
+  const Node* const first = first_child();
+  for (std::size_t i = size(); i-- > 0;) {
+    if (first[i].key == key) return {document_, first + i};
+  }
+  return {};
 }
 
 inline std::string_view Value::key() const {

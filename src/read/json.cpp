@@ -4,6 +4,7 @@
 #include <simdjson.h>
 
 #include <cmath>
+#include <cstring>
 
 #include "read/keyed_numbers.h"
 #include "read/number.h"
@@ -38,6 +39,26 @@ std::optional<Printed> overflowed(std::string_view token) {
   return Printed{.value = std::copysign(HUGE_VAL, *mantissa)};
 }
 
+/// As `printed_as`, for a token that is known to be valid, so that its many decimals need not be read again.
+Printed printed_in_json(double value, std::string_view token) {
+  constexpr std::size_t k_word = sizeof(std::uint64_t);
+  constexpr std::uint64_t k_letter_bits = 0x4040404040404040;
+  std::size_t point = 1;
+  while (point < token.size() && is_digit(token[point])) ++point;
+  if (point == token.size()) return {.value = value, .integer = true};
+  if (token.size() < k_word || token[point] != '.' || token.size() > 3 * k_word)
+    return printed_as(value, token);
+  // Of the characters of a number, only the exponent's letter has this bit.
+  std::uint64_t bits = 0;
+  for (const std::size_t at : {std::size_t{0}, (token.size() - k_word) / 2, token.size() - k_word}) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, token.data() + at, k_word);
+    bits |= word;
+  }
+  if ((bits & k_letter_bits) != 0) return printed_as(value, token);
+  return {.value = value, .last_digit = -static_cast<int>(token.size() - point - 1)};
+}
+
 /// Enough room for the nodes (each follows a comma or an opening bracket), so that a large tree is never
 /// copied while it grows.
 std::size_t expected_nodes(std::string_view text) {
@@ -59,8 +80,12 @@ class JsonWalker {
  public:
   using Place = KeyedNumbers::Place;
 
-  JsonWalker(const char* text, DocumentBuilder& builder, const Limits& limits)
-      : text_(text), builder_(builder), limits_(limits), keyed_numbers_(builder, limits) {}
+  JsonWalker(std::string_view text, DocumentBuilder& builder, const Limits& limits)
+      : text_(text.data()),
+        end_(text.data() + text.size()),
+        builder_(builder),
+        limits_(limits),
+        keyed_numbers_(builder, limits) {}
 
   // simdjson's handles are used in place: copying them costs a third of the whole read.
   error_code walk(ondemand::value& value, const Place& place) {
@@ -83,14 +108,32 @@ class JsonWalker {
     for (auto member : object) {
       SIMDJSON_TRY(member.error());
       ondemand::field& field = member.value_unsafe();
-      const char* const first = field.key().raw();
-      const char* last = first;
-      while (*last != '"' && *last != '\\') ++last;
-      std::string_view key(first, static_cast<std::size_t>(last - first));
-      if (*last == '\\') SIMDJSON_TRY(field.unescaped_key().get(key));
-      SIMDJSON_TRY(walk(field.value(), {builder_.key(key), place.key}));
+      KeyId key = k_no_key;
+      SIMDJSON_TRY(add_key(field, key));
+      SIMDJSON_TRY(walk(field.value(), {key, place.key}));
     }
     builder_.end();
+    return simdjson::SUCCESS;
+  }
+
+  error_code add_key(ondemand::field& field, KeyId& id) {
+    const char* const first = field.key().raw();
+    id = builder_.expected_key();
+    const std::string_view expected = builder_.key_text(id);
+    // After an escaped key, equal bytes might be other characters.
+    if (!has_escaped_keys_ && id != k_no_key && expected.size() < static_cast<std::size_t>(end_ - first) &&
+        first[expected.size()] == '"' && std::string_view(first, expected.size()) == expected) {
+      builder_.take_expected_key();
+      return simdjson::SUCCESS;
+    }
+    const char* last = first;
+    while (*last != '"' && *last != '\\') ++last;
+    std::string_view key(first, static_cast<std::size_t>(last - first));
+    if (*last == '\\') {
+      has_escaped_keys_ = true;
+      SIMDJSON_TRY(field.unescaped_key().get(key));
+    }
+    id = builder_.key(key);
     return simdjson::SUCCESS;
   }
 
@@ -125,7 +168,7 @@ class JsonWalker {
     if (token.empty()) return simdjson::TAPE_ERROR;
     const bool numeric = is_digit(token.back());
     if (double number = 0; numeric && !value.get_double().get(number)) {
-      Printed printed = printed_as(number, token);
+      Printed printed = printed_in_json(number, token);
       if (token.ends_with(".0") && !place.in_list)
         printed = keyed_numbers_.whole_if_count(printed, place.key);
       builder_.number(printed, offset_, token.size());
@@ -142,10 +185,12 @@ class JsonWalker {
   }
 
   const char* text_;
+  const char* end_;
   DocumentBuilder& builder_;
   const Limits& limits_;
   KeyedNumbers keyed_numbers_;
   std::size_t offset_ = 0;
+  bool has_escaped_keys_ = false;
 };
 
 }  // namespace
@@ -157,7 +202,7 @@ std::optional<Remark> parse_json(Draft& draft, std::span<const Extent> extents, 
   thread_local ondemand::parser kept_parser;
   ondemand::parser own_parser;
   ondemand::parser& parser = text.size() <= k_kept_parser_bytes ? kept_parser : own_parser;
-  JsonWalker walker(text.data(), builder, draft.limits);
+  JsonWalker walker(text, builder, draft.limits);
   for (const Extent extent : extents) {
     ondemand::document document;
     ondemand::value root;

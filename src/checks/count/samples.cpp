@@ -97,6 +97,7 @@ class SampleCounter {
     }
     std::map<std::pair<NodeId, std::uint64_t>, std::size_t> fullest;
     for (std::size_t s = 0; s < facts.series.size(); ++s) {
+      if (facts.series[s].field.empty()) continue;
       std::size_t& best = fullest.try_emplace(rows_of(facts.series[s]), s).first->second;
       if (facts.series[s].values.size() > facts.series[best].values.size()) best = s;
     }

@@ -172,7 +172,7 @@ bool is_failing_code(Value code) {
   return code.is_null() || (code.is_integer() && code.number() != 0);
 }
 
-Outcomes::Outcomes(const Receipt& receipt) {
+Outcomes::Outcomes(const Receipt& receipt) : outcome_index_(receipt.document) {
   const std::vector<Value> fields = receipt.members([](const Name& key) {
     return !key.has(words::k_not_outcome) && key.unit.dimension == Dimension::none &&
            (key.ends_with(words::k_status) || key.ends_with(words::k_exit_code) ||
@@ -193,9 +193,9 @@ Outcomes::Outcomes(const Receipt& receipt) {
 }
 
 void Outcomes::enter(Value field, Ending ending) {
-  const auto [place, added] = outcome_index_.emplace(field.parent().id(), outcomes_.size());
-  if (added) outcomes_.push_back({.record = field.parent()});
-  Outcome& outcome = outcomes_[place->second];
+  const std::size_t place = outcome_index_.add(field.parent(), outcomes_.size());
+  if (place == outcomes_.size()) outcomes_.push_back({.record = field.parent()});
+  Outcome& outcome = outcomes_[place];
   // A blank error text or a false failure flag does not dispute a failed status; a passing status does.
   const auto affirms = [](Value by) { return by.is_true() || (by.is_string() && !by.text().empty()); };
   if (ending == Ending::succeeded && affirms(field)) outcome.disputed = true;
@@ -207,8 +207,8 @@ void Outcomes::enter(Value field, Ending ending) {
 
 const Outcome& Outcomes::of(Value record) const {
   static const Outcome k_unknown;
-  const auto found = outcome_index_.find(record.id());
-  return found != outcome_index_.end() ? outcomes_[found->second] : k_unknown;
+  const auto found = outcome_index_.find(record);
+  return found ? outcomes_[*found] : k_unknown;
 }
 
 const FailureList* Outcomes::list_at(Value value) const {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "claims/node_index.h"
 #include "claims/receipt.h"
 
 namespace benchaudit::failure {
@@ -56,7 +57,7 @@ class Outcomes {
   void enter(Value field, Ending ending);
 
   std::vector<Outcome> outcomes_;
-  std::unordered_map<NodeId, std::size_t> outcome_index_;
+  NodeIndex outcome_index_;
   std::vector<FailureList> lists_;
   std::unordered_map<NodeId, std::size_t> list_index_;
   std::vector<Value> exit_code_lists_;

@@ -38,9 +38,10 @@ std::optional<Declared::Role> role_of(const Receipt& receipt, const Name& name) 
 
 }  // namespace
 
-Declarations::Declarations(const Receipt& receipt) {
+Declarations::Declarations(const Receipt& receipt) : scopes_(receipt.document) {
   const auto add = [&](Value scope, const Declared& declared) {
-    std::vector<Declared>& list = by_scope_[scope.id()];
+    const std::size_t place = scopes_.add(scope, by_scope_.size());
+    std::vector<Declared>& list = place < by_scope_.size() ? by_scope_[place] : by_scope_.emplace_back();
     if (list.size() < k_most_per_scope) list.push_back(declared);
   };
   for (KeyId key = 1; key < receipt.document.key_count(); ++key) {
@@ -63,9 +64,9 @@ std::vector<Declared> Declarations::around(Value object) const {
   std::vector<Declared> found;
   if (by_scope_.empty()) return found;
   for (int level = 0; object; object = object.parent(), ++level) {
-    const auto scope = by_scope_.find(object.id());
-    if (scope == by_scope_.end()) continue;
-    for (const Declared& declared : scope->second)
+    const auto scope = scopes_.find(object);
+    if (!scope) continue;
+    for (const Declared& declared : by_scope_[*scope])
       found.push_back({declared.value, declared.role, level + declared.level});
   }
   return found;

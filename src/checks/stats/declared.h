@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
+#include "claims/node_index.h"
 #include "claims/receipt.h"
 
 namespace benchaudit::stats {
@@ -24,7 +24,8 @@ class Declarations {
   std::vector<Declared> around(Value object) const;
 
  private:
-  std::unordered_map<NodeId, std::vector<Declared>> by_scope_;
+  NodeIndex scopes_;
+  std::vector<std::vector<Declared>> by_scope_;
 };
 
 }  // namespace benchaudit::stats

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-
 #include "checks/stats/words.h"
+#include "claims/node_index.h"
 #include "util/text.h"
 
 namespace benchaudit::stats {
@@ -28,13 +27,16 @@ constexpr std::size_t k_most_siblings = 128;
 class IntervalChecker {
  public:
   IntervalChecker(Receipt& receipt, const std::vector<Block>& blocks)
-      : receipt_(receipt), blocks_(blocks), words_(receipt.document.key_count()) {}
+      : receipt_(receipt),
+        blocks_(blocks),
+        words_(receipt.document.key_count()),
+        first_of_owner_(receipt.document) {}
 
   std::unordered_map<std::size_t, Bounds> check() && {
     const auto named = receipt_.members(
         [](const Name& name) { return name.has(k_interval_words) && !name.has(k_interval_high_words); });
     if (named.empty()) return {};
-    for (std::size_t b = 0; b < blocks_.size(); ++b) by_owner_.emplace(blocks_[b].owner.id(), b);
+    for (std::size_t b = 0; b < blocks_.size(); ++b) first_of_owner_.add(blocks_[b].owner, b);
     for (const Value member : named) {
       const Bounds bounds = bounds_of(member);
       if (bounds.low.is_number() && bounds.high.is_number()) attach(member, bounds);
@@ -82,10 +84,10 @@ class IntervalChecker {
     const Statistic of = receipt_.name(member).statistic;
     std::vector<Value> estimates;
     std::vector<std::size_t> owners;
-    const auto [first, last] = by_owner_.equal_range(member.parent().id());
-    std::size_t looked_at = 0;
-    for (auto entry = first; entry != last && ++looked_at < k_most_siblings; ++entry) {
-      const Block& block = blocks_[entry->second];
+    const std::size_t first = first_of_owner_.find(member.parent()).value_or(blocks_.size());
+    const std::size_t end = std::min(blocks_.size(), first + k_most_siblings);
+    for (std::size_t b = first; b < end && blocks_[b].owner == member.parent(); ++b) {
+      const Block& block = blocks_[b];
       if (!about.empty() && words_of(block.first().named) != about) continue;
       const std::size_t before = estimates.size();
       for (const Stated& stated : block.claims) {
@@ -93,7 +95,7 @@ class IntervalChecker {
                             stated.statistic == Statistic::geometric_mean;
         if (of == Statistic::none ? centre : stated.statistic == of) estimates.push_back(stated.value);
       }
-      if (estimates.size() > before) owners.push_back(entry->second);
+      if (estimates.size() > before) owners.push_back(b);
     }
     // A bare interval may belong to any number beside it, such as a speedup.
     const bool named_estimate = !estimates.empty();
@@ -137,7 +139,7 @@ class IntervalChecker {
   Receipt& receipt_;
   const std::vector<Block>& blocks_;
   std::vector<std::optional<Words>> words_;
-  std::multimap<NodeId, std::size_t> by_owner_;
+  NodeIndex first_of_owner_;  ///< The blocks of one owner are consecutive.
   std::unordered_map<std::size_t, Bounds> by_block_;
 };
 

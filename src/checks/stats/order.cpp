@@ -89,13 +89,16 @@ void check_order(Receipt& receipt, const Block& block) {
   if (std::any_of(claims.begin(), claims.end(),
                   [&](const Stated& s) { return ledger.has_claim(s.value, ClaimStatus::refuted); }))
     return;
+  const auto is_verified = [&](const Stated& s) { return ledger.has_claim(s.value, ClaimStatus::verified); };
+  if (std::all_of(claims.begin(), claims.end(), is_verified)) return;
   std::optional<std::tuple<Severity, const Stated*, const Stated*>> worst;
   for (const Stated& low : claims) {
+    if (!is_ordered_statistic(low)) continue;
     for (const Stated& high : claims) {
-      if (ledger.has_claim(low.value, ClaimStatus::verified) &&
-          ledger.has_claim(high.value, ClaimStatus::verified))
+      if (low.value.number() <= high.value.number() && low.unit == high.unit) continue;
+      if (!is_ordered_statistic(high) || !must_not_exceed(low, high) ||
+          (is_verified(low) && is_verified(high)))
         continue;
-      if (!is_ordered_statistic(low) || !is_ordered_statistic(high) || !must_not_exceed(low, high)) continue;
       if (may_be_at_most(in_base_unit(block, low), in_base_unit(block, high))) continue;
       const auto severity = severity_of(receipt, block, low, high);
       if (severity && (!worst || *severity > std::get<Severity>(*worst))) worst = {*severity, &low, &high};

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "claims/node_index.h"
 #include "util/text.h"
 
 namespace benchaudit::stats {
@@ -14,13 +15,16 @@ const WordList k_unit_field_words("stats.unit_field");
 class Recorder {
  public:
   Recorder(Receipt& receipt, const Declarations& declarations)
-      : receipt_(receipt), facts_(receipt.facts), declarations_(declarations) {
+      : receipt_(receipt),
+        facts_(receipt.facts),
+        declarations_(declarations),
+        by_first_value_(receipt.document) {
     for (const Value field : receipt.members([](const Name& name) { return name.is(k_unit_field_words); })) {
       if (field.is_string() && field.text().size() < 32)
         stated_units_.emplace(field.parent().id(), receipt.name(field.text()).unit);
     }
     for (std::size_t s = 0; s < facts_.series.size(); ++s) {
-      if (!facts_.series[s].values.empty()) by_first_value_.emplace(facts_.series[s].values.front().id(), s);
+      if (!facts_.series[s].values.empty()) by_first_value_.add(facts_.series[s].values.front(), s);
     }
   }
 
@@ -49,7 +53,7 @@ class Recorder {
   void record_other_lists() {
     for (const Value list : receipt_.members(
              [](const Name& name) { return name.has(k_sample_words) && !name.has(k_warmup_words); })) {
-      if (!list.at(0).is_number() || by_first_value_.contains(list.at(0).id()) ||
+      if (!list.at(0).is_number() || by_first_value_.find(list.at(0)) ||
           shortened_lists_.contains(list.id()) || !is_number_list(receipt_, list))
         continue;
       Series series{.container = list, .unit = unit_of(list)};
@@ -105,9 +109,14 @@ class Recorder {
   std::size_t add_series(Option& option, const Summary& summary) {
     const Candidate& candidate = option.candidate;
     const std::vector<Value>& values = option.samples.values();
-    const auto [first, last] = by_first_value_.equal_range(values.front().id());
-    for (auto known = first; known != last; ++known) {
-      if (facts_.series[known->second].values == values) return known->second;
+    if (const std::size_t known = by_first_value_.add(values.front(), facts_.series.size());
+        known < facts_.series.size()) {
+      if (facts_.series[known].values == values) return known;
+      const auto [first, last] = later_series_.equal_range(known);
+      for (auto later = first; later != last; ++later) {
+        if (facts_.series[later->second].values == values) return later->second;
+      }
+      later_series_.emplace(known, facts_.series.size());
     }
     Series series{.container = candidate.container, .unit = candidate.unit, .skipped = option.skipped};
     if (series.unit.dimension == Dimension::none && option.factor == 1) series.unit = summary.unit;
@@ -116,7 +125,6 @@ class Recorder {
         (series.unit.dimension == Dimension::none && (summary.is_time || receipt_.is_time(values.front())));
 
     if (candidate.index != nullptr) describe_rows(candidate, series);
-    by_first_value_.emplace(values.front().id(), facts_.series.size());
     if (option.variation != Variation::plain) shortened_lists_.insert(candidate.container.id());
     series.values = option.samples.release();
     facts_.series.push_back(std::move(series));
@@ -150,7 +158,8 @@ class Recorder {
   Facts& facts_;
   const Declarations& declarations_;
   std::unordered_map<NodeId, Unit> stated_units_;
-  std::unordered_multimap<NodeId, std::size_t> by_first_value_;
+  NodeIndex by_first_value_;
+  std::unordered_multimap<std::size_t, std::size_t> later_series_;  ///< Others that start as that one does.
   std::unordered_set<NodeId> shortened_lists_;
 };
 

@@ -171,24 +171,24 @@ std::vector<SeriesSignature> signatures(const Receipt& receipt, const Measuremen
         &measured);
   }
   // Keeping the smallest hashes makes two receipts keep the same ones of the series that they share.
-  std::sort(hashed.begin(), hashed.end());
+  std::make_heap(hashed.begin(), hashed.end(), std::greater());
   const auto is_carried_over = [](const Name& key) { return key.has(words::k_baseline); };
   const double most = receipt.settings[k_most_signatures];
-  std::size_t taken = 0;
-  for (std::size_t i = 0; i < hashed.size() && static_cast<double>(taken + 1) <= most; ++i) {
-    const auto [hash, measured] = hashed[i];
-    if (taken > 0 && hashed[taken - 1].first == hash) continue;
+  decltype(hashed) taken;
+  for (; !hashed.empty() && static_cast<double>(taken.size() + 1) <= most; hashed.pop_back()) {
+    std::pop_heap(hashed.begin(), hashed.end(), std::greater());
+    const auto [hash, measured] = hashed.back();
+    if (!taken.empty() && taken.back().first == hash) continue;
     if (cannot_recur(*measured) && !under_key(receipt, measured->at, 4, is_carried_over))
-      hashed[taken++] = hashed[i];
+      taken.push_back(hashed.back());
   }
-  hashed.resize(taken);
-  if (hashed.empty()) return {};
-  std::sort(hashed.begin(), hashed.end(),
+  if (taken.empty()) return {};
+  std::sort(taken.begin(), taken.end(),
             [](const auto& a, const auto& b) { return a.second->at.offset() < b.second->at.offset(); });
   const std::uint64_t run = run_identity(receipt);
   std::vector<SeriesSignature> kept;
-  kept.reserve(hashed.size());
-  for (const auto& [hash, measured] : hashed) {
+  kept.reserve(taken.size());
+  for (const auto& [hash, measured] : taken) {
     const Position position = receipt.document.position(measured->at.offset());
     kept.push_back({hash, run | facet(0, case_of(receipt, *measured)), measured->at.pointer(), position.line,
                     position.column});

@@ -110,26 +110,24 @@ std::vector<Value> Measured::statistics() const {
   return {summary->mean, summary->median, summary->minimum, summary->maximum, summary->deviation};
 }
 
-Measurements::Measurements(const Receipt& receipt) {
+Measurements::Measurements(const Receipt& receipt) : by_statistic_(receipt.document) {
   const Facts& facts = receipt.facts;
   all_.reserve(std::max(facts.series.size(), facts.summaries.size()));
   all_.resize(facts.series.size());
   for (std::size_t i = 0; i < facts.series.size(); ++i) take_samples(all_[i], facts.series[i]);
-  const auto link = [&](Value statistic, std::size_t index) {
-    if (statistic.document() == &receipt.document) by_statistic_.emplace(statistic.id(), index);
-  };
   for (const Binding& binding : facts.bindings) {
     const Statistic kind = binding.statistic;
     if (binding.series < all_.size() &&
         (kind == Statistic::mean || kind == Statistic::median || kind == Statistic::minimum))
-      link(binding.claim, binding.series);
+      by_statistic_.add(binding.claim, binding.series);
   }
   for (const Summary& summary : facts.summaries) {
     const bool has_series = summary.series && *summary.series < facts.series.size();
     const std::size_t index = has_series ? *summary.series : all_.size();
     if (!has_series) all_.emplace_back();
     if (all_[index].summary == nullptr) take_statistics(receipt, all_[index], summary);
-    for (const Value statistic : {summary.mean, summary.median, summary.minimum}) link(statistic, index);
+    for (const Value statistic : {summary.mean, summary.median, summary.minimum})
+      by_statistic_.add(statistic, index);
   }
   for (Measured& measured : all_) {
     // Samples in a neighbouring file are judged where they are.
@@ -141,8 +139,8 @@ Measurements::Measurements(const Receipt& receipt) {
 }
 
 const Measured* Measurements::behind(Value statistic) const {
-  const auto found = by_statistic_.find(statistic.id());
-  return found != by_statistic_.end() ? &all_[found->second] : nullptr;
+  const auto found = by_statistic_.find(statistic);
+  return found ? &all_[*found] : nullptr;
 }
 
 std::string label_of(const Receipt& receipt, const Measured& measured) {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <limits>
-#include <unordered_map>
 #include <vector>
 
+#include "claims/node_index.h"
 #include "claims/receipt.h"
 
 namespace benchaudit::suspicious {
@@ -44,7 +44,7 @@ class Measurements {
 
  private:
   std::vector<Measured> all_;
-  std::unordered_map<NodeId, std::size_t> by_statistic_;
+  NodeIndex by_statistic_;
 };
 
 /// For messages: the case and the field, without a bare key such as "samples".
