@@ -8,7 +8,7 @@ build_packages=(
   g++ cmake make ninja-build ccache pkg-config
   libsimdjson-dev libssl-dev libgit2-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libtomlplusplus-dev
   liblua5.4-dev libtbb-dev libarchive-dev zlib1g-dev libutf8proc-dev libpugixml-dev libboost-dev libhwy-dev
-  libopenblas-dev
+  libopenblas-dev libmimalloc-dev
 )
 test_packages=(
   doctest-dev python3 python3-numpy python3-scipy python3-html5lib python3-yaml python3-selenium
