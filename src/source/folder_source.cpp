@@ -73,6 +73,17 @@ class OpenFile : public SeekableFile {
     return {};
   }
 
+  /// For a small file. One read that ends where the file did is all of it, so nothing need be asked
+  /// afterwards.
+  Result<void> stream_at_once(PieceSink sink) const {
+    std::array<char, k_first_piece> buffer;
+    const ssize_t got = TEMP_FAILURE_RETRY(pread(descriptor_.get(), buffer.data(), size() + 1, 0));
+    if (got < 0) return fail_with_errno();
+    if (got != status_.st_size) return fail_as_changed();
+    if (got > 0) sink({buffer.data(), size()});
+    return {};
+  }
+
   Result<void> confirm_unchanged() const override {
     FileStatus now{};
     if (fstat(descriptor_.get(), &now) != 0) return fail_with_errno();
@@ -128,6 +139,7 @@ class FolderSource : public Source {
   Result<void> stream(const std::string& path, FunctionRef<bool(std::string_view)> sink) const override {
     const auto file = open_file(path);
     if (!file) return tl::unexpected(file.error());
+    if (file->size() < k_first_piece) return file->stream_at_once(sink);
     std::uint64_t left = file->size();
     const auto buffer = std::make_unique_for_overwrite<char[]>(std::min<std::uint64_t>(left, k_later_piece));
     for (std::size_t piece = k_first_piece; left > 0; piece = k_later_piece) {

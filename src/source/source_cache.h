@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -19,8 +20,9 @@ class Memo {
  public:
   /// The reference lives as long as the memo.
   const T& get(const std::string& key, FunctionRef<T()> compute) {
-    std::unique_lock table(mutex_);
-    Slot& slot = slots_[key];
+    Shard& shard = shards_[std::hash<std::string>()(key) >> k_shard_shift];
+    std::unique_lock table(shard.mutex);
+    Slot& slot = shard.slots[key];
     table.unlock();
     const std::lock_guard lock(slot.mutex);
     if (!slot.value) slot.value.emplace(compute());
@@ -33,8 +35,15 @@ class Memo {
     std::optional<T> value;
   };
 
-  std::mutex mutex_;
-  std::unordered_map<std::string, Slot> slots_;
+  /// With one lock, threads that hash small files would mostly wait for each other.
+  struct Shard {
+    std::mutex mutex;
+    std::unordered_map<std::string, Slot> slots;
+  };
+  static constexpr int k_shard_bits = 5;
+  static constexpr int k_shard_shift = std::numeric_limits<std::size_t>::digits - k_shard_bits;
+
+  std::array<Shard, std::size_t{1} << k_shard_bits> shards_;
 };
 
 class SourceCache {

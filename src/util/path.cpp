@@ -57,7 +57,10 @@ std::string join_path(std::string_view folder, std::string_view name) {
 std::optional<std::string> resolve_path(std::string_view folder, std::string_view relative) {
   if (relative.starts_with('/') || relative.find('\0') != std::string_view::npos) return std::nullopt;
   std::string path(folder);
-  for (const std::string_view part : split(relative, '/')) {
+  path.reserve(folder.size() + relative.size() + 1);
+  while (!relative.empty()) {
+    const std::string_view part = relative.substr(0, relative.find('/'));
+    relative.remove_prefix(std::min(relative.size(), part.size() + 1));
     if (part == "..") {
       if (path.empty()) return std::nullopt;
       path.resize(parent_path(path).size());

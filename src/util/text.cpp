@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -30,19 +31,27 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool is_hex(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) {
-    return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
-  });
+  // Digits and letters alternate at random in a digest, so a branch on each would be mispredicted.
+  static constexpr auto k_not_hex = [] {
+    std::array<std::uint8_t, 256> table{};
+    table.fill(1);
+    for (const char c : std::string_view("0123456789abcdefABCDEF")) table[static_cast<unsigned char>(c)] = 0;
+    return table;
+  }();
+  if (text.empty() || k_not_hex[static_cast<unsigned char>(text.front())] != 0) return false;
+  unsigned others = 0;
+  for (const char c : text) others |= k_not_hex[static_cast<unsigned char>(c)];
+  return others == 0;
 }
 
 std::string to_hex(std::string_view bytes) {
   constexpr std::string_view k_digits = "0123456789abcdef";
-  std::string hex;
-  hex.reserve(2 * bytes.size());
+  std::string hex(2 * bytes.size(), '0');
+  char* next = hex.data();
   for (const char c : bytes) {
     const auto byte = static_cast<unsigned char>(c);
-    hex += k_digits[byte >> 4U];
-    hex += k_digits[byte & 15U];
+    *next++ = k_digits[byte >> 4U];
+    *next++ = k_digits[byte & 15U];
   }
   return hex;
 }

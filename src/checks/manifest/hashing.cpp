@@ -4,6 +4,7 @@
 #include "checks/manifest/names.h"
 #include "checks/manifest/placement.h"
 #include "checks/manifest/rules.h"
+#include "source/file_tree.h"
 #include "util/path.h"
 
 namespace benchaudit::manifest {
@@ -85,8 +86,16 @@ void try_forward_slashes(const Receipt& receipt, Reference& reference) {
 void hash_files(Receipt& receipt, Origin origin, References& references) {
   const Source& source = receipt.source;
   const std::vector<Reference*> work = worth_opening(source, references);
+  // The inventory of a long list would otherwise read its folders afterwards, on one thread.
+  constexpr std::size_t k_long_list = 1000;
+  const bool lists_folders = origin != Origin::receipt && work.size() >= k_long_list;
   if (is_worth_threads(source, work)) {
-    tbb::parallel_for(std::size_t{0}, work.size(), [&](std::size_t i) { hash_one(source, *work[i]); });
+    tbb::parallel_for(std::size_t{0}, work.size(), [&](std::size_t i) {
+      const std::string_view folder = parent_path(work[i]->pin.path);
+      if (lists_folders && (i == 0 || folder != parent_path(work[i - 1]->pin.path)))
+        remembered_list(source, std::string(folder));
+      hash_one(source, *work[i]);
+    });
   } else {
     for (Reference* reference : work) hash_one(source, *reference);
   }
