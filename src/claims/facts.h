@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,6 @@ struct Series {
   std::vector<Value> values;  ///< Numbers.
   Unit unit;
   bool is_time = false;
-  std::string label;  ///< For messages.
 
   // How `values` are taken from `container`.
   std::vector<std::string> field;  ///< The path inside each record; empty for a list of numbers.
@@ -38,7 +38,6 @@ struct Summary {
   Value count;      ///< The declared number of samples.
   Unit unit;
   bool is_time = false;
-  std::string label;
   std::optional<std::size_t> series;  ///< Into `Facts::series`.
 };
 
@@ -79,6 +78,7 @@ struct Facts {
   std::vector<std::string> covered_families;
   std::vector<Series> series;
   std::vector<Summary> summaries;
+  std::map<NodeId, std::string> labels;  ///< What a pack calls a list of samples, or the owner of a summary.
   std::vector<Binding> bindings;
   std::vector<Comparison> comparisons;
   std::vector<Pin> pins;

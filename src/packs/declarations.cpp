@@ -68,18 +68,21 @@ void declare_series(Session& session, const SeriesDeclaration& declared, Value i
                   .low = number(declared.low),
                   .high = number(declared.high),
                   .count = number(declared.count),
-                  .unit = session.receipt.name("value " + session.text(declared.unit)).unit,
-                  .label = session.text(declared.label, item.key())};
+                  .unit = session.receipt.name("value " + session.text(declared.unit)).unit};
+  const std::string label = session.text(declared.label);
+  if (!label.empty()) facts.labels.emplace(item.id(), label);
   summary.is_time = summary.unit.dimension == Dimension::time;
   std::vector<Value> values = samples_of(session, declared, item);
   session.sandbox.charge(k_bytes_per_fact + values.size() * sizeof(Value));
   if (!values.empty()) {
     summary.series = facts.series.size();
     const Value container = common_container(values.front(), values.back());
-    facts.series.push_back({container, std::move(values), summary.unit, summary.is_time, summary.label});
+    facts.series.push_back({container, std::move(values), summary.unit, summary.is_time});
+    if (!label.empty() && container.document() == item.document())
+      facts.labels.emplace(container.id(), label);
   }
   if (summary.mean || summary.median || summary.minimum || summary.maximum)
-    facts.summaries.push_back(std::move(summary));
+    facts.summaries.push_back(summary);
 }
 
 void declare_failure(Session& session, const FailureDeclaration& declared, Value item, Value field) {

@@ -47,7 +47,7 @@ class Recorder {
       summary.series = add_series(*option, summary);
       add_bindings(block, *option, *summary.series);
     }
-    if (claims) facts_.summaries.push_back(std::move(summary));
+    if (claims) facts_.summaries.push_back(summary);
   }
 
   void record_other_lists() {

@@ -145,6 +145,10 @@ const Measured* Measurements::behind(Value statistic) const {
 
 std::string label_of(const Receipt& receipt, const Measured& measured) {
   const Value at = measured.at;
+  const auto& labels = receipt.facts.labels;
+  if (const auto label = labels.find((measured.summary != nullptr ? measured.summary->owner : at).id());
+      label != labels.end())
+    return clip(label->second, 96);
   // Rows of many cases may share one list, so that only a sample's own row names the case.
   const Value first = measured.samples.empty() ? Value() : measured.series->values[0];
   if (first.parent().parent() == at && case_name(receipt, first.parent())) return case_label(receipt, first);
