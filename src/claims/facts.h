@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -76,10 +77,11 @@ struct Facts {
   std::vector<std::string> packs;  ///< The names of the packs that recognised the receipt.
   /// Rule families that a pack covers in full, so that conventions must not guess at them.
   std::vector<std::string> covered_families;
-  std::vector<Series> series;
-  std::vector<Summary> summaries;
+  // In small pieces, which can take the memory that the search for them frees.
+  std::deque<Series> series;
+  std::deque<Summary> summaries;
+  std::deque<Binding> bindings;
   std::map<NodeId, std::string> labels;  ///< What a pack calls a list of samples, or the owner of a summary.
-  std::vector<Binding> bindings;
   std::vector<Comparison> comparisons;
   std::vector<Pin> pins;
   std::vector<Value> own_commits;               ///< Fields that a pack declares to be the measured commit.

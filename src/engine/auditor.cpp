@@ -18,7 +18,9 @@
 #include "engine/verdict.h"
 #include "read/checksum_list.h"
 #include "replay/replay.h"
+#include "report/escape.h"
 #include "report/own_output.h"
+#include "util/log.h"
 
 namespace benchaudit::engine {
 namespace {
@@ -94,6 +96,7 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
     Receipt receipt(*reading.document, *target.source, target.path, settings_);
     const bool readable = static_cast<bool>(receipt.root());
     if (!target.named && !input::is_receipt(receipt) && !(readable && packs_.recognises(receipt.document))) {
+      log_debug("skipped, as it is no receipt: " + report::printable(target.source->display(target.path)));
       return {.skipped = true};
     }
     input::check(receipt, reading.remarks);

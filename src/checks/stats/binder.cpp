@@ -65,7 +65,7 @@ Bindings::Bindings(const Receipt& receipt, const std::vector<Block>& blocks, con
         options[0].variation == Variation::plain &&
         (options[0].candidate.summarises == Statistic::none || options[0].candidate.distance == 0);
     if (plain) {
-      chosen_[b] = &taken_.emplace_back(std::move(options[0]));
+      chosen_[b] = std::make_unique<Option>(std::move(options[0]));
     } else if (!options.empty()) {
       contested.emplace_back(b, std::move(options));
       options = {};
@@ -115,12 +115,12 @@ void Bindings::choose(std::size_t b, std::vector<Option>& options,
       best_score = score;
     }
   }
-  if (best != nullptr) chosen_[b] = &taken_.emplace_back(std::move(*best));
+  if (best != nullptr) chosen_[b] = std::make_unique<Option>(std::move(*best));
   options = {};
 }
 
 void Bindings::count_support() {
-  const bool all_fit = std::all_of(chosen_.begin(), chosen_.end(), [](const Option* option) {
+  const bool all_fit = std::all_of(chosen_.begin(), chosen_.end(), [](const std::unique_ptr<Option>& option) {
     return option == nullptr || option->hits() == option->matches.size();
   });
   if (all_fit) return;

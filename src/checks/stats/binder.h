@@ -1,7 +1,7 @@
 // Chooses the samples of each block: names and structure first, then the agreement of values as support.
 #pragma once
 
-#include <deque>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -28,7 +28,9 @@ class Bindings {
   Bindings(const Receipt& receipt, const std::vector<Block>& blocks, const Declarations& declarations);
 
   /// Null if nothing within reach is believably the block's samples.
-  Option* chosen(std::size_t block) { return chosen_[block]; }
+  Option* chosen(std::size_t block) { return chosen_[block].get(); }
+  /// Frees the block's option, after which only `chosen` may be asked of it.
+  void release(std::size_t block) { chosen_[block].reset(); }
   /// For a claim that does not fit its block's chosen samples.
   Support support(std::size_t block, std::size_t claim) const;
   /// Whether another quantity's statistics all fit the same samples, which are then not this block's.
@@ -40,8 +42,7 @@ class Bindings {
   void count_support();
 
   const std::vector<Block>& blocks_;
-  std::deque<Option> taken_;
-  std::vector<Option*> chosen_;
+  std::vector<std::unique_ptr<Option>> chosen_;
   Searcher searcher_;  ///< Owns the indexes that the options point into.
   std::unordered_map<std::uint64_t, Tally> tallies_;
   std::unordered_map<std::uint64_t, std::size_t> takers_;

@@ -163,31 +163,19 @@ class Recorder {
   std::unordered_set<NodeId> shortened_lists_;
 };
 
-/// Growing by doubling would hold two copies at the peak of an audit's memory.
-void reserve_facts(Facts& facts, const std::vector<Block>& blocks, Bindings& bindings) {
-  std::size_t bound = 0;
-  std::size_t fitting = 0;
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const Option* option = bindings.chosen(b);
-    bound += option != nullptr ? 1 : 0;
-    fitting += option != nullptr ? option->hits() : 0;
-  }
-  facts.summaries.reserve(facts.summaries.size() + blocks.size());
-  facts.series.reserve(facts.series.size() + bound);
-  facts.bindings.reserve(facts.bindings.size() + fitting);
-}
-
 }  // namespace
 
-void record_facts(Receipt& receipt, const std::vector<Block>& blocks, Bindings& bindings,
+void record_facts(Receipt& receipt, std::vector<Block>& blocks, Bindings& bindings,
                   const std::unordered_map<std::size_t, Bounds>& intervals,
                   const Declarations& declarations) {
   Recorder recorder(receipt, declarations);
-  reserve_facts(receipt.facts, blocks, bindings);
   for (std::size_t b = 0; b < blocks.size(); ++b) {
     const auto bounds = intervals.find(b);
     recorder.record_block(blocks[b], bindings.chosen(b),
                           bounds != intervals.end() ? &bounds->second : nullptr);
+    // Holding these beside the facts that replace them would be the peak of an audit's memory.
+    bindings.release(b);
+    blocks[b].claims = std::vector<Stated>();
   }
   recorder.record_other_lists();
 }

@@ -6,8 +6,8 @@
 
 namespace benchaudit::stats {
 
-/// Takes the samples out of `bindings`. Also records lists of samples that no statistic summarises.
-void record_facts(Receipt& receipt, const std::vector<Block>& blocks, Bindings& bindings,
+/// Empties `blocks` and `bindings`. Also records lists of samples that no statistic summarises.
+void record_facts(Receipt& receipt, std::vector<Block>& blocks, Bindings& bindings,
                   const std::unordered_map<std::size_t, Bounds>& intervals, const Declarations& declarations);
 
 }  // namespace benchaudit::stats

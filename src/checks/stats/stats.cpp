@@ -9,7 +9,7 @@ namespace benchaudit::stats {
 
 void check(Receipt& receipt) {
   if (receipt.covered("stats")) return;
-  const std::vector<Block> blocks = find_blocks(receipt);
+  std::vector<Block> blocks = find_blocks(receipt);
   const Declarations declarations(receipt);
   Bindings bindings(receipt, blocks, declarations);
   judge(receipt, blocks, bindings, declarations);
