@@ -122,6 +122,15 @@ class Walk(Scenario):
             "stderr.txt": "", "mlperf_log_trace.json": "", "._anchor.json": b"\0\5\x16\7",
         })), [])
 
+    def test_evaluation_results_without_a_time_are_audited(self):
+        self.assertEqual(list(self.walked({"eval.json": {"tp": 6, "fn": 4, "recall": 0.6}})), ["eval.json"])
+
+    def test_verbose_names_the_skipped_files_as_text(self):
+        self.walked({"towns\x1b[2J.csv": "town,people\nUlm,126000\n"})
+        log = self.run_tool("check", ".", "--verbose").stderr
+        self.assertRegex(log, r"skipped, as it is no receipt: towns\\.*\.csv")
+        self.assertNotIn("\x1b", log)
+
     def test_own_reports_and_baselines_are_skipped(self):
         self.write("anchor.json", CLEAN["runs.json"].replace("1230.75\n", "9.5\n"))
         self.run_tool("check", "anchor.json", "--format", "json", "--claims", "--output", "report.json")
