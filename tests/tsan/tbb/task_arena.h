@@ -2,10 +2,15 @@
 // from. The real function would start oneTBB's scheduler, whose own ordering ThreadSanitizer cannot see.
 #pragma once
 
-namespace tbb::this_task_arena {
+#include <oneapi/tbb/task_arena.h>
+
+// oneTBB's other headers declare the real one, so it can only be hidden by its name.
+#define this_task_arena plain_thread_arena
+
+namespace tbb::plain_thread_arena {
 
 auto isolate(const auto& work) {
   return work();
 }
 
-}  // namespace tbb::this_task_arena
+}  // namespace tbb::plain_thread_arena
