@@ -27,7 +27,9 @@ void gather_numbers(const Receipt& receipt, Value object, Value rows, int depth,
                     FunctionRef<bool(Value)> wanted, std::vector<Value>& numbers) {
   for (const Value field : Fields(object)) {
     if (numbers.size() == k_most_numbers) return;
-    if (field.is_number() && !is_decided(receipt, field) && wanted(field)) numbers.push_back(field);
+    if (field.is_number() && !is_decided(receipt, field) && !receipt.name(field).has(k_setting_words) &&
+        wanted(field))
+      numbers.push_back(field);
     // A list that is no shorter than the rows cannot sum them up.
     if (!field.is_container() || field == rows || depth == k_deepest_summary ||
         (field.is_array() && field.size() >= rows.size()) || receipt.name(field).ends_with(k_setting_blocks))

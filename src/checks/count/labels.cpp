@@ -7,6 +7,7 @@
 
 #include "checks/count/labelled_rows.h"
 #include "checks/count/parts.h"
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::count {
@@ -65,7 +66,13 @@ class CountReader {
       if (!best || reading.gap() < best->gap()) best = reading;
     };
     if (words.empty() && group.cell) offer(start, [](std::uint32_t) { return true; });
+    // `valid` counts the flag `valid`, if there is one, and not `validated`.
+    const auto is_namesake = [&](const Column* flag) {
+      return words_of(receipt_.name(flag->path.back())) == words;
+    };
+    const bool has_namesake = std::any_of(flags_.begin(), flags_.end(), is_namesake);
     for (const Column* flag : flags_) {
+      if (has_namesake && !is_namesake(flag)) continue;
       const std::optional<bool> wanted = wanted_flag(count, words, *flag);
       if (!wanted) continue;
       RowCount reading = start;
@@ -138,6 +145,13 @@ struct Family {
   }
 };
 
+/// The rows that ended in an error may be counted apart from the `incorrect` ones.
+bool is_short_by_another_count(const RowCount& miss) {
+  return miss.negated && Fields(miss.count.parent()).find([&](Value other) {
+    return other != miss.count && other.number() + miss.count.number() == static_cast<double>(miss.rows);
+  });
+}
+
 void report_miscount(Receipt& receipt, const RowCount& miss) {
   std::vector<std::string> conditions;
   for (const Value cell : {miss.group, miss.kind}) {
@@ -180,7 +194,8 @@ void check_labels(Receipt& receipt) {
   }
   for (const auto& [key, family] : families) {
     for (const RowCount& member : family.members) {
-      if (member.gap() > 0 && !receipt.ledger.has_claim(member.count) && family.shows_wrong(member))
+      if (member.gap() > 0 && !receipt.ledger.has_claim(member.count) && family.shows_wrong(member) &&
+          !is_short_by_another_count(member))
         report_miscount(receipt, member);
     }
   }

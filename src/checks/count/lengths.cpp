@@ -7,6 +7,7 @@
 #include <map>
 
 #include "checks/count/parts.h"
+#include "checks/stats/words.h"
 #include "claims/cases.h"
 #include "util/text.h"
 
@@ -39,7 +40,7 @@ struct Pairing {
   Value count;
   Value list;
   bool named = false;  ///< The count says that it is one, and names the list.
-  bool loose = false;  ///< Only a word of the list or of its rows ties the two together.
+  bool loose = false;  ///< At most a word of the list or of its rows ties the two together.
 };
 
 std::vector<std::string_view> counted_thing(const Receipt& receipt, const Name& name) {
@@ -147,7 +148,7 @@ class LengthChecker {
   Value list_of_like_things(Value count, const std::vector<std::string_view>& thing) const {
     const bool bare = receipt_.name(count).is(k_number_of_words);
     const bool of_runs = receipt_.name(count).is(k_repeat_words) || receipt_.name(count).is(k_case_words);
-    if (!bare && !of_runs && thing.size() != 1) return {};
+    if ((!bare && !of_runs && thing.size() != 1) || receipt_.name(count).has(k_setting_words)) return {};
     const auto may_hold = [&](Value list) {
       if (bare) return list.at(0).is_object();
       if (of_runs && list.parent() == count.parent() &&
@@ -158,12 +159,31 @@ class LengthChecker {
     Value found;
     for (const Value scope : scopes(count)) {
       for (const Value member : scope) {
-        if (!member.is_array() || member.size() < 2 || !may_hold(member)) continue;
+        if (!member.is_array() || member.size() < 3 || receipt_.name(member).has(stats::k_not_sample_words) ||
+            !may_hold(member))
+          continue;
         if (found && found.size() != member.size()) return {};
         found = member;
       }
     }
     return found;
+  }
+
+  /// Small numbers are equal, or one apart, by chance. So it takes like rows, or a long list of records that
+  /// are the things counted.
+  void judge_loosely(const Pairing& pairing, std::size_t fitting, std::size_t missing) {
+    constexpr double k_many_records = 8;
+    const auto size = static_cast<double>(pairing.list.size());
+    const Name& name = receipt_.name(pairing.count);
+    const std::vector<std::string_view> thing = counted_thing(receipt_, name);
+    const bool of_records =
+        size >= k_many_records && pairing.list.at(0).is_object() &&
+        (name.is(k_number_of_words) || (thing.size() == 1 && holds_things(pairing.list, thing.front())));
+    if (fitting < 2 && !of_records) return;
+    const double gap = std::abs(pairing.count.number() - size);
+    if (gap == 0 && fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
+    if (gap > 0 && missing == 1 && gap <= std::max(1.0, size / 20) && !is_excerpt(pairing))
+      report(pairing, Severity::warning);
   }
 
   bool is_excerpt(const Pairing& pairing) const {
@@ -180,13 +200,10 @@ class LengthChecker {
     const auto fitting = static_cast<std::size_t>(std::count_if(pairings.begin(), pairings.end(), fits));
     const std::size_t missing = pairings.size() - fitting;
     for (const Pairing& pairing : pairings) {
-      if (fits(pairing)) {
+      if (pairing.loose) {
+        judge_loosely(pairing, fitting, missing);
+      } else if (fits(pairing)) {
         if (fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
-      } else if (pairing.loose) {
-        const auto size = static_cast<double>(pairing.list.size());
-        if (missing == 1 && std::abs(pairing.count.number() - size) <= std::max(1.0, size / 20) &&
-            !is_excerpt(pairing))
-          report(pairing, Severity::warning);
       } else if ((missing == 1 || fitting >= missing) && !is_excerpt(pairing)) {
         const bool near = std::abs(pairing.count.number() - static_cast<double>(pairing.list.size())) <
                           0.5 * pairing.count.number();

@@ -7,6 +7,8 @@
 
 namespace benchaudit::count {
 
+inline const WordList k_setting_words("count.settings");
+
 void check_samples(Receipt& receipt);
 void check_lengths(Receipt& receipt);
 void check_totals(Receipt& receipt);

@@ -33,7 +33,7 @@ const WordList k_bare_count_words("count.bare");
 const WordList k_lost_run_words("count.not_succeeded");
 const WordList k_left_out_words("count.left_out");
 const WordList k_measured_words("count.measured");
-const WordList k_run_words("count.repetitions");
+const WordList k_discard_words("count.discarded");
 
 /// A count this many times the number of samples is that of an inner loop.
 constexpr double k_inner_loop_ratio = 8;
@@ -65,11 +65,8 @@ class SampleCounter {
  public:
   explicit SampleCounter(Receipt& receipt)
       : receipt_(receipt), declarations_(receipt), cut_(objects_with_cut_lists(receipt)) {
-    for (const Value loss : receipt.members([](const Name& name) {
-           // "dead_blocks_removed" is a result.
-           const bool of_runs = name.words.size() <= 2 || name.has(k_run_words);
-           return name.has(k_lost_run_words) || (name.has(k_left_out_words) && of_runs);
-         })) {
+    for (const Value loss : receipt.members(
+             [](const Name& name) { return name.has(k_lost_run_words) || name.has(k_left_out_words); })) {
       const double runs = loss.is_array()     ? static_cast<double>(loss.size())
                           : loss.is_integer() ? loss.number()
                                               : 0;
@@ -115,7 +112,6 @@ class SampleCounter {
       if (!speaks)
         std::erase_if(counted.declared, [](const Declared& declared) { return declared.level > 0; });
       if (counted.declared.empty()) continue;
-      trust_named_counts(counted);
       const auto size = static_cast<double>(series.values.size());
       counted.sizes = {size, size + static_cast<double>(series.skipped)};
       if (series.filters.empty()) counted.sizes.push_back(static_cast<double>(series.container.size()));
@@ -123,19 +119,6 @@ class SampleCounter {
         counted.sizes.push_back(static_cast<double>(series.container.at(0).size()));
       if (!losses_.empty()) add_losses(counted);
       if (!cut_.contains(series.container.parent().id())) lists_.push_back(std::move(counted));
-    }
-  }
-
-  /// `python_repetitions` is the number of `python_seconds`, and of no other list.
-  void trust_named_counts(Counted& counted) const {
-    for (Declared& declared : counted.declared) {
-      const Name& name = receipt_.name(declared.value);
-      if (declared.role != Declared::Role::maybe_repetitions || name.words.size() != 2 ||
-          !name.ends_with(k_run_words))
-        continue;
-      const std::vector<std::string>& subject = receipt_.name(counted.list).subject;
-      if (subject.size() == 1 && subject.front() == name.words.front())
-        declared.role = Declared::Role::repetitions;
     }
   }
 
@@ -167,10 +150,11 @@ class SampleCounter {
   }
 
   bool fits(const Counted& counted, const Declared& declared) const {
-    const bool may_hold_warmups = !receipt_.name(declared.value).has(k_measured_words);
+    const bool is_measured = receipt_.name(declared.value).has(k_measured_words);
     const double stated = declared.value.number();
     return counted.has_size(stated) ||
            std::any_of(counted.declared.begin(), counted.declared.end(), [&](const Declared& other) {
+             const bool may_hold_warmups = !is_measured || receipt_.name(other.value).has(k_discard_words);
              return other.role == Declared::Role::warmups &&
                     (counted.has_size(stated + other.value.number()) ||
                      (may_hold_warmups && counted.has_size(stated - other.value.number())));
@@ -214,6 +198,12 @@ class SampleCounter {
                                       bool explained) const {
     const bool firm = declared.role == Declared::Role::repetitions;
     const double stated = declared.value.number();
+    // Only its name says that the count leaves out the warm-ups.
+    if (firm && !explained &&
+        std::any_of(counted.declared.begin(), counted.declared.end(), [&](const Declared& other) {
+          return other.role == Declared::Role::warmups && counted.has_size(stated - other.value.number());
+        }))
+      return Severity::warning;
     const double size = counted.sizes.front();
     const bool lost_to_failures = stated > size && !receipt_.facts.failures.empty();
     const bool mostly_fits = all.fits > 0 && all.fits >= (firm ? 1 : 3) * all.misses;

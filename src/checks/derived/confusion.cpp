@@ -1,7 +1,6 @@
 // Precision, recall, accuracy and F1, from the counts of true and false positives and negatives beside them.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "checks/derived/equation.h"
@@ -52,20 +51,25 @@ void check_metric(Receipt& receipt, const Metric& metric, const std::vector<Valu
     if (!count) return;
     places.emplace_back(cell, count.index());
   }
-  const bool percent =
-      2 * static_cast<std::size_t>(
-              std::count_if(claims.begin(), claims.end(), [](Value claim) { return claim.number() > 2; })) >=
-      claims.size();
-  Equation equation{.is_named = true};
-  for (const Value claim : claims) {
-    double above = 0;
-    double below = 0;
-    for (const auto& [cell, place] : places) {
-      above += metric.above[cell] * claim.parent().at(place).number();
-      below += metric.below[cell] * claim.parent().at(place).number();
+  const auto equation_in = [&](bool percent) {
+    Equation equation{.is_named = true, .whole_is_exact = !percent};
+    for (const Value claim : claims) {
+      double above = 0;
+      double below = 0;
+      for (const auto& [cell, place] : places) {
+        above += metric.above[cell] * claim.parent().at(place).number();
+        below += metric.below[cell] * claim.parent().at(place).number();
+      }
+      equation.add(claim, Interval::exact((percent ? 100 : 1) * above / below));
     }
-    equation.add(claim, Interval::exact((percent ? 100 : 1) * above / below));
-  }
+    return equation;
+  };
+  const std::size_t as_fractions = equation_in(false).holding;
+  const std::size_t as_percentages = equation_in(true).holding;
+  const bool percent =
+      receipt.name(claims.front()).unit.dimension == Dimension::percent ||
+      (as_percentages != as_fractions ? as_percentages > as_fractions : claims.back().number() > 2);
+  const Equation equation = equation_in(percent);
   judge_equation(receipt, k_confusion_rule, equation, failed, [&](Value claim) {
     Derivation derivation{fmt::format("{}{}", percent ? "100 * " : "", metric.formula)};
     for (const auto& [cell, place] : places) derivation.operands.push_back(claim.parent().at(place));

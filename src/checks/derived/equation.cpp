@@ -27,7 +27,7 @@ bool is_excused(const Receipt& receipt, const Equation& equation, Value claim, s
   std::vector<Value> others;
   for (std::size_t i = 0; i < equation.rows.size(); i += equation.rows.size() / 64 + 1) {
     const Equation::Row& row = equation.rows[i];
-    if (states(row.claim, row.computed)) others.push_back(row.claim.parent());
+    if (equation.holds(row.claim, row.computed)) others.push_back(row.claim.parent());
   }
   operands.push_back(claim);
   return others.size() > 1 && stands_apart(claim.parent(), others, operands);
@@ -37,12 +37,18 @@ bool is_excused(const Receipt& receipt, const Equation& equation, Value claim, s
 
 void Equation::add(Value claim, const Interval& computed) {
   if (!std::isfinite(computed.value) || !std::isfinite(radius(computed))) return;
-  if (states(claim, computed)) {
+  if (holds(claim, computed)) {
     ++holding;
     if (digits < 100 && (rows.empty() || rows.back().claim.number() != claim.number()))
       digits += agreeing_digits(claim, computed);
   }
   rows.push_back({claim, computed});
+}
+
+bool Equation::holds(Value claim, const Interval& computed) const {
+  // It may have been rounded to two places first.
+  return whole_is_exact && claim.is_integer() ? agrees(Interval::around(claim.number(), 0.005), computed)
+                                              : states(claim, computed);
 }
 
 void judge_equation(Receipt& receipt, const Rule& rule, const Equation& equation, const FailedRows& failed,
@@ -53,7 +59,7 @@ void judge_equation(Receipt& receipt, const Rule& rule, const Equation& equation
   if (!established) return;
   const bool supported = count - equation.holding <= 1 + count / 16 && (count == 1 || equation.digits > 0);
   for (const auto& [claim, computed] : equation.rows) {
-    if (states(claim, computed)) {
+    if (equation.holds(claim, computed)) {
       receipt.ledger.verified(rule, claim);
       continue;
     }

@@ -16,6 +16,8 @@ struct Equation {
   std::vector<Row> rows;
   /// The keys leave no other formula, so a lone value is held to it too.
   bool is_named = false;
+  /// A fraction printed as 1 is 1, not anything from 0.5.
+  bool whole_is_exact = false;
 
   // Kept by `add`.
   std::size_t holding = 0;
@@ -23,6 +25,7 @@ struct Equation {
 
   /// Leaves out a row whose result is unknown.
   void add(Value claim, const Interval& computed);
+  bool holds(Value claim, const Interval& computed) const;
 };
 
 /// How a claim's formula reads, and the values in it.

@@ -12,6 +12,8 @@
 namespace benchaudit::derived {
 namespace {
 
+const WordList k_amended_words("derived.amended");
+
 /// In a larger group, the rows speak for themselves.
 constexpr std::size_t k_most_lone_claims = 2;
 constexpr std::size_t k_most_open_groups = 256;
@@ -33,7 +35,8 @@ struct NearMisses::Miss {
 void NearMisses::add(const Receipt& receipt, Group group) {
   // The fields of an object such as "logistic regression" need not be what its key suggests.
   const Claim& like = group.claims.front();
-  if (group.reading == nullptr || group.claims.size() > k_most_lone_claims || like.value != like.named)
+  if (group.reading == nullptr || group.claims.size() > k_most_lone_claims || like.value != like.named ||
+      receipt.name(like.named).has(k_amended_words))
     return;
   bool open = false;
   for (std::size_t i = 0; i < group.claims.size(); ++i) {
@@ -52,15 +55,17 @@ void NearMisses::add(const Receipt& receipt, Group group) {
 bool NearMisses::is_believable(const Group& group, const Claim& claim, const Miss& miss) const {
   const Reading& reading = *miss.reading;
   if (miss.gap > k_most_near_gap || miss.variant->statistic != Statistic::none) return false;
+  const auto is_confirmed = [&](Value operand) {
+    return confirmed_.contains({operand.id(), claim.role, miss.variant->formula.form});
+  };
+  // Another value is this very formula, so this one is meant to differ from it.
+  if (is_confirmed(miss.operands.b) && is_confirmed(miss.operands.c)) return false;
   if ((claim.role == Role::speedup || claim.role == Role::change) && !group.is_summary && !group.is_vague &&
       reading.compares && reading.b.anchor == Anchor::owner && group.readings.size() <= k_few_readings)
     return true;
   if (claim.role == Role::share && reading.strength > Strength::doubtful) return true;
   // A word of the key that the arms do not explain, as in `ratio_low`, makes it another comparison of them.
   if (reading.compares && reading.distance >= k_distance_of_unexplained_word) return false;
-  const auto is_confirmed = [&](Value operand) {
-    return confirmed_.contains({operand.id(), claim.role, miss.variant->formula.form});
-  };
   return is_confirmed(miss.operands.b) || is_confirmed(miss.operands.c);
 }
 

@@ -20,10 +20,12 @@ const BuiltinRule k_roll_up_rule({
     .explanation =
         "A summary, or a row called `total` or `all`, often repeats the names of the columns that it "
         "sums up. With `\"docs\": [{\"errors\": 30}, {\"errors\": 42}]`, `\"summary\": {\"errors\": "
-        "73}` is reported. Which statistic a value is, is learnt from like summaries and from the "
-        "values beside it. Alone, only a count that is close to the sum is reported.",
+        "73}` is reported. Like summaries show which statistic a value is. Without them, only a "
+        "value that just misses the sum is reported.",
     .remedy = "Compute the summary from the rows that the receipt records, or name what else it covers.",
 });
+
+const WordList k_distinct_words("derived.distinct");
 
 constexpr double k_near_alone = 0.05;
 constexpr double k_near_with_support = 0.25;
@@ -113,20 +115,19 @@ class RollUpJudge {
           (twins.telling(operation) > 2 || one.is_near(operation, k_near_with_support)))
         return operation;
     }
-    // A whole run is timed by itself.
-    if (!twins.has_one_misfit_at_most() || receipt_.is_time(one.claim)) return std::nullopt;
-    const Record& siblings = siblings_.at(one.claim.parent().id());
+    // A whole run is timed by itself, and a ratio of totals is no sum of ratios.
+    const Name& name = receipt_.name(one.claim);
+    if (!twins.has_one_misfit_at_most() || receipt_.is_time(one.claim) || role_of(name) != Role::none ||
+        name.has(k_distinct_words) || !one.is_near(sum, k_near_alone))
+      return std::nullopt;
     const double total = one.by(sum).computed.value;
     const double largest = one.by(maximum).computed.value;
-    if (siblings.telling(sum) > 0 && one.is_near(sum, k_near_with_support) &&
-        (one.whole || total >= 1.5 * largest))
-      return sum;
-    // A ratio of totals is no mean of ratios.
-    if (siblings.telling(mean) > 1 && siblings.telling(sum) == 0 &&
-        role_of(receipt_.name(one.claim)) == Role::none && one.is_near(mean, k_near_with_support))
-      return mean;
-    const bool is_plainly_a_sum = one.whole && largest > 0 && total >= std::max(largest + 3, 1.2 * largest);
-    return is_plainly_a_sum && one.is_near(sum, k_near_alone) ? std::optional(sum) : std::nullopt;
+    const bool is_plainly_a_sum =
+        largest > 0 && total >= std::max(one.whole ? largest + 3 : 0, 1.2 * largest);
+    const bool beside_sums = siblings_.at(one.claim.parent().id()).telling(sum) > 0;
+    return (one.whole ? is_plainly_a_sum || beside_sums : is_plainly_a_sum && beside_sums)
+               ? std::optional(sum)
+               : std::nullopt;
   }
 
   void report(const RollUp& one, Statistic operation) {

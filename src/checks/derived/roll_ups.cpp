@@ -12,6 +12,7 @@ namespace benchaudit::derived {
 namespace {
 
 const WordList k_peak_words("derived.peak");
+const WordList k_summary_words("derived.summaries");
 const WordList k_run_number_words("failure.repetition");
 
 constexpr std::size_t k_most_columns_tried = 64;
@@ -69,12 +70,21 @@ std::optional<RollUp> roll_up(const Receipt& receipt, Value claim, const Table& 
   for (std::size_t i = 0; i < found.results.size(); ++i) {
     const Statistic operation = k_roll_up_operations[i];
     const Interval computed = summarise(operation, cells);
-    const bool exact = found.whole && operation != Statistic::mean && operation != Statistic::median;
+    // A small whole number is no rounded mean: many programs print 1.0 as 1.
+    const bool picks_or_adds = operation != Statistic::mean && operation != Statistic::median;
+    const bool exact =
+        (found.whole && picks_or_adds) || (claim.is_integer() && std::abs(claim.number()) < 10);
     const bool applies = column.kind == Kind::number || operation == Statistic::mean;
     found.results[i] = {computed,
                         applies && (exact ? claim.number() == computed.value : states(claim, computed))};
   }
   return found;
+}
+
+/// Other objects, such as `machine` or a list of warm-ups, only happen to share names with the rows.
+bool is_summary_of(const Receipt& receipt, Value object, const Table& table) {
+  return object == table.container.parent() || object.parent() == table.container ||
+         (!object.parent().is_array() && receipt.name(object).ends_with(k_summary_words));
 }
 
 void bind_claims(const Receipt& receipt, const Table& table, const std::vector<Value>& claims,
@@ -86,11 +96,7 @@ void bind_claims(const Receipt& receipt, const Table& table, const std::vector<V
       if (!names_column(receipt, claim, table, table.columns[c])) continue;
       if (!labelled) labelled.emplace(table);
       const count::LabelledRows::Label& group = labelled->group_of(claim.parent());
-      // The rows of another list, such as warm-ups, are summaries only of the groups that they name.
-      const Value list = claim.parent().parent();
-      if (!group.cell && list.is_array() && list != table.container &&
-          claim.parent() != table.container.parent())
-        break;
+      if (!group.cell && !is_summary_of(receipt, claim.parent(), table)) break;
       auto one = roll_up(receipt, claim, table, table.columns[c], group.rows);
       if (one && (!best || (!best->fits_any() && one->fits_any()))) best = std::move(one);
     }

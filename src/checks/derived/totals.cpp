@@ -6,6 +6,7 @@
 
 #include "checks/derived/equation.h"
 #include "checks/derived/words.h"
+#include "claims/cases.h"
 
 namespace benchaudit::derived {
 namespace {
@@ -100,12 +101,19 @@ void check_sums(Receipt& receipt, const std::vector<Value>& totals, const Failed
   if (counts) drop_overlapping_parts(receipt, totals, places);
   Equation equation = sum_equation(receipt, totals, places);
   if (counts && equation.rows.size() == 1) {
-    const auto& [total, sum] = equation.rows.front();
+    const Value total = equation.rows.front().claim;
+    const Interval sum = equation.rows.front().computed;
     const bool two_count = std::count_if(places.begin(), places.end(), [&](std::size_t place) {
                              return beside(total, place).number() > 1;
                            }) > 1;
-    equation.is_named = two_count && std::abs(total.number() - sum.value) <=
-                                         std::max(1.0, places.size() == 2 ? sum.value / 20 : 0);
+    // The rest may be under another name, or one part may hold all the others.
+    const bool explained = total.number() != sum.value && Fields(total.parent()).find([&](Value other) {
+      return other != total &&
+             (other.number() == std::abs(total.number() - sum.value) || other.number() == total.number());
+    });
+    equation.is_named =
+        two_count && !explained &&
+        std::abs(total.number() - sum.value) <= std::max(1.0, places.size() == 2 ? sum.value / 20 : 0);
   }
   judge_equation(receipt, k_total_rule, equation, failed, [&](Value total) {
     Derivation derivation;

@@ -147,7 +147,10 @@ std::optional<Severity> Certainty::of_miss(const Block& block, const Option& opt
   if (stated.tentative && !(extreme && beside_list && !may_be_a_limit(receipt_, stated, match))) {
     const bool by_rows = extreme ? is_reliable(support.rows, 1) && !may_be_a_limit(receipt_, stated, match)
                                  : is_reliable(support.cousins, 2) && !receipt_.is_time(stated.value);
-    return by_twins || by_sharp_twin ||
+    // A spread may also be relative, or half the range.
+    const bool by_extremes =
+        stated.statistic == Statistic::range && by_block && !systematic && is_near(stated, match, 1.3);
+    return by_twins || by_sharp_twin || by_extremes ||
                    (by_rows && !systematic && candidate.likeness >= Likeness::equivalent &&
                     is_near(stated, match, 2))
                ? std::optional(Severity::warning)

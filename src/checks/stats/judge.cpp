@@ -40,6 +40,7 @@ std::string where(const Option& option) {
                            show(table.cell(column, candidate.selection.rows->front())));
     }
   }
+  if (place.empty() && candidate.container.is_object()) return "the numbered fields";
   return candidate.file.empty() ? place
                                 : fmt::format("{}{}{}", place, place.empty() ? "" : " in ", candidate.file);
 }

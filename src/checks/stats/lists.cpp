@@ -45,9 +45,17 @@ bool is_number_list(const Receipt& receipt, Value value) {
 }
 
 bool is_number_map(const Receipt& receipt, Value value) {
-  if (!value.is_object() || value.size() < 2 || !value.at(0).is_number()) return false;
+  constexpr std::size_t k_most_keyed_samples = 1000;
+  if (!value.is_object() || value.size() < 2 || value.size() > k_most_keyed_samples ||
+      !value.at(0).is_number())
+    return false;
+  // Otherwise bare numbers are as often percentiles or sizes.
+  const bool of_runs = under_key(receipt, value, 1, [](const Name& key) {
+    return key.has(k_numbered_words) || key.has(k_seed_words) || key.has(k_sample_words);
+  });
   for (const Value field : value) {
-    if (!field.is_number() || !(is_all_digits(field.key()) || is_numbered(receipt, receipt.name(field))))
+    if (!field.is_number() ||
+        !((of_runs && is_all_digits(field.key())) || is_numbered(receipt, receipt.name(field))))
       return false;
   }
   return !receipt.name(value).has(k_not_sample_words);

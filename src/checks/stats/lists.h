@@ -9,7 +9,7 @@ namespace benchaudit::stats {
 
 /// A list of numbers, or of lists of numbers, that its key does not rule out as samples. It may be empty.
 bool is_number_list(const Receipt& receipt, Value value);
-/// An object of nothing but numbers, keyed by seed or by run: `{"42": 0.81, "7": 0.83}`.
+/// An object of nothing but numbers, keyed by seed or by run: `"per_seed": {"42": 0.81, "7": 0.83}`.
 bool is_number_map(const Receipt& receipt, Value value);
 /// The fields `run1`, `run2` and so on of an object. Empty unless there are several, all named alike.
 std::vector<Value> numbered_fields(const Receipt& receipt, Value object);

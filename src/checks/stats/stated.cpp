@@ -10,7 +10,6 @@ namespace {
 
 const WordList k_fastest_words("stats.fastest");
 const WordList k_slowest_words("stats.slowest");
-const WordList k_speed_words("stats.of_speed");
 const WordList k_method_setting_words("stats.method_settings");
 const WordList k_percentile_map_words("stats.percentile_maps");
 
@@ -76,8 +75,7 @@ class BlockFinder {
     }
     if (!member.is_number() || inherits(member)) return;
     if (name.statistic == Statistic::none) {
-      if (name.ends_with(k_percentile_map_words) || !(receipt_.is_time(member) || name.is(k_speed_words)))
-        return;
+      if (name.ends_with(k_percentile_map_words) || !receipt_.is_time(member)) return;
       stated.statistic = name.has(k_fastest_words) ? Statistic::minimum : Statistic::maximum;
       stated.tentative = true;
     }
@@ -204,8 +202,7 @@ class BlockFinder {
     for (Stated& stated : block.claims) {
       const Name& name = receipt_.name(stated.named);
       const bool plain_sum = std::find(name.words.begin(), name.words.end(), "sum") != name.words.end();
-      if ((stated.statistic == Statistic::sum && !plain_sum) ||
-          (stated.statistic == Statistic::range && !has_both_ends) ||
+      if ((stated.statistic == Statistic::sum && !plain_sum) || stated.statistic == Statistic::range ||
           (is_extreme(stated.statistic) && !has_centre && !has_both_ends && name.words.size() > 1) ||
           (stated.statistic == Statistic::percentile && !has_anchor)) {
         stated.tentative = true;

@@ -8,6 +8,7 @@ namespace benchaudit::stats {
 namespace {
 
 const WordList k_structural_words("stats.structural");
+const WordList k_method_names("stats.method_names");
 const WordList k_elapsed_words("stats.elapsed");
 const WordList k_qualifier_words("stats.qualifiers");
 
@@ -43,7 +44,10 @@ void insert_word(Words& words, std::string_view word) {
 
 void add_words(const Receipt& receipt, const Name& name, bool is_statistic, Words& words) {
   for (const std::string& word : name.subject) {
-    if (!receipt.name(word).is(k_structural_words)) insert_word(words, word);
+    const auto has_word = [&](const std::string& method) { return contains(method, word); };
+    const auto methods = k_method_names.entries();
+    const bool of_method = name.has(k_method_names) && std::any_of(methods.begin(), methods.end(), has_word);
+    if (!of_method && !receipt.name(word).is(k_structural_words)) insert_word(words, word);
   }
   if (is_statistic) return;
   if (name.statistic == Statistic::minimum) insert_word(words, "min");

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/audited.h"
 
 namespace benchaudit::testing {
@@ -59,15 +61,49 @@ TEST_CASE("counts of other things than the rows raise nothing") {
   }
 }
 
-TEST_CASE("a count that only a word ties to its list is suspected when it is just off") {
+TEST_CASE("a count that only a word ties to a long list is suspected when it is just off") {
+  std::string inbox = R"({"letter_id": 0})";
+  for (int i = 1; i < 9; ++i) inbox += fmt::format(R"(, {{"letter_id": {}}})", i);
   for (const char* key : {"letters", "n"}) {
-    const std::string text = fmt::format(
-        R"({{"{}": 3, "inbox": [{{"letter_id": "a"}}, {{"letter_id": "b"}}, {{"letter_id": "c"}}]}})", key);
+    const std::string text = fmt::format(R"({{"{}": 9, "inbox": [{}]}})", key, inbox);
     const std::string pointer = std::string("/") + key;
     CHECK(audited(text).status("count/length", pointer) == "verified");
-    CHECK(audited(replaced(text, "3", "4")).flags("count/length", pointer, Severity::warning));
-    CHECK(audited(replaced(text, "3", "64")).alarms("count") == "");
+    CHECK(audited(replaced(text, "9", "10")).flags("count/length", pointer, Severity::warning));
+    CHECK(audited(replaced(text, "9", "64")).alarms("count") == "");
   }
+}
+
+TEST_CASE("like rows tie a count to the only list beside it") {
+  const std::string text =
+      R"([{"repeats": 3, "states": ["up", "up", "up"]}, {"repeats": 3, "states": ["up", "down", "up"]},
+                               {"repeats": 3, "states": ["up", "up", "down"]}])";
+  CHECK(audited(text).status("count/length", "/0/repeats") == "verified");
+  CHECK(audited(replaced(text, "3", "4")).flags("count/length", "/0/repeats", Severity::warning));
+}
+
+TEST_CASE("small numbers that meet a list or a label by chance are no claims") {
+  for (const char* text : {
+           R"({"n": 3, "sizes": [10, 100, 1000]})",
+           R"({"repeats": 3, "sizes": [10, 100, 1000]})",
+           R"({"rounds": 3, "input_shape": [1, 3, 224, 224]})",
+           R"({"bins": 4, "bin_edges": [0, 1, 2, 3, 4]})",
+           R"({"repeats": 4, "results": [{"name": "a"}, {"name": "b"}, {"name": "c"}]})",
+           R"({"cpu_count": 2, "rows": [{"device": "cpu"}, {"device": "cpu"}, {"device": "gpu"}]})",
+           R"({"bcrypt_rounds": 12, "bcrypt_ms": [10.1, 10.3, 10.2, 10.4, 10.25], "bcrypt_mean_ms": 10.25})",
+       }) {
+    INFO(text);
+    const Audited report = audited(text);
+    CHECK(report.alarms("count") == "");
+    CHECK(std::none_of(report.checks.begin(), report.checks.end(),
+                       [](const auto& check) { return check.rule.starts_with("count/"); }));
+  }
+}
+
+TEST_CASE("a flag's own name beats a longer one") {
+  CHECK(
+      audited(
+          R"({"legal": 1, "moves": [{"legal": true, "legalised": true}, {"legal": true, "legalised": false}]})")
+          .flags("count/label", "/legal", Severity::warning));
 }
 
 TEST_CASE("a vague count is suspected when it is just off a long list of samples") {
@@ -77,14 +113,11 @@ TEST_CASE("a vague count is suspected when it is just off a long list of samples
   CHECK(audited(replaced(text, "9", "32")).alarms("count") == "");
 }
 
-TEST_CASE("a count may name its list, or say that it leaves out the warm-ups") {
-  const std::string arms =
-      R"({"go_repetitions": 3, "zig_repetitions": 2, "go_s": [1.1, 1.2, 1.3], "zig_s": [2.1, 2.2],
-                               "go_median_s": 1.2, "zig_median_s": 2.15})";
-  CHECK(audited(arms).alarms("count") == "");
-  CHECK(audited(replaced(arms, "3", "5")).flags("count/samples", "/go_repetitions"));
+TEST_CASE("a count may say that it leaves out the warm-ups") {
   const std::string warmed = R"({"warmups": 1, "measured_runs": 4, "times": [1.1, 1.2, 1.3]})";
-  CHECK(audited(warmed).flags("count/samples", "/measured_runs"));
+  CHECK(audited(warmed).flags("count/samples", "/measured_runs", Severity::warning));
+  CHECK(audited(replaced(warmed, "warmups", "discard_first")).alarms("count") == "");
+  CHECK(audited(replaced(warmed, "warmups", "num_outliers_removed")).alarms("count") == "");
   CHECK(audited(replaced(warmed, "measured_", "")).alarms("count") == "");
 }
 

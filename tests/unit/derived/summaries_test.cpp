@@ -37,7 +37,7 @@ TEST_CASE("a summary that is verified when right is suspected when wrong") {
       const Summed& layout : std::initializer_list<Summed>{
           {with_shards(R"("summary": {"reads": X})"), "derived/roll-up", "/summary/reads", "1140", "1141"},
           {with_shards(R"("summary": {"reads": X, "writes": 143})"), "derived/roll-up", "/summary/reads",
-           "1140", "1300"},
+           "1140", "1170"},
           {with_shards(R"("zones": {"east": {"reads": X}, "west": {"reads": 410}})"), "derived/roll-up",
            "/zones/east/reads", "730", "760"},
           {R"({"cold": {"n": 4, "reads": 31}, "warm": {"n": 20, "reads": 512}, "all": {"n": 24, "reads": X}})",
@@ -59,8 +59,8 @@ TEST_CASE("a summary that is verified when right is suspected when wrong") {
           {R"({"hits": 26, "misses": 11, "hit_rate": X})", "derived/share", "/hit_rate", "0.7027", "0.7238"},
           {R"({"window_s": 61.237, "log": {"puts": 9100, "gets": 4400, "puts_per_s": 148.603, "gets_per_s": X}})",
            "derived/rate", "/log/gets_per_s", "71.852", "74.008"},
-          {R"({"original_lines": 4600, "optimized_lines": 3200, "weighted_reduction_pct": X})",
-           "derived/change", "/weighted_reduction_pct", "30.43478", "31.34782"},
+          {R"({"original_lines": 4600, "optimized_lines": 3200, "listing_reduction_pct": X})",
+           "derived/change", "/listing_reduction_pct", "30.43478", "31.34782"},
           {R"([{"jobs": 1, "rps": 24.8, "speedup_vs_1_job": 1.0}, {"jobs": 8, "rps": 198.3, "speedup_vs_1_job": X}])",
            "derived/speedup", "/1/speedup_vs_1_job", "8.0", "9.5"},
       }) {
@@ -84,6 +84,15 @@ TEST_CASE("values that share a name with a column, and sum up nothing, raise not
       const std::string& text : {
           with_shards(R"("summary": {"reads": 1140, "wall_s": 8.75})"),
           with_shards(R"("reads": 420)"),
+          with_shards(R"("disk": {"reads": 1141})"),
+          std::string(
+              R"({"threads": 16, "sweep": [{"threads": 1}, {"threads": 2}, {"threads": 4}, {"threads": 8}]})"),
+          std::string(R"({"cpu_ms": 100.0, "gpu_ms": 20.0, "copy_ms": 1.0, "speedup_with_copy": 4.76})"),
+          std::string(R"({"rows_before": 1000, "rows_after": 1180, "rows_added": 200, "rows_deleted": 20})"),
+          std::string(R"({"tp": 1, "fp": 99, "precision_pct": 1.0})"),
+          std::string(
+              R"({"prompt_tokens": 1000, "output_tokens": 200, "thinking": 30, "total_tokens": 1230})"),
+          std::string(R"({"trainable_params": 1000, "embedding_params": 20, "total_params": 1000})"),
           with_shards(R"("reads": 5000)"),
           with_shards(R"("config": {"reads": 1141})"),
           with_shards(R"("summary": {"reads": 1140}, "server": {"reads": 1130})"),
@@ -96,6 +105,14 @@ TEST_CASE("values that share a name with a column, and sum up nothing, raise not
     INFO(text);
     CHECK(audited(text).alarms("derived") == "");
   }
+}
+
+TEST_CASE("a fraction printed as 1 is not a rounded 0.6") {
+  CHECK(audited(R"({"tp": 60, "fp": 40, "precision": 1})")
+            .flags("derived/confusion", "/precision", Severity::warning));
+  CHECK(audited(R"({"summary": {"accuracy": 1, "pass_rate": 1}, "results": [{"accuracy": 0.6, "passed": true},
+                    {"accuracy": 0.7, "passed": true}, {"accuracy": 0.5, "passed": false}]})")
+            .status("derived/roll-up", "/summary/accuracy") == "none");
 }
 
 TEST_CASE("one case of a map is no summary of another") {

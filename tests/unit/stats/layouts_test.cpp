@@ -154,7 +154,7 @@ TEST_CASE("samples may be keyed by seed, or be numbered fields") {
   table.path = "times.csv";
   check_layout("case,run1_ms,run2_ms,run3_ms,median_ms\nsort,12.5,13.1,12.8,12.8\nscan,4.2,4.9,4.4,@\n",
                "/1/median_ms", "4.4", "4.7", Severity::warning, table);
-  CHECK(audited(R"({"percentiles": {"50": 1.25, "90": 2.5, "99": 4.0}, "mean": 1.9})").alarms("stats") == "");
+  CHECK(audited(R"({"latency_ms": {"50": 1.25, "90": 2.5, "99": 4.0}, "mean": 1.9})").alarms("stats") == "");
 }
 
 TEST_CASE("one short sample does not excuse a wrong deviation") {
@@ -174,8 +174,11 @@ TEST_CASE("a block may be named after a column of statistics") {
                "/summary/mean_cost/mean", "0.9286", "0.9565");
 }
 
-TEST_CASE("a range beside both extremes is a claim") {
-  check_layout(R"({"samples": [3.1, 1.2, 2.7], "min": 1.2, "max": 3.1, "range": @})", "/range", "1.9", "2.4");
+TEST_CASE("a range that just misses its extremes is suspected") {
+  check_layout(R"({"samples": [3.125, 1.225, 2.7], "min": 1.225, "max": 3.125, "range": @})", "/range", "1.9",
+               "2.1", Severity::warning);
+  CHECK(audited(R"({"samples": [10.1, 10.3, 10.4], "min": 10.1, "max": 10.4, "spread": 1.03})")
+            .alarms("stats") == "");
 }
 
 TEST_CASE("numbered keys are the runs of the group that they start with") {
@@ -201,6 +204,7 @@ TEST_CASE("a warm statistic leaves out the first sample") {
 TEST_CASE("the name of a method is no part of the quantity") {
   check_layout(R"({"latency_ms": [12.62, 6.51, 4.94], "p95_nearest_rank_ms": @})", "/p95_nearest_rank_ms",
                "12.62", "14.00", Severity::warning);
+  CHECK(audited(R"({"latencies_ms": [10.1, 10.3, 10.2], "mean_rank": 3.4})").alarms("stats") == "");
 }
 
 TEST_CASE("a row called mean is held to the rows beside it, and to no other table") {
