@@ -87,7 +87,7 @@ class LengthChecker {
       auto [list, last] = thing.empty() ? std::pair(lists.end(), lists.end()) : lists.equal_range(thing);
       for (int tried = 0; list != last && !pairing.list && tried < 8; ++list, ++tried)
         pairing.list = find_list(count, list->second);
-      pairing.named = pairing.list && says_count && !name.has(k_repeat_words);
+      pairing.named = pairing.list && says_count && !name.has(k_repeat_words) && !name.has(k_setting_words);
       if (!pairing.list && name.is(k_number_of_words) && name.words.front().size() > 1)
         pairing.list = only_row_list(count);
       if (!pairing.list && says_count && thing.size() == 1 &&
@@ -189,7 +189,12 @@ class LengthChecker {
   bool is_excerpt(const Pairing& pairing) const {
     const auto length = static_cast<double>(pairing.list.size());
     if (pairing.count.number() < length) return false;
-    if (cut_.contains(pairing.list.parent().id())) return true;
+    const auto counts_the_rest = [&](Value field) {
+      return receipt_.name(field).has(stats::k_warmup_words) &&
+             field.number() + length == pairing.count.number();
+    };
+    if (cut_.contains(pairing.list.parent().id()) || Fields(pairing.count.parent()).find(counts_the_rest))
+      return true;
     const std::size_t size = pairing.list.size();
     return size == 0 || (pairing.count.number() >= 2 * length &&
                          (size % 5 == 0 || size % 8 == 0 || pairing.count.number() >= 4 * length));

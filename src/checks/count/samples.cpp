@@ -8,6 +8,7 @@
 #include "checks/count/parts.h"
 #include "checks/stats/declared.h"
 #include "checks/stats/words.h"
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::count {
@@ -33,6 +34,7 @@ const WordList k_bare_count_words("count.bare");
 const WordList k_lost_run_words("count.not_succeeded");
 const WordList k_left_out_words("count.left_out");
 const WordList k_measured_words("count.measured");
+const WordList k_first_run_words("count.first_run");
 const WordList k_discard_words("count.discarded");
 
 /// A count this many times the number of samples is that of an inner loop.
@@ -232,7 +234,11 @@ class SampleCounter {
     // More samples than declared in every row: the count is a minimum, or counts something else.
     if (size > stated && (all.misses > 1 || declared.level > 0))
       return all.fits > 0 ? std::optional(Severity::warning) : std::nullopt;
-    const bool first_dropped = stated == size + 1 && all.fits == 0 && all.misses > 1;
+    const bool first_dropped =
+        stated == size + 1 && all.fits == 0 &&
+        (all.misses > 1 || Fields(counted.list.parent()).find([&](Value field) {
+          return receipt_.name(field).has(k_first_run_words) && !field.is_false() && !field.is_integer();
+        }));
     const bool elsewhere = !counted.series->filters.empty() || declared.level > 4;
     return !firm || lost_to_failures || first_dropped || elsewhere ? Severity::warning : Severity::error;
   }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "checks/count/parts.h"
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::count {
@@ -26,6 +27,9 @@ const WordList k_not_succeeded_words("count.not_succeeded");
 const WordList k_finished_words("count.finished");
 const WordList k_total_words("count.totals");
 const WordList k_counting_words("count.number_of");
+const WordList k_passed_words("failure.passed");
+const WordList k_failed_words("failure.failed");
+const WordList k_retry_words("count.retries");
 
 constexpr std::size_t k_most_fields = 128;
 constexpr std::size_t k_most_parts = 8;
@@ -56,10 +60,11 @@ Tallies gather_tallies(const Receipt& receipt, Value succeeded) {
   for (const Value field : succeeded.parent()) {
     const Name& name = receipt.name(field);
     const bool outcome = name.has(k_not_succeeded_words);
-    if (field == succeeded || !(is_count(receipt, field) || (outcome && field.is_array()))) continue;
+    if (field == succeeded || !(is_count(receipt, field) || (outcome && field.is_container()))) continue;
     const std::string own = thing_of(receipt, name);
-    // A bare "timeout" is a setting.
-    if (outcome && (own == thing || own.empty()) && field.key() != "timeout") {
+    // "timeout" and "request_timeout" are settings.
+    const bool is_setting = name.words.back() == "timeout" && !name.starts_with(k_counting_words);
+    if (outcome && (own == thing || own.empty()) && !is_setting) {
       if (tallies.others.size() < k_most_parts) tallies.others.push_back(field);
     } else if (!outcome && !name.has(k_succeeded_words) &&
                (thing.empty() ? name.ends_with(k_total_words) || name.starts_with(k_counting_words)
@@ -73,7 +78,11 @@ Tallies gather_tallies(const Receipt& receipt, Value succeeded) {
 }
 
 double amount(Value part) {
-  return part.is_array() ? static_cast<double>(part.size()) : part.number();
+  if (!part.is_container()) return part.number();
+  // `"errors": {"timeout": 12, "refused": 8}`
+  double total = 0;
+  for (const Value entry : part) total += part.is_object() && entry.is_integer() ? entry.number() : 1;
+  return total;
 }
 
 /// Whether the successes and some of the other outcomes make `total`. The rest may lie within those.
@@ -85,6 +94,45 @@ bool adds_up(const Tallies& tallies, double total) {
     if (sum == total) return true;
   }
   return false;
+}
+
+/// Whether the other whole numbers account for the gap: as further outcomes, as the true total, or as the
+/// number of workers that each made `total` attempts.
+bool unknowns_explain(const Tallies& tallies, double total, double sum) {
+  double all = 0;
+  std::vector<double> subsets{0};
+  for (const Value other : tallies.unknown) {
+    all += other.number();
+    if (other.number() == sum || other.number() * total == sum) return true;
+    for (std::size_t i = 0, known = subsets.size(); i < known && subsets.size() < 256; ++i)
+      subsets.push_back(subsets[i] + other.number());
+  }
+  const auto is_gap = [&](Value other) { return other.number() == total - sum; };
+  return all == total - sum || std::any_of(tallies.unknown.begin(), tallies.unknown.end(), is_gap) ||
+         std::find(subsets.begin(), subsets.end(), total - sum) != subsets.end();
+}
+
+/// Cases that neither pass nor raise an error have given a wrong answer, which need not be counted.
+bool leaves_out_wrong_answers(const Receipt& receipt, const Tallies& tallies) {
+  return receipt.name(tallies.succeeded).has(k_passed_words) &&
+         std::none_of(tallies.others.begin(), tallies.others.end(),
+                      [&](Value part) { return receipt.name(part).has(k_failed_words); });
+}
+
+/// Whether an honest receipt could have this gap: a list of errors may be cut short or hold each once, an
+/// outcome may have an unknown name, and a retry may have made up for an error.
+bool is_open_ended(const Receipt& receipt, const Tallies& tallies, double gap) {
+  if (gap < 0) {
+    return static_cast<bool>(Fields(tallies.succeeded.parent()).find([&](Value field) {
+      return receipt.name(field).has(k_retry_words);
+    }));
+  }
+  const auto is_text_list = [](Value part) { return part.is_array() && part.at(0).is_string(); };
+  const auto may_be_part = [&](Value other) {
+    return other.number() > 0 && other.number() < gap && !receipt.name(other).has(k_setting_words);
+  };
+  return std::any_of(tallies.others.begin(), tallies.others.end(), is_text_list) ||
+         std::any_of(tallies.unknown.begin(), tallies.unknown.end(), may_be_part);
 }
 
 void judge_total(Receipt& receipt, const Tallies& tallies) {
@@ -105,11 +153,8 @@ void judge_total(Receipt& receipt, const Tallies& tallies) {
     return std::abs(a.number() - sum) < std::abs(b.number() - sum);
   });
   const double gap = total.number() - sum;
-  double unknown = 0;
-  for (const Value other : tallies.unknown) unknown += other.number();
-  if (gap == unknown || std::any_of(tallies.unknown.begin(), tallies.unknown.end(), [&](Value other) {
-        return other.number() == gap || other.number() == sum;
-      }))
+  if (unknowns_explain(tallies, total.number(), sum) ||
+      (gap > 0 && leaves_out_wrong_answers(receipt, tallies)))
     return;
   const Name& name = receipt.name(total);
   const bool same_thing =
@@ -135,7 +180,7 @@ void judge_total(Receipt& receipt, const Tallies& tallies) {
        .stated = total.number(),
        .computed = sum,
        .related = parts,
-       .severity = proven ? Severity::error : Severity::warning});
+       .severity = proven && !is_open_ended(receipt, tallies, gap) ? Severity::error : Severity::warning});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace benchaudit::derived {
 namespace {
 
 constexpr double k_largest_setting = 2048;
+constexpr std::size_t k_fields_beside_a_unit = 32;
 /// Numbers without a unit or a telling name are tried after all others.
 constexpr int k_distance_of_bare_numbers = 64;
 
@@ -42,6 +43,10 @@ std::vector<Variant> comparison_variants(const Scope& scope, const Leaf& baselin
     if (percent) both_ways(Form::difference, 100, true);
   }
   both_ways(Form::quotient, percent ? 100 : 1, more_is_better);
+  // A compression ratio is often the share that was saved.
+  if (role == Role::ratio && baseline.unit.dimension == Dimension::size) {
+    for (const double factor : {100.0, 1.0}) variants.push_back({{Form::drop, factor}, true});
+  }
   return variants;
 }
 
@@ -138,6 +143,10 @@ struct ArmPair {
 };
 
 std::optional<ArmPair> pair_up(const Scope& scope, const Leaf* first, const Leaf* second) {
+  const auto stated_unit = [](const Leaf* leaf) {
+    return leaf->value.parent().size() <= k_fields_beside_a_unit ? leaf->value.parent()["unit"].text() : "";
+  };
+  if (!first->has_scale && stated_unit(first) != stated_unit(second)) return std::nullopt;
   const Words shared = first->words & second->words;
   Words own_first = first->words & ~shared & ~scope.idle;
   Words own_second = second->words & ~shared & ~scope.idle;

@@ -73,7 +73,9 @@ void judge_conversion(Receipt& receipt, const Conversion& conversion, const Conv
                                 "the like-named value in another unit is another quantity");
     return;
   }
-  const bool certain = supported || (close && std::abs(row.claim.number() / computed - 1) > 0.01);
+  // A whole number of seconds may be the time that was asked for.
+  const bool certain =
+      supported || (close && !row.claim.is_integer() && std::abs(row.claim.number() / computed - 1) > 0.01);
   receipt.ledger.refuted(
       k_unit_rule, row.claim,
       {.message = fmt::format("{} is {}, but {} is {}, which converts to {}", clip(row.claim.key(), 80),

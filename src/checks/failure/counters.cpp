@@ -27,6 +27,8 @@ const BuiltinRule k_count({
     .remedy = "Compute the count from the rows when the receipt is written.",
 });
 
+const WordList k_passed_words("failure.passed");
+
 constexpr std::size_t k_most_counters = 16;
 
 /// The outcomes of the rows of one list or map.
@@ -34,6 +36,8 @@ struct Census {
   Value container;
   std::size_t rows = 0;
   std::size_t known = 0;
+  std::size_t unread = 0;  ///< Rows with a status that is not known here, such as "regression".
+  bool only_ran = false;   ///< Some row that counts as a success may still have given a wrong result.
   std::map<Ending, double> endings;
   std::vector<Value> evidence;  ///< The fields of the rows that did not succeed.
   bool doubtful = false;        ///< Rows may be attempts that were retried, or sum up cases of their own.
@@ -58,10 +62,22 @@ Census take_census(const Receipt& receipt, const Outcomes& outcomes, Value conta
                                 ? Outcome{row, row, is_failing_code(row) ? Ending::failed : Ending::succeeded}
                                 : outcomes.of(row);
     ++census.rows;
-    if (outcome.ending == Ending::unknown) continue;
+    if (outcome.ending == Ending::unknown) {
+      census.unread += Fields(row).find([&](Value field) {
+        return field.is_string() && receipt.name(field).is(words::k_status);
+      })
+                           ? 1
+                           : 0;
+      continue;
+    }
     ++census.known;
     ++census.endings[outcome.ending];
-    if (outcome.ending == Ending::succeeded) continue;
+    if (outcome.ending == Ending::succeeded) {
+      census.only_ran |= row.is_object() && (!outcome.disputed || Fields(row).find([&](Value field) {
+                           return field.is_false() && ending_named(receipt.name(field)) == Ending::unknown;
+                         }));
+      continue;
+    }
     census.evidence.push_back(outcome.field);
     census.doubtful |=
         outcome.disputed || Fields(row).find([&](Value field) { return is_retry_key(receipt.name(field)); });
@@ -114,13 +130,27 @@ class CounterGroup {
     return names.contains("") ? list.entries.size() : names.size();
   }
 
+  /// Of a list such as `[{"reason": "timeout", "count": 30}]`; NaN for any other.
+  double grouped_total(const FailureList& list) const {
+    double total = list.entries.empty() ? std::nan("") : 0;
+    for (const Value entry : list.entries) {
+      total += Fields(entry)
+                   .find([&](Value field) {
+                     return field.is_integer() && receipt_.name(field).is(words::k_counting);
+                   })
+                   .number();
+    }
+    return total;
+  }
+
   void check_against_list(const Counter& counter, const FailureList& list) {
     if (counter.tally.ending != list.tally.ending) return;
     const double stated = counter.value.number();
     const auto listed = static_cast<double>(list.entries.size());
     // One list may hold the failures, errors and timeouts that are counted apart.
     const bool shares_list = list.tally.ending == Ending::failed && stated_failures_ == listed;
-    if (stated == listed || shares_list || stated == static_cast<double>(distinct_cases(list)))
+    if (stated == listed || shares_list || stated == static_cast<double>(distinct_cases(list)) ||
+        stated == grouped_total(list))
       return receipt_.ledger.verified(k_count, counter.value);
     const bool capped =
         stated > listed && (partial_ || (listed >= 5 && std::fmod(listed, 5) == 0 && stated > listed + 1));
@@ -130,7 +160,11 @@ class CounterGroup {
     const bool same_things =
         counter.tally.noun == list.tally.noun || stated == 0 ||
         (list.tally.ending == Ending::failed && (counter.tally.noun.empty() || listed == 0));
-    refute(counter, listed, same_things && lists_of(list.tally.ending) == 1,
+    // A list of error messages may hold each once.
+    const bool may_be_distinct = list.tally.ending == Ending::errored && stated > listed && listed > 0 &&
+                                 list.entries.front().is_string() &&
+                                 distinct_cases(list) == list.entries.size();
+    refute(counter, listed, same_things && !may_be_distinct && lists_of(list.tally.ending) == 1,
            fmt::format("`{}` lists {}", list.list.key(), list.entries.size()), {list.list});
   }
 
@@ -171,8 +205,28 @@ class CounterGroup {
     return std::any_of(counters_.begin(), counters_.end(), adds_up) || Fields(owner_).find(is_total);
   }
 
+  /// Whether fewer failures are counted than the rows show, whatever their unread statuses mean.
+  bool is_surely_short(const Counter& counter) const {
+    return is_failure(counter.tally.ending) && censuses_.size() == 1 &&
+           stated_failures_ < censuses_.front().failures();
+  }
+
+  /// `successful` and `failed` may count the calls that gave an answer, and `passed` in a row judge that
+  /// answer.
+  bool counts_other_endings(const Census& census) const {
+    const auto judges = [&](Value value) { return receipt_.name(value).has(k_passed_words); };
+    return !census.evidence.empty() && std::all_of(census.evidence.begin(), census.evidence.end(), judges) &&
+           std::any_of(counters_.begin(), counters_.end(), [&](const Counter& counter) {
+             return counter.tally.ending == Ending::succeeded && !judges(counter.value);
+           });
+  }
+
   void check_against_rows(const Counter& counter) {
     if (censuses_.empty()) return;
+    const auto has_unread = [](const Census& census) { return census.unread > 0; };
+    if (std::any_of(censuses_.begin(), censuses_.end(), has_unread) && !is_surely_short(counter))
+      return receipt_.ledger.unverifiable(k_count, counter.value,
+                                          "some rows have a status that is not known here");
     Census pooled;
     for (const Census& census : censuses_) {
       if (fits(counter, census) && (censuses_.size() == 1 || counter.value.number() > 0))
@@ -195,7 +249,9 @@ class CounterGroup {
     const std::string& noun = counter.tally.noun;
     const bool same_things = noun.empty() || (!rows.empty() && rows.back() == noun) ||
                              receipt_.name(census.container).is(words::k_results);
-    return censuses_.size() == 1 && !census.doubtful && same_things;
+    const bool more_failed = stated_failures_ > census.failures();
+    return censuses_.size() == 1 && !census.doubtful && same_things && !(more_failed && census.only_ran) &&
+           !counts_other_endings(census);
   }
 
   void judge_failures(const Counter& counter, const Census& census) {

@@ -182,7 +182,8 @@ Outcomes::Outcomes(const Receipt& receipt) : outcome_index_(receipt.document) {
     if ((field.is_number() && !field.is_integer()) || is_setting(receipt, field)) continue;
     const Ending ending = field_ending(receipt, field);
     if (ending != Ending::unknown) {
-      enter(field, is_failure(ending) && ends_as_intended(receipt, field) ? Ending::succeeded : ending);
+      enter(receipt, field,
+            is_failure(ending) && ends_as_intended(receipt, field) ? Ending::succeeded : ending);
     } else if (field.is_array() && receipt.name(field).ends_with(words::k_exit_code)) {
       exit_code_lists_.push_back(field);
     } else if (auto list = field.is_container() ? read_list(receipt, field) : std::nullopt) {
@@ -192,14 +193,21 @@ Outcomes::Outcomes(const Receipt& receipt) : outcome_index_(receipt.document) {
   }
 }
 
-void Outcomes::enter(Value field, Ending ending) {
+void Outcomes::enter(const Receipt& receipt, Value field, Ending ending) {
   const std::size_t place = outcome_index_.add(field.parent(), outcomes_.size());
   if (place == outcomes_.size()) outcomes_.push_back({.record = field.parent()});
   Outcome& outcome = outcomes_[place];
   // A blank error text or a false failure flag does not dispute a failed status; a passing status does.
   const auto affirms = [](Value by) { return by.is_true() || (by.is_string() && !by.text().empty()); };
   if (ending == Ending::succeeded && affirms(field)) outcome.disputed = true;
-  if (ending > outcome.ending) {
+  // A case that was skipped has not passed, and may give its reason as an error.
+  const auto follows_from_a_skip = [&](Value by, Ending as) {
+    return by.is_false() ||
+           (as == Ending::errored && ending_named(receipt.name(by)) == Ending::errored && !by.is_true());
+  };
+  if (outcome.ending == Ending::skipped && follows_from_a_skip(field, ending)) return;
+  if (ending > outcome.ending ||
+      (ending == Ending::skipped && follows_from_a_skip(outcome.field, outcome.ending))) {
     outcome.ending = ending;
     outcome.field = field;
   }

@@ -54,7 +54,7 @@ class Outcomes {
   const std::vector<Value>& exit_code_lists() const { return exit_code_lists_; }
 
  private:
-  void enter(Value field, Ending ending);
+  void enter(const Receipt& receipt, Value field, Ending ending);
 
   std::vector<Outcome> outcomes_;
   NodeIndex outcome_index_;

@@ -70,6 +70,28 @@ bool is_shifted(const Block& block, const Option& option) {
   return shifted >= 3 && option.samples.varies();
 }
 
+/// A mean may be the time of the whole loop over its length, which takes in the loop's own cost.
+bool is_total_over_count(const Block& block, const Option& option, const Stated& stated) {
+  const Stated* total = block.find(Statistic::sum);
+  if (stated.statistic != Statistic::mean || total == nullptr) return false;
+  const double share = option.scale(block, stated) / option.scale(block, *total) /
+                       static_cast<double>(option.samples.values().size());
+  return agrees(printed(stated.value), printed(total->value) * Interval::exact(share));
+}
+
+/// A round number of samples, all within the stated extremes, that several statistics do not fit.
+bool may_be_first_few(const Block& block, const Option& option) {
+  if (option.misses(block) < 2 || option.samples.values().size() % 5 != 0) return false;
+  for (std::size_t c = 0; c < block.claims.size(); ++c) {
+    const Stated& stated = block.claims[c];
+    const double excess = option.matches[c] ? 0 : stated.value.number() - option.matches[c].computed;
+    if ((stated.statistic == Statistic::minimum && excess > 0) ||
+        (stated.statistic == Statistic::maximum && excess < 0))
+      return false;
+  }
+  return block.find(Statistic::minimum) != nullptr && block.find(Statistic::maximum) != nullptr;
+}
+
 /// Nearly always borne out.
 bool is_reliable(const Tally& tally, std::size_t least) {
   return tally.hits >= least && tally.hits >= 4 * tally.misses;
@@ -100,9 +122,10 @@ bool Certainty::is_excerpt(const Block& block, const Option& option) const {
   for (const Declared& declared : declarations_.around(block.owner)) {
     if (declared.role == Declared::Role::warmups) continue;
     if (declared.value.number() == size) return false;
-    more = more || (declared.value.number() > size &&
-                    (declared.role == Declared::Role::repetitions ? several_miss || declared.level == 0
-                                                                  : several_miss && declared.level == 0));
+    more =
+        more ||
+        (declared.value.number() > size &&
+         (declared.role == Declared::Role::repetitions ? several_miss || declared.level == 0 : several_miss));
   }
   return more;
 }
@@ -117,7 +140,9 @@ bool Certainty::may_be_defined_otherwise(const Block& block, const Option& optio
   const bool ratio = block.unit.dimension == Dimension::rate || block.unit.dimension == Dimension::percent ||
                      receipt_.name(stated.named).has(k_ratio_words) ||
                      receipt_.name(block.owner).has(k_ratio_words);
-  if (option.matches[claim].fits_fewer || is_shifted(block, option)) return true;
+  if (option.matches[claim].fits_fewer || is_shifted(block, option) ||
+      is_total_over_count(block, option, stated) || may_be_first_few(block, option))
+    return true;
   const bool lone_end =
       extreme && (block.find(Statistic::minimum) == nullptr || block.find(Statistic::maximum) == nullptr);
   if (lone_end && receipt_.name(stated.named).words.size() > 1 &&

@@ -19,8 +19,9 @@ const BuiltinRule k_order({
     .explanation =
         "Whatever the samples were, the minimum is at most the median, the mean and each percentile, these "
         "are at most the maximum, and a higher percentile is not smaller than a lower one. "
-        "`{\"min\": 5, \"median\": 4, \"max\": 9}` is impossible. A percentile within 2% of an extreme is "
-        "a warning, because histograms round to their buckets.",
+        "`{\"min\": 5, \"median\": 4, \"max\": 9}` is impossible. A percentile beyond an extreme is "
+        "a warning if it may be the edge of a histogram's bucket, or extrapolated as Python's `quantiles` "
+        "does.",
     .remedy =
         "Check that all the statistics come from one run, in one unit, and are written to the right fields.",
 });
@@ -59,6 +60,39 @@ Interval in_base_unit(const Block& block, const Stated& stated) {
                                                      : block.unit.scale);
 }
 
+/// 1, 2, 2.5 or 5 times a power of ten, or a power of two.
+bool is_bucket_edge(double value) {
+  if (!(value > 0)) return false;
+  int exponent = 0;
+  const double leading = value / std::pow(10.0, std::floor(std::log10(value)));
+  const auto is_leading = [&](double edge) { return std::abs(leading - edge) < 1e-9; };
+  return std::frexp(value, &exponent) == 0.5 || is_leading(1) || is_leading(2) || is_leading(2.5) ||
+         is_leading(5);
+}
+
+/// Whether a way of estimating the median or percentile `level` can put it beyond the extreme `end`.
+bool may_be_estimated(const Block& block, const Stated& level, const Stated& end) {
+  if (level.statistic != Statistic::percentile && level.statistic != Statistic::median) return false;
+  const double value = in_base_unit(block, level).value;
+  const double extreme = in_base_unit(block, end).value;
+  const double gap = std::abs(value - extreme);
+  const double written = level.value.number();
+  const bool in_tens = level.value.is_integer() && written >= 100 && std::fmod(written, 10) == 0;
+  if ((level.statistic == Statistic::percentile && gap < k_bucket_width * std::abs(extreme)) ||
+      (in_tens && gap < 0.05 * value))
+    return true;
+  // The edge of a histogram's bucket, beside an extreme that was measured.
+  if (level.statistic == Statistic::percentile && is_bucket_edge(written) && !end.value.is_integer() &&
+      !is_bucket_edge(end.value.number()) && value < 2.5 * extreme && extreme < 2.5 * value)
+    return true;
+  // Python's `quantiles` extrapolates from the last two samples, by less than the step between them.
+  const Stated* inner = block.find(Statistic::median);
+  if (inner == nullptr)
+    inner = block.find(end.statistic == Statistic::maximum ? Statistic::minimum : Statistic::maximum);
+  return std::abs(level.fraction - 0.5) >= 0.4 && inner != nullptr &&
+         gap < std::abs(extreme - in_base_unit(block, *inner).value);
+}
+
 std::optional<Severity> severity_of(const Receipt& receipt, const Block& block, const Stated& low,
                                     const Stated& high) {
   const Name& name = receipt.name(low.named);
@@ -70,12 +104,11 @@ std::optional<Severity> severity_of(const Receipt& receipt, const Block& block, 
   const bool reversible = block.unit.dimension == Dimension::rate || name.has(k_reversible_words) ||
                           receipt.name(block.owner).has(k_reversible_words);
   if (reversible && !is_end(low) && !is_end(high)) return std::nullopt;
-  const double excess = in_base_unit(block, low).value / in_base_unit(block, high).value - 1;
-  const bool estimated = low.statistic == Statistic::percentile || high.statistic == Statistic::percentile;
+  const bool estimated = (is_end(high) && may_be_estimated(block, low, high)) ||
+                         (is_end(low) && may_be_estimated(block, high, low));
   const bool placeholder =
       !(is_end(low) && is_end(high)) && (high.value.number() == 0 || high.value.number() == -1);
-  const bool doubtful = lone_end || placeholder || low.unit.dimension != high.unit.dimension ||
-                        (estimated && (is_end(low) || is_end(high)) && std::abs(excess) < k_bucket_width);
+  const bool doubtful = lone_end || placeholder || low.unit.dimension != high.unit.dimension || estimated;
   return doubtful ? Severity::warning : Severity::error;
 }
 

@@ -203,6 +203,7 @@ class BlockFinder {
       const Name& name = receipt_.name(stated.named);
       const bool plain_sum = std::find(name.words.begin(), name.words.end(), "sum") != name.words.end();
       if ((stated.statistic == Statistic::sum && !plain_sum) || stated.statistic == Statistic::range ||
+          (stated.statistic == Statistic::variance && stated.unit.dimension == Dimension::percent) ||
           (is_extreme(stated.statistic) && !has_centre && !has_both_ends && name.words.size() > 1) ||
           (stated.statistic == Statistic::percentile && !has_anchor)) {
         stated.tentative = true;
