@@ -127,11 +127,13 @@ bool is_open_ended(const Receipt& receipt, const Tallies& tallies, double gap) {
       return receipt.name(field).has(k_retry_words);
     }));
   }
-  const auto is_text_list = [](Value part) { return part.is_array() && part.at(0).is_string(); };
+  const auto may_be_short = [](Value part) {
+    return part.is_array() && (part.at(0).is_string() || part.at(0)["count"]);
+  };
   const auto may_be_part = [&](Value other) {
     return other.number() > 0 && other.number() < gap && !receipt.name(other).has(k_setting_words);
   };
-  return std::any_of(tallies.others.begin(), tallies.others.end(), is_text_list) ||
+  return std::any_of(tallies.others.begin(), tallies.others.end(), may_be_short) ||
          std::any_of(tallies.unknown.begin(), tallies.unknown.end(), may_be_part);
 }
 

@@ -138,6 +138,8 @@ std::string_view describe(Variation variation) {
   switch (variation) {
     case Variation::with_warmups:
       return "the statistics include the rows marked as warm-ups";
+    case Variation::without_placeholders:
+      return "the statistics leave out samples that are zero or negative";
     case Variation::without_first:
       return "the statistics leave out the first sample";
     case Variation::without_extremes:

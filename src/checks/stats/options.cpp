@@ -32,6 +32,9 @@ std::vector<Value> without_both_extremes(const Samples& samples) {
 /// Also marks the statistics of `plain` that only the variation explains.
 bool explains_much(const Block& block, const Option& varied, Option& plain) {
   constexpr float k_many_digits = 12;
+  const bool drops_a_cold_run =
+      varied.variation == Variation::without_first && !varied.samples.sorted().empty() &&
+      plain.samples.values().front().number() > 1.5 * varied.samples.sorted().back();
   std::size_t gained = 0;
   for (std::size_t c = 0; c < block.claims.size(); ++c) {
     if (!varied.matches[c] || plain.matches[c]) continue;
@@ -39,7 +42,8 @@ bool explains_much(const Block& block, const Option& varied, Option& plain) {
     const Statistic statistic = block.claims[c].statistic;
     const bool computed = statistic == Statistic::mean || statistic == Statistic::deviation;
     const bool telling = computed && varied.matches[c].bits >= k_many_digits;
-    plain.matches[c].fits_fewer = plain.matches[c].fits_fewer || telling;
+    plain.matches[c].fits_fewer =
+        plain.matches[c].fits_fewer || telling || (drops_a_cold_run && statistic == Statistic::median);
     gained += telling ? 2 : 1;
   }
   return gained >= 2;
@@ -163,11 +167,15 @@ void OptionMaker::vary(const Block& block, Option& plain, std::vector<Option>& o
     if (!failed_rows_.empty() && plain.candidate.file.empty())
       offer(Variation::without_failures, gather(plain.candidate, Variation::without_failures), 0, true);
   }
+  const std::vector<double>& sorted = plain.samples.sorted();
+  // A run that failed often leaves a 0 or a -1 among the times.
+  if (sorted.size() >= 3 && (sorted.front() == 0 || sorted.front() == -1) && receipt_.is_time(values.front()))
+    offer(Variation::without_placeholders,
+          within(plain.samples, std::numeric_limits<double>::min(), HUGE_VAL));
   bool by_count = false;
   const std::size_t warmups = declared_warmups(block, values.size(), by_count);
   offer(by_count ? Variation::without_counted_warmups : Variation::without_declared_warmups, after(warmups),
         warmups, by_count);
-  const std::vector<double>& sorted = plain.samples.sorted();
   const bool named_warm = block.is_warm && plain.candidate.likeness < Likeness::equivalent;
   if (sorted.size() >= 3 && warmups != 1)
     offer(named_warm ? Variation::without_counted_warmups : Variation::without_first, after(1), 1,

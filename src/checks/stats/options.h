@@ -16,6 +16,7 @@ enum class Variation : std::uint8_t {
   with_warmups,
   without_failures,
   without_declared_warmups,
+  without_placeholders,
   // The receipt gives no sign of the rest, so they take more evidence.
   without_first,
   without_extremes,
