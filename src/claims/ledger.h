@@ -54,6 +54,10 @@ class Ledger {
 
   bool has_claim(Value value) const { return flags(value) != 0; }
   bool has_claim(Value value, ClaimStatus status) const { return (flags(value) & bit(status)) != 0; }
+  /// Whether a check has verified or refuted the value.
+  bool is_settled(Value value) const {
+    return has_claim(value, ClaimStatus::verified) || has_claim(value, ClaimStatus::refuted);
+  }
 
   const std::vector<Claim>& claims() const { return claims_; }
   std::string_view reason(const Claim& claim) const { return reasons_[claim.reason]; }

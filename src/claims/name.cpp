@@ -20,9 +20,6 @@ bool is_upper(char c) {
 bool is_word_byte(char c) {
   return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0x80;
 }
-bool all_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
-}
 
 bool starts_word(std::string_view text, std::size_t i) {
   if (!is_upper(text[i])) return false;
@@ -120,13 +117,13 @@ class NameParser {
         if (prefix == nullptr || !prefix->lists[k_percentile_words.index()]) continue;
       }
       // "p1" and "q4" are more often labels than percentiles.
-      if (!all_digits(digits) || (digits.size() == 1 && digits != "5")) continue;
+      if (!is_decimal(digits) || (digits.size() == 1 && digits != "5")) continue;
       std::string decimal = digits == "5" ? "0.05" : digits == "100" ? "1" : "0." + std::string(digits);
       if (digits.size() > 2 && digits != "100" && !digits.starts_with("99")) continue;
       // Nor are "p16" and "p64" levels that anyone reports.
       if (digits.size() == 2 && digits[1] != '0' && digits[1] != '5' && digits[0] != '0' && digits < "95")
         continue;
-      if (digits == "99" && i + length < size() && all_digits(name_.words[i + length])) {
+      if (digits == "99" && i + length < size() && is_decimal(name_.words[i + length])) {
         decimal += name_.words[i + length++];
       }
       name_.fraction = parse_number(decimal).value_or(0);

@@ -58,6 +58,11 @@ constexpr bool is_level(Statistic statistic) {
   return statistic == Statistic::mean || statistic == Statistic::median || statistic == Statistic::percentile;
 }
 
+/// Whether a value so named is an amount, alone or added up, and no summary of how samples are spread.
+constexpr bool is_plain_or_sum(Statistic statistic) {
+  return statistic == Statistic::none || statistic == Statistic::sum;
+}
+
 /// A key or a short text, split into lower-case words at punctuation and at changes of case.
 struct Name {
   std::vector<std::string> words;

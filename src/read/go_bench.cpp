@@ -27,7 +27,7 @@ bool is_benchmark_name(std::string_view field) {
 }
 
 bool is_iteration_count(std::string_view field) {
-  return !field.empty() && std::all_of(field.begin(), field.end(), is_digit) && plain_number(field);
+  return is_decimal(field) && plain_number(field);
 }
 
 /// Whether the line is an iteration count followed by pairs of a value and a unit.

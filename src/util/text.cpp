@@ -30,6 +30,10 @@ bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool is_decimal(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+}
+
 bool is_hex(std::string_view text) {
   // Digits and letters alternate at random in a digest, so a branch on each would be mispredicted.
   static constexpr auto k_not_hex = [] {

@@ -27,6 +27,8 @@ std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 bool equals_ignoring_case(std::string_view a, std::string_view b);
 bool contains(std::string_view text, std::string_view part);
+/// True for one or more decimal digits.
+bool is_decimal(std::string_view text);
 /// True for one or more hexadecimal digits, in either case.
 bool is_hex(std::string_view text);
 std::string to_hex(std::string_view bytes);

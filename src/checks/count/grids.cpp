@@ -24,8 +24,6 @@ const BuiltinRule k_grid({
     .remedy = "Run the missing case or list it as failed or skipped, and keep one row for each case.",
 });
 
-const WordList k_row_number_words("count.row_numbers");
-
 constexpr std::size_t k_fewest_grid_rows = 5;
 constexpr std::size_t k_most_axes = 8;
 

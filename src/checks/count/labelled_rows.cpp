@@ -11,7 +11,6 @@
 namespace benchaudit::count {
 namespace {
 
-const WordList k_how_many_words("count.number_of");
 const WordList k_row_nouns("failure.case");
 const WordList k_filler_words("count.filler");
 const WordList k_setting_blocks("count.configuration");
@@ -27,7 +26,7 @@ void gather_numbers(const Receipt& receipt, Value object, Value rows, int depth,
                     FunctionRef<bool(Value)> wanted, std::vector<Value>& numbers) {
   for (const Value field : Fields(object)) {
     if (numbers.size() == k_most_numbers) return;
-    if (field.is_number() && !is_decided(receipt, field) && !receipt.name(field).has(k_setting_words) &&
+    if (field.is_number() && !receipt.ledger.is_settled(field) && !receipt.name(field).has(k_setting_words) &&
         wanted(field))
       numbers.push_back(field);
     // A list that is no shorter than the rows cannot sum them up.
@@ -111,7 +110,7 @@ Stems telling_words(const Receipt& receipt, const Name& name, const Table& table
   Stems words;
   for (const std::string& word : name.subject) {
     const Name& meaning = receipt.name(word);
-    if (!meaning.is(k_how_many_words) && !meaning.is(k_row_nouns) && !meaning.is(k_filler_words) &&
+    if (!meaning.is(k_number_of_words) && !meaning.is(k_row_nouns) && !meaning.is(k_filler_words) &&
         !has_stem(receipt.name(table.container).subject, word))
       words.emplace_back(word);
   }

@@ -25,13 +25,9 @@ const BuiltinRule k_length({
     .remedy = "Write the count from the list itself, or mark the list as truncated.",
 });
 
-const WordList k_number_of_words("count.number_of");
 const WordList k_shortened_words("count.shortened");
-const WordList k_outcome_words("count.not_succeeded");
 const WordList k_repeat_words("count.repetitions");
 const WordList k_row_list_words("count.row_lists");
-const WordList k_identifying_words("count.row_numbers");
-const WordList k_case_words("count.totals");
 const WordList k_summary_words("count.summaries");
 
 constexpr std::size_t k_most_neighbours = 128;
@@ -74,9 +70,9 @@ class LengthChecker {
   void pair_key(KeyId key, const std::multimap<std::vector<std::string_view>, KeyId>& lists) {
     const Name& name = receipt_.name(key);
     const bool says_count = name.starts_with(k_number_of_words) || name.ends_with(k_number_of_words);
-    const bool plain = name.statistic == Statistic::none || name.statistic == Statistic::sum;
-    if (!plain || name.words.empty() || name.unit.dimension != Dimension::none || name.has(k_outcome_words) ||
-        (!says_count && !name.words.back().ends_with('s')))
+    const bool plain = is_plain_or_sum(name.statistic);
+    if (!plain || name.words.empty() || name.unit.dimension != Dimension::none ||
+        name.has(k_not_succeeded_words) || (!says_count && !name.words.back().ends_with('s')))
       return;
     const std::vector<std::string_view> thing = counted_thing(receipt_, name);
     std::vector<Pairing> pairings;
@@ -139,7 +135,7 @@ class LengthChecker {
     };
     const auto identifies = [&](Value field) {
       const Name& name = receipt_.name(field);
-      return (name.words.size() == 1 || name.ends_with(k_identifying_words)) && has_word(field);
+      return (name.words.size() == 1 || name.ends_with(k_row_number_words)) && has_word(field);
     };
     return has_word(list) || Fields(list.at(0)).find(identifies);
   }
@@ -147,7 +143,7 @@ class LengthChecker {
   /// The only list beside the count that holds its things; for a bare `n` or `runs`, the only one that could.
   Value list_of_like_things(Value count, const std::vector<std::string_view>& thing) const {
     const bool bare = receipt_.name(count).is(k_number_of_words);
-    const bool of_runs = receipt_.name(count).is(k_repeat_words) || receipt_.name(count).is(k_case_words);
+    const bool of_runs = receipt_.name(count).is(k_repeat_words) || receipt_.name(count).is(k_total_words);
     if ((!bare && !of_runs && thing.size() != 1) || receipt_.name(count).has(k_setting_words)) return {};
     const auto may_hold = [&](Value list) {
       if (bare) return list.at(0).is_object();

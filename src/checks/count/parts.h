@@ -8,6 +8,10 @@
 namespace benchaudit::count {
 
 inline const WordList k_setting_words("count.settings");
+inline const WordList k_not_succeeded_words("count.not_succeeded");
+inline const WordList k_number_of_words("count.number_of");
+inline const WordList k_row_number_words("count.row_numbers");
+inline const WordList k_total_words("count.totals");
 
 void check_samples(Receipt& receipt);
 void check_lengths(Receipt& receipt);
@@ -22,13 +26,7 @@ std::set<NodeId> objects_with_cut_lists(const Receipt& receipt);
 inline bool is_count(const Receipt& receipt, Value value) {
   const Name& name = receipt.name(value);
   return value.is_integer() && value.number() >= 0 && name.unit.dimension == Dimension::none &&
-         (name.statistic == Statistic::none || name.statistic == Statistic::sum);
-}
-
-/// Whether a pack or an earlier rule has decided the value.
-inline bool is_decided(const Receipt& receipt, Value value) {
-  return receipt.ledger.has_claim(value, ClaimStatus::verified) ||
-         receipt.ledger.has_claim(value, ClaimStatus::refuted);
+         is_plain_or_sum(name.statistic);
 }
 
 }  // namespace benchaudit::count

@@ -31,7 +31,6 @@ const BuiltinRule k_samples({
 });
 
 const WordList k_bare_count_words("count.bare");
-const WordList k_lost_run_words("count.not_succeeded");
 const WordList k_left_out_words("count.left_out");
 const WordList k_measured_words("count.measured");
 const WordList k_first_run_words("count.first_run");
@@ -67,8 +66,9 @@ class SampleCounter {
  public:
   explicit SampleCounter(Receipt& receipt)
       : receipt_(receipt), declarations_(receipt), cut_(objects_with_cut_lists(receipt)) {
-    for (const Value loss : receipt.members(
-             [](const Name& name) { return name.has(k_lost_run_words) || name.has(k_left_out_words); })) {
+    for (const Value loss : receipt.members([](const Name& name) {
+           return name.has(k_not_succeeded_words) || name.has(k_left_out_words);
+         })) {
       const double runs = loss.is_array()     ? static_cast<double>(loss.size())
                           : loss.is_integer() ? loss.number()
                                               : 0;

@@ -23,10 +23,7 @@ const BuiltinRule k_total({
 });
 
 const WordList k_succeeded_words("count.succeeded");
-const WordList k_not_succeeded_words("count.not_succeeded");
 const WordList k_finished_words("count.finished");
-const WordList k_total_words("count.totals");
-const WordList k_counting_words("count.number_of");
 const WordList k_passed_words("failure.passed");
 const WordList k_failed_words("failure.failed");
 const WordList k_retry_words("count.retries");
@@ -48,7 +45,7 @@ std::string thing_of(const Receipt& receipt, const Name& name) {
     const Name& meaning = receipt.name(word);
     const bool outcome = meaning.is(k_succeeded_words) || meaning.is(k_not_succeeded_words) ||
                          (name.has(k_not_succeeded_words) && (word == "timed" || word == "out"));
-    if (!outcome && !meaning.is(k_counting_words) && !meaning.subject.empty())
+    if (!outcome && !meaning.is(k_number_of_words) && !meaning.subject.empty())
       thing += meaning.subject.front() + ' ';
   }
   return thing;
@@ -63,12 +60,12 @@ Tallies gather_tallies(const Receipt& receipt, Value succeeded) {
     if (field == succeeded || !(is_count(receipt, field) || (outcome && field.is_container()))) continue;
     const std::string own = thing_of(receipt, name);
     // "timeout" and "request_timeout" are settings.
-    const bool is_setting = name.words.back() == "timeout" && !name.starts_with(k_counting_words);
+    const bool is_setting = name.words.back() == "timeout" && !name.starts_with(k_number_of_words);
     if (outcome && (own == thing || own.empty()) && !is_setting) {
       if (tallies.others.size() < k_most_parts) tallies.others.push_back(field);
     } else if (!outcome && !name.has(k_succeeded_words) &&
-               (thing.empty() ? name.ends_with(k_total_words) || name.starts_with(k_counting_words)
-                              : own == thing || name.is(k_counting_words))) {
+               (thing.empty() ? name.ends_with(k_total_words) || name.starts_with(k_number_of_words)
+                              : own == thing || name.is(k_number_of_words))) {
       tallies.totals.push_back(field);
     } else if (field.is_number()) {
       tallies.unknown.push_back(field);
@@ -165,7 +162,7 @@ void judge_total(Receipt& receipt, const Tallies& tallies) {
   const bool named_alike = !thing_of(receipt, name).empty() &&
                            thing_of(receipt, name) == thing_of(receipt, receipt.name(tallies.succeeded));
   const bool near = std::abs(gap) < 0.5 * std::max(sum, total.number());
-  if ((!same_thing && !named_alike && !near) || is_decided(receipt, total)) return;
+  if ((!same_thing && !named_alike && !near) || receipt.ledger.is_settled(total)) return;
   std::vector<Value> parts = tallies.others;
   parts.insert(parts.begin(), tallies.succeeded);
   std::vector<std::string> terms;

@@ -64,13 +64,12 @@ void check_metric(Receipt& receipt, const Metric& metric, const std::vector<Valu
     }
     return equation;
   };
-  const std::size_t as_fractions = equation_in(false).holding;
-  const std::size_t as_percentages = equation_in(true).holding;
-  const bool percent =
-      receipt.name(claims.front()).unit.dimension == Dimension::percent ||
-      (as_percentages != as_fractions ? as_percentages > as_fractions : claims.back().number() > 2);
-  const Equation equation = equation_in(percent);
-  judge_equation(receipt, k_confusion_rule, equation, failed, [&](Value claim) {
+  const Equation fractions = equation_in(false);
+  const Equation percentages = equation_in(true);
+  const bool percent = receipt.name(claims.front()).unit.dimension == Dimension::percent ||
+                       (percentages.holding != fractions.holding ? percentages.holding > fractions.holding
+                                                                 : claims.back().number() > 2);
+  judge_equation(receipt, k_confusion_rule, percent ? percentages : fractions, failed, [&](Value claim) {
     Derivation derivation{fmt::format("{}{}", percent ? "100 * " : "", metric.formula)};
     for (const auto& [cell, place] : places) derivation.operands.push_back(claim.parent().at(place));
     return derivation;

@@ -123,7 +123,7 @@ void check_conversions(Receipt& receipt) {
     for (const Conversion::Row& row : conversion.rows) {
       const bool source_refuted = receipt.ledger.has_claim(row.source, ClaimStatus::refuted);
       if (row.holds) {
-        if (row.source.number() != 0 && !is_settled(receipt.ledger, row.claim))
+        if (row.source.number() != 0 && !receipt.ledger.is_settled(row.claim))
           receipt.ledger.verified(k_unit_rule, row.claim);
       } else if (!source_refuted && !receipt.ledger.has_claim(row.claim, ClaimStatus::refuted)) {
         judge_conversion(receipt, conversion, row);

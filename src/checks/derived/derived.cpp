@@ -18,7 +18,7 @@ void check(Receipt& receipt) {
   const std::vector<std::vector<Claim>> like_claims = find_claims(receipt);
   NearMisses near_misses;
   for (const std::vector<Claim>& claims : like_claims) {
-    const auto settled = [&](const Claim& claim) { return is_settled(receipt.ledger, claim.value); };
+    const auto settled = [&](const Claim& claim) { return receipt.ledger.is_settled(claim.value); };
     // A settled relative comparison is still bound, because later checks need its arms.
     const Role role = claims.front().role;
     const bool has_arms = compares(role) && role != Role::difference;

@@ -87,7 +87,7 @@ std::vector<std::vector<Value>> like_members(const Receipt& receipt, KeyId key) 
   std::vector<std::vector<Value>> groups;
   for (const NodeId id : receipt.document.members(key)) {
     const Value value = receipt.document.value(id);
-    if (!std::isfinite(value.number()) || is_settled(receipt.ledger, value) ||
+    if (!std::isfinite(value.number()) || receipt.ledger.is_settled(value) ||
         value.parent().size() > k_widest_record || is_wish(receipt, value))
       continue;
     const auto like = std::find_if(groups.begin(), groups.end(), [&](const std::vector<Value>& group) {

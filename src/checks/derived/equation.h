@@ -44,7 +44,7 @@ std::vector<std::vector<Value>> like_members(const Receipt& receipt, KeyId key);
 
 /// Totals of the parts beside them, and means that are a total over a count.
 void check_totals(Receipt& receipt, const FailedRows& failed);
-/// Sums and means of the columns that they are named after.
+/// Sums, means, medians and extremes of the columns that they are named after.
 void check_roll_ups(Receipt& receipt, const FailedRows& failed);
 /// Precision, recall, accuracy and F1.
 void check_confusion(Receipt& receipt, const FailedRows& failed);

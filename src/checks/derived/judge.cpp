@@ -36,7 +36,7 @@ class Judge {
     const bool established = group_.is_established();
     for (std::size_t i = 0; i < group_.claims.size(); ++i) {
       const Claim& claim = group_.claims[i];
-      const bool open = !is_settled(receipt_.ledger, claim.value);
+      const bool open = !receipt_.ledger.is_settled(claim.value);
       if (group_.reading == nullptr || !group_.rows[i].computed) {
         if (open) leave_open(claim, "the values that it is computed from are not here");
       } else if (group_.rows[i].holds && established) {

@@ -42,7 +42,7 @@ void NearMisses::add(const Receipt& receipt, Group group) {
   for (std::size_t i = 0; i < group.claims.size(); ++i) {
     const Claim& claim = group.claims[i];
     const Group::Row& row = group.rows[i];
-    open = open || (!is_settled(receipt.ledger, claim.value) && !row.holds);
+    open = open || (!receipt.ledger.is_settled(claim.value) && !row.holds);
     if (!row.holds || !row.computed || !receipt.ledger.has_claim(claim.value, ClaimStatus::verified) ||
         agreeing_digits(claim.value, *row.computed) < 2)
       continue;
@@ -94,7 +94,7 @@ void NearMisses::judge(Receipt& receipt, Evaluator& evaluator, const FailedRows&
   for (const Ledger::Entry& finding : receipt.ledger.findings()) reported.insert(finding.at.id());
   for (Group& group : open_) {
     for (const Claim& claim : group.claims) {
-      if (is_settled(receipt.ledger, claim.value) || reported.contains(claim.value.id()) ||
+      if (receipt.ledger.is_settled(claim.value) || reported.contains(claim.value.id()) ||
           failed.hold(claim.value))
         continue;
       const std::optional<Miss> miss = nearest_miss(evaluator, group, claim);

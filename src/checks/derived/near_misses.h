@@ -9,7 +9,8 @@
 namespace benchaudit::derived {
 
 /// A near miss counts if a cousin vouches for the formula: where `reads_per_s` is `reads / elapsed_s`,
-/// `writes_per_s` is held to `writes / elapsed_s`. A speedup or a change with few possible arms needs none.
+/// `writes_per_s` is held to `writes / elapsed_s`. A share needs none, nor does a speedup or a change with
+/// few possible arms.
 class NearMisses {
  public:
   /// Takes a group once it has been judged.

@@ -81,7 +81,7 @@ class RollUpJudge {
       taken.emplace(one.first_cell, one.size);
     }
     for (const RollUp& one : all_) {
-      if (one.fits_any() || one.is_copy || is_settled(receipt_.ledger, one.claim) || failed.hold(one.claim) ||
+      if (one.fits_any() || one.is_copy || receipt_.ledger.is_settled(one.claim) || failed.hold(one.claim) ||
           taken.contains({one.first_cell, one.size}))
         continue;
       if (const std::optional<Statistic> operation = broken_operation(one)) report(one, *operation);

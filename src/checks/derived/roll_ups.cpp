@@ -17,13 +17,9 @@ const WordList k_run_number_words("failure.repetition");
 
 constexpr std::size_t k_most_columns_tried = 64;
 
-bool is_plain(const Name& name) {
-  return name.statistic == Statistic::none || name.statistic == Statistic::sum;
-}
-
 bool may_roll_up(const Receipt& receipt, Value number) {
-  return std::isfinite(number.number()) && is_plain(receipt.name(number)) &&
-         !receipt.name(number).is(k_run_number_words) && !is_settled(receipt.ledger, number) &&
+  return std::isfinite(number.number()) && is_plain_or_sum(receipt.name(number).statistic) &&
+         !receipt.name(number).is(k_run_number_words) && !receipt.ledger.is_settled(number) &&
          !is_wish(receipt, number);
 }
 
@@ -32,7 +28,7 @@ bool names_column(const Receipt& receipt, Value claim, const Table& table, const
   if (column.path.size() > 2 || (column.kind != Kind::number && !of_flags)) return false;
   const Name& own = receipt.name(claim);
   const Name& theirs = receipt.name(column.path.back());
-  if (!is_plain(theirs) ||
+  if (!is_plain_or_sum(theirs.statistic) ||
       (of_flags ? claim.is_integer() && role_of(own) != Role::share : own.unit != theirs.unit))
     return false;
   // A bare `count` or `total` is of whatever its object is called.

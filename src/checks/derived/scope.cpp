@@ -147,7 +147,7 @@ std::size_t Scope::intern(std::string_view word) {
 }
 
 void Scope::read_topics(const Name& name) {
-  if (name.statistic != Statistic::none && name.statistic != Statistic::sum) {
+  if (!is_plain_or_sum(name.statistic)) {
     statistic = name.statistic;
     fraction = name.fraction;
   }

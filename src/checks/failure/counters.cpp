@@ -27,8 +27,6 @@ const BuiltinRule k_count({
     .remedy = "Compute the count from the rows when the receipt is written.",
 });
 
-const WordList k_passed_words("failure.passed");
-
 constexpr std::size_t k_most_counters = 16;
 
 /// The outcomes of the rows of one list or map.
@@ -36,8 +34,8 @@ struct Census {
   Value container;
   std::size_t rows = 0;
   std::size_t known = 0;
-  std::size_t unread = 0;  ///< Rows with a status that is not known here, such as "regression".
-  bool only_ran = false;   ///< Some row that counts as a success may still have given a wrong result.
+  bool has_unread = false;  ///< Some row has a status that is not known here, such as "regression".
+  bool only_ran = false;    ///< Some row that counts as a success may still have given a wrong result.
   std::map<Ending, double> endings;
   std::vector<Value> evidence;  ///< The fields of the rows that did not succeed.
   bool doubtful = false;        ///< Rows may be attempts that were retried, or sum up cases of their own.
@@ -63,11 +61,10 @@ Census take_census(const Receipt& receipt, const Outcomes& outcomes, Value conta
                                 : outcomes.of(row);
     ++census.rows;
     if (outcome.ending == Ending::unknown) {
-      census.unread += Fields(row).find([&](Value field) {
+      const auto is_status = [&](Value field) {
         return field.is_string() && receipt.name(field).is(words::k_status);
-      })
-                           ? 1
-                           : 0;
+      };
+      if (Fields(row).find(is_status)) census.has_unread = true;
       continue;
     }
     ++census.known;
@@ -214,7 +211,7 @@ class CounterGroup {
   /// `successful` and `failed` may count the calls that gave an answer, and `passed` in a row judge that
   /// answer.
   bool counts_other_endings(const Census& census) const {
-    const auto judges = [&](Value value) { return receipt_.name(value).has(k_passed_words); };
+    const auto judges = [&](Value value) { return receipt_.name(value).has(words::k_passed); };
     return !census.evidence.empty() && std::all_of(census.evidence.begin(), census.evidence.end(), judges) &&
            std::any_of(counters_.begin(), counters_.end(), [&](const Counter& counter) {
              return counter.tally.ending == Ending::succeeded && !judges(counter.value);
@@ -223,7 +220,7 @@ class CounterGroup {
 
   void check_against_rows(const Counter& counter) {
     if (censuses_.empty()) return;
-    const auto has_unread = [](const Census& census) { return census.unread > 0; };
+    const auto has_unread = [](const Census& census) { return census.has_unread; };
     if (std::any_of(censuses_.begin(), censuses_.end(), has_unread) && !is_surely_short(counter))
       return receipt_.ledger.unverifiable(k_count, counter.value,
                                           "some rows have a status that is not known here");

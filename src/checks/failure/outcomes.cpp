@@ -141,8 +141,7 @@ Ending ending_named(const Name& name) {
 Tally tally_of(const Receipt& receipt, const Name& key) {
   Tally tally{.ending = ending_named(key), .plain = true};
   if (tally.ending == Ending::unknown || key.has(words::k_not_outcome) ||
-      key.unit.dimension != Dimension::none ||
-      (key.statistic != Statistic::none && key.statistic != Statistic::sum))
+      key.unit.dimension != Dimension::none || !is_plain_or_sum(key.statistic))
     return {};
   for (const std::string& word : key.words) {
     const Name& part = receipt.name(word);

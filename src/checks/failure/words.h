@@ -10,6 +10,7 @@ inline const WordList k_errored("failure.errored");
 inline const WordList k_timed_out("failure.timed_out");
 inline const WordList k_skipped("failure.skipped");
 inline const WordList k_succeeded("failure.succeeded");
+inline const WordList k_passed("failure.passed");
 inline const WordList k_finished("failure.finished");
 inline const WordList k_bad_status("failure.bad_status");
 inline const WordList k_status("failure.status");

@@ -90,8 +90,7 @@ bool reports_measurements(const Receipt& receipt) {
   if (!receipt.facts.series.empty() || !receipt.facts.summaries.empty()) return true;
   const auto measures = [](const Name& key) {
     const Dimension dimension = key.unit.dimension;
-    return dimension == Dimension::time || dimension == Dimension::rate ||
-           (key.statistic != Statistic::none && key.statistic != Statistic::sum);
+    return dimension == Dimension::time || dimension == Dimension::rate || !is_plain_or_sum(key.statistic);
   };
   const auto& claims = receipt.ledger.claims();
   const auto is_of_figure = [&](const Ledger::Claim& claim) {

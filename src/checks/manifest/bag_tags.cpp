@@ -35,9 +35,7 @@ std::string beside(const Receipt& receipt, std::string_view name) {
 /// Whether the text is two whole numbers with a point between them.
 bool is_number_pair(std::string_view text) {
   const auto parts = split(text, '.');
-  return parts.size() == 2 && std::all_of(parts.begin(), parts.end(), [](std::string_view part) {
-           return !part.empty() && std::all_of(part.begin(), part.end(), is_digit);
-         });
+  return parts.size() == 2 && std::all_of(parts.begin(), parts.end(), is_decimal);
 }
 
 /// Empty if there is none. The stored bytes are judged, since the reader forgives what the format does not.

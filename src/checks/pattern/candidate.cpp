@@ -146,9 +146,7 @@ bool is_mere_habit(const Candidate& candidate) {
   const Field& b = candidate.b;
   const Form form = candidate.formula.form;
   // With few samples the maximum is the 99th percentile, and the median the middle of the extremes.
-  const auto ranks = [](const Field& f) {
-    return f.name->statistic != Statistic::none && f.name->statistic != Statistic::sum;
-  };
+  const auto ranks = [](const Field& f) { return !is_plain_or_sum(f.name->statistic); };
   const bool other_statistic = a.name->statistic != b.name->statistic || a.name->fraction != b.name->fraction;
   if ((form == Form::copy || form == Form::excess || form == Form::midpoint) && ranks(a) && ranks(b) &&
       other_statistic)

@@ -179,7 +179,7 @@ void check(Receipt& receipt) {
   const auto least_rows = static_cast<std::size_t>(std::clamp(receipt.settings[k_pattern_rows], 4.0, 1e9));
   const std::vector<Pool> pools = find_pools(receipt, least_rows);
   if (pools.empty()) return;
-  const auto is_open = [&](Value value) { return !derived::is_settled(receipt.ledger, value); };
+  const auto is_open = [&](Value value) { return !receipt.ledger.is_settled(value); };
   const DerivedClaims by_name(receipt.ledger);
   const auto is_recomputed = [&](Value value) {
     return by_name.rule_of(value) != nullptr && !is_open(value);

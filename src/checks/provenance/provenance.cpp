@@ -17,9 +17,7 @@ namespace {
 /// to proof.
 bool needs_history(const Receipt& receipt, const Pin& pin) {
   if (!pin.settled) return pin.state == Pin::State::differs || pin.state == Pin::State::absent;
-  return pin.state == Pin::State::differs && !pin.is_artifact &&
-         !receipt.ledger.has_claim(pin.claim, ClaimStatus::verified) &&
-         !receipt.ledger.has_claim(pin.claim, ClaimStatus::refuted);
+  return pin.state == Pin::State::differs && !pin.is_artifact && !receipt.ledger.is_settled(pin.claim);
 }
 
 void withdraw_doubts(Ledger& ledger) {

@@ -10,8 +10,6 @@
 namespace benchaudit::stats {
 namespace {
 
-const WordList k_capped_words("stats.capped");
-const WordList k_ratio_words("stats.ratios");
 const WordList k_trimming_words("stats.trimming");
 
 bool is_location(Statistic statistic) {
@@ -122,10 +120,8 @@ bool Certainty::is_excerpt(const Block& block, const Option& option) const {
   for (const Declared& declared : declarations_.around(block.owner)) {
     if (declared.role == Declared::Role::warmups) continue;
     if (declared.value.number() == size) return false;
-    more =
-        more ||
-        (declared.value.number() > size &&
-         (declared.role == Declared::Role::repetitions ? several_miss || declared.level == 0 : several_miss));
+    const bool own_repetitions = declared.role == Declared::Role::repetitions && declared.level == 0;
+    more = more || (declared.value.number() > size && (several_miss || own_repetitions));
   }
   return more;
 }

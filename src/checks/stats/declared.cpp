@@ -16,9 +16,7 @@ const WordList k_configuration_words("count.configuration");
 constexpr std::size_t k_most_per_scope = 12;
 
 std::optional<Declared::Role> role_of(const Receipt& receipt, const Name& name) {
-  if (name.unit.dimension != Dimension::none ||
-      (name.statistic != Statistic::none && name.statistic != Statistic::sum))
-    return std::nullopt;
+  if (name.unit.dimension != Dimension::none || !is_plain_or_sum(name.statistic)) return std::nullopt;
   if (name.has(k_warmup_words)) return Declared::Role::warmups;
   const auto says_only = [&](const WordList& list) {
     return name.is(list) ||

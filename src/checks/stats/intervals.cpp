@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "checks/stats/words.h"
 #include "claims/node_index.h"
 #include "util/text.h"

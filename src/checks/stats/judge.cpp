@@ -142,9 +142,7 @@ class Judge {
     const Block& block = blocks_[b];
     const Stated& stated = block.claims[c];
     // A pack knows the receipt's own definitions.
-    if (ledger_.has_claim(stated.value, ClaimStatus::verified) ||
-        ledger_.has_claim(stated.value, ClaimStatus::refuted))
-      return;
+    if (ledger_.is_settled(stated.value)) return;
     const Support support = bindings_.support(b, c);
     const auto severity =
         bindings_.is_taken(b) ? std::nullopt : certainty_.of_miss(block, option, c, support);

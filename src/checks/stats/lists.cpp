@@ -21,16 +21,12 @@ bool holds_only_numbers(Value list, int depth) {
   return true;
 }
 
-bool is_all_digits(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
-}
-
 /// Whether the key is a word for a run with its number, and at most a unit.
 bool is_numbered(const Receipt& receipt, const Name& name) {
   if (name.statistic != Statistic::none || name.subject.empty() || name.subject.size() > 2) return false;
   const std::string_view first = name.words.front();
-  if (name.subject.size() == 2 || is_all_digits(name.subject.front()))
-    return is_all_digits(name.subject.back()) && name.starts_with(k_numbered_words);
+  if (name.subject.size() == 2 || is_decimal(name.subject.front()))
+    return is_decimal(name.subject.back()) && name.starts_with(k_numbered_words);
   const std::string_view stem = first.substr(0, first.find_last_not_of("0123456789") + 1);
   return stem.size() < first.size() && receipt.name(stem).is(k_numbered_words);
 }
@@ -55,7 +51,7 @@ bool is_number_map(const Receipt& receipt, Value value) {
   });
   for (const Value field : value) {
     if (!field.is_number() ||
-        !((of_runs && is_all_digits(field.key())) || is_numbered(receipt, receipt.name(field))))
+        !((of_runs && is_decimal(field.key())) || is_numbered(receipt, receipt.name(field))))
       return false;
   }
   return !receipt.name(value).has(k_not_sample_words);

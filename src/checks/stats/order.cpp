@@ -26,9 +26,6 @@ const BuiltinRule k_order({
         "Check that all the statistics come from one run, in one unit, and are written to the right fields.",
 });
 
-const WordList k_reversible_words("stats.ratios");
-const WordList k_cap_words("stats.capped");
-
 constexpr std::size_t k_most_ordered = 64;
 constexpr double k_bucket_width = 0.02;
 
@@ -99,10 +96,10 @@ std::optional<Severity> severity_of(const Receipt& receipt, const Block& block, 
   const bool both_ends =
       block.find(Statistic::minimum) != nullptr && block.find(Statistic::maximum) != nullptr;
   const bool lone_end = !both_ends && (is_end(low) || is_end(high)) && !name.subject.empty();
-  if (lone_end && name.has(k_cap_words)) return std::nullopt;
+  if (lone_end && name.has(k_capped_words)) return std::nullopt;
   // The slow tail of a rate is its low end, and some receipts label it p99.
-  const bool reversible = block.unit.dimension == Dimension::rate || name.has(k_reversible_words) ||
-                          receipt.name(block.owner).has(k_reversible_words);
+  const bool reversible = block.unit.dimension == Dimension::rate || name.has(k_ratio_words) ||
+                          receipt.name(block.owner).has(k_ratio_words);
   if (reversible && !is_end(low) && !is_end(high)) return std::nullopt;
   const bool estimated = (is_end(high) && may_be_estimated(block, low, high)) ||
                          (is_end(low) && may_be_estimated(block, high, low));

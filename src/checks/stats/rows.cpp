@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t k_most_groupings = 128;
 constexpr std::size_t k_longest_label = 24;
 
-bool is_separator(char c) {
-  return c == '-' || c == '_' || c == ' ';
-}
-
 }  // namespace
 
 RowIndex::RowIndex(const Receipt& receipt, const Table& table)

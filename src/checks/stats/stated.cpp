@@ -28,7 +28,7 @@ bool may_be_a_quantity(const Name& name) {
 
 /// Under `medians`, even a bare "total" is a quantity, and `p99_wait_ms` is the median of each run's own.
 bool can_inherit(const Name& name, const Name& lender) {
-  return name.statistic == Statistic::none || name.statistic == Statistic::sum || may_be_a_quantity(name) ||
+  return is_plain_or_sum(name.statistic) || may_be_a_quantity(name) ||
          (is_level(name.statistic) && !name.subject.empty() && lender.subject.empty());
 }
 
@@ -122,8 +122,7 @@ class BlockFinder {
 
   bool inherits(Value value) const {
     const Name& own = receipt_.name(value);
-    if (own.subject.empty() && own.statistic != Statistic::none && own.statistic != Statistic::sum)
-      return false;
+    if (own.subject.empty() && !is_plain_or_sum(own.statistic)) return false;
     for (int level = 0; level < k_deepest_inheritance && value.parent().is_object(); ++level) {
       value = value.parent();
       const Name& name = receipt_.name(value);

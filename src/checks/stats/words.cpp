@@ -43,10 +43,10 @@ void insert_word(Words& words, std::string_view word) {
 }
 
 void add_words(const Receipt& receipt, const Name& name, bool is_statistic, Words& words) {
+  const auto methods = name.has(k_method_names) ? k_method_names.entries() : std::span<const std::string>();
   for (const std::string& word : name.subject) {
     const auto has_word = [&](const std::string& method) { return contains(method, word); };
-    const auto methods = k_method_names.entries();
-    const bool of_method = name.has(k_method_names) && std::any_of(methods.begin(), methods.end(), has_word);
+    const bool of_method = std::any_of(methods.begin(), methods.end(), has_word);
     if (!of_method && !receipt.name(word).is(k_structural_words)) insert_word(words, word);
   }
   if (is_statistic) return;
@@ -70,7 +70,7 @@ Likeness compare_words(const Receipt& receipt, const Words& claim, const Words& 
 std::uint64_t label_hash(std::string_view text) {
   std::uint64_t hash = 1;
   for (const char c : text) {
-    if (c != '_' && c != '-' && c != ' ') hash = combine(hash, static_cast<unsigned char>(to_lower(c)));
+    if (!is_separator(c)) hash = combine(hash, static_cast<unsigned char>(to_lower(c)));
   }
   return hash;
 }

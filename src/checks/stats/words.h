@@ -14,6 +14,8 @@ inline const WordList k_not_sample_words("stats.not_samples");
 inline const WordList k_warmup_words("stats.warmup");
 inline const WordList k_after_warmup_words("stats.after_warmup");
 inline const WordList k_limit_words("stats.limits");
+inline const WordList k_capped_words("stats.capped");
+inline const WordList k_ratio_words("stats.ratios");
 inline const WordList k_interval_words("stats.interval");
 inline const WordList k_interval_low_words("stats.interval_low");
 inline const WordList k_interval_high_words("stats.interval_high");
@@ -29,6 +31,10 @@ void add_words(const Receipt& receipt, const Name& name, bool is_statistic, Word
 enum class Likeness : std::uint8_t { unrelated, overlapping, contained, equivalent, same };
 
 Likeness compare_words(const Receipt& receipt, const Words& claim, const Words& samples);
+
+constexpr bool is_separator(char c) {
+  return c == '-' || c == '_' || c == ' ';
+}
 
 /// Equal for a key and a cell that spell one label, whatever the case and separators.
 std::uint64_t label_hash(std::string_view text);

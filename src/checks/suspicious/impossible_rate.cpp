@@ -63,10 +63,7 @@ void examine_rate(const Receipt& receipt, Value rate, Offenders& impossible) {
   const auto is_count = [&](Value field) { return counts_cases(receipt, field); };
   Value count = Fields(rate.parent()).find(is_count);
   if (!count) count = Fields(rate.parent().parent()).find(is_count);
-  if (!count || !(rate.number() > 0 && rate.number() <= 100) ||
-      receipt.ledger.has_claim(rate, ClaimStatus::verified) ||
-      receipt.ledger.has_claim(rate, ClaimStatus::refuted))
-    return;
+  if (!count || !(rate.number() > 0 && rate.number() <= 100) || receipt.ledger.is_settled(rate)) return;
   const double scale =
       rate.number() > 1 || receipt.name(rate).unit.dimension == Dimension::percent ? 0.01 : 1;
   const double cases = count.number();
