@@ -24,8 +24,7 @@ struct View {
 };
 
 bool is_summary(Statistic statistic) {
-  return statistic != Statistic::none && statistic != Statistic::sum && statistic != Statistic::minimum &&
-         statistic != Statistic::maximum;
+  return !is_plain_or_sum(statistic) && statistic != Statistic::minimum && statistic != Statistic::maximum;
 }
 
 bool is_above(Value ancestor, Value value) {
@@ -279,8 +278,7 @@ class Proposer {
       const Name& name = receipt_.name(step);
       add_words(receipt_, name, false, words);
       const bool summarises =
-          is_summary(name.statistic) ||
-          (name.statistic != Statistic::none && name.subject.empty() && name.statistic != Statistic::sum);
+          is_summary(name.statistic) || (name.subject.empty() && !is_plain_or_sum(name.statistic));
       // For "avg_p99_ms", each row's `p99_ms` is a sample like any other.
       const std::string_view inner = summarises ? word_for(receipt_, name, claim) : "";
       insert_word(words, inner);
