@@ -27,9 +27,10 @@ target_include_directories(benchaudit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 set_target_properties(benchaudit PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # In dependency order: a stage includes only the stages before it.
-foreach(stage util document source git read claims kernels replay packs checks/input checks/stats checks/count
-              checks/derived checks/pattern checks/failure checks/limitation checks/manifest checks/provenance
-              checks/suspicious adoption report engine learn seal history cli)
+foreach(stage util document source git read claims model relations kernels tensor replay packs checks/input
+              checks/stats checks/count checks/derived checks/pattern checks/failure checks/limitation
+              checks/manifest checks/provenance checks/suspicious checks/published checks/change adoption report
+              engine learn seal history cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${stage}/CMakeLists.txt)
     add_subdirectory(src/${stage})
   endif()
