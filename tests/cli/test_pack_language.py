@@ -158,7 +158,7 @@ class PackLanguage(PackScenario):
             self.assertIn(cause, message)
 
     def test_built_in_packs_compile_and_use_documented_rules(self):
-        packs = sorted((PROJECT / "rules" / "packs").glob("*.toml"))
+        packs = sorted((PROJECT / "rules" / "packs").rglob("*.toml"))
         self.audit({"x": 1}, *(word for pack in packs for word in ("--rules", pack)))
         listed = self.run_tool("rules", exit=0).stdout.split()
         for pack in packs:
