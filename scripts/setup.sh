@@ -8,12 +8,12 @@ build_packages=(
   g++ cmake make ninja-build ccache pkg-config
   libsimdjson-dev libssl-dev libgit2-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libtomlplusplus-dev
   liblua5.4-dev libtbb-dev libarchive-dev zlib1g-dev libutf8proc-dev libpugixml-dev libboost-dev libhwy-dev
-  libopenblas-dev libmimalloc-dev
+  libopenblas-dev libmimalloc-dev libmd4c-dev
 )
 test_packages=(
   doctest-dev python3 python3-numpy python3-scipy python3-html5lib python3-yaml python3-selenium
   python3-pytest python3-pytest-benchmark libbenchmark-dev hyperfine chromium chromium-driver
-  git openssl parallel zstd zip file dpkg-dev cmark-gfm groff-base zsh fish
+  git openssl parallel zstd zip file dpkg-dev cmark-gfm groff-base zsh fish pre-commit
 )
 
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
