@@ -23,6 +23,7 @@ struct RenderOptions {
   Format format = Format::text;
   bool colour = false;                 ///< Applies to the text format.
   Severity fail_on = Severity::error;  ///< What counts as a failure in JUnit.
+  bool full = false;                   ///< The text format lists every finding and every receipt.
 };
 
 /// Receives the output piece by piece.

@@ -74,6 +74,25 @@ struct ReceiptReport {
   std::vector<SeriesSignature> signatures;
   std::size_t baselined = 0;  ///< Findings that a baseline set aside.
   std::size_t waived = 0;     ///< Findings that a waiver set aside.
+  /// The run that it belongs to, written as `path` is: a folder, or the name that its files share.
+  std::string run;
+  // As the receipt or its run states them; empty if neither does.
+  std::string date;
+  std::string commit;
+  std::string machine;
+};
+
+/// The receipts that belong together, such as those of a result folder. It points into a `Report`.
+struct RunReport {
+  std::string path;  ///< That of its receipt, if it has only one and is no folder.
+  /// The worst of its receipts'. Raw files, which state no claim, do not make a verified run `unchecked`.
+  Verdict verdict = Verdict::unchecked;
+  ClaimCounts claims;
+  std::string date;
+  std::string commit;
+  std::string machine;
+  const Finding* reason = nullptr;             ///< Why it needs a look; null if it needs none.
+  std::vector<const ReceiptReport*> receipts;  ///< Worst first, so the first has the reason.
 };
 
 struct RuleInfo {
@@ -112,5 +131,8 @@ struct Report {
   std::optional<Shard> shard;
   std::shared_ptr<const Handover> handover;  ///< Set for a shard.
 };
+
+/// The runs of a report, those that most need a look first. They are valid while the report is unchanged.
+std::vector<RunReport> runs_of(const Report& report);
 
 }  // namespace benchaudit

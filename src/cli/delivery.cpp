@@ -46,6 +46,7 @@ std::vector<Parameter> with_delivery_parameters(std::vector<Parameter> own) {
        "The report's format (default: text)",
        "FORMAT",
        {k_format_names.begin(), k_format_names.end()}},
+      {"--full", Form::flag, "List every finding and every receipt in the text report"},
       {"--output", Form::option, "Write the report to a file", "FILE"},
       {"--fail-on",
        Form::option,
@@ -81,7 +82,8 @@ void require_receipts(const Report& report) {
 int deliver(Report report, const Arguments& arguments) {
   if (arguments.has("--write-baseline")) record_baseline(report, arguments.one("--write-baseline"));
   RenderOptions options{.format = parse_format(arguments.one("--format")).value_or(Format::text),
-                        .fail_on = parse_severity(arguments.one("--fail-on")).value_or(Severity::error)};
+                        .fail_on = parse_severity(arguments.one("--fail-on")).value_or(Severity::error),
+                        .full = arguments.has("--full")};
   if (const std::string output = arguments.one("--output", "-"); output == "-" || output == "/dev/stdout") {
     options.colour = stdout_takes_colour();
     render(report, options, print);

@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "claims/run.h"
 #include "engine/finding.h"
 
 namespace benchaudit::engine {
@@ -110,6 +111,14 @@ std::vector<EntryGroup> group_by_cause(Entries entries) {
   return groups;
 }
 
+void place_in_run(const Receipt& receipt, ReceiptReport& report) {
+  report.run = receipt.source.display(run_of(receipt.source, receipt.path).path);
+  RunContext context = context_of(receipt);
+  report.date = std::move(context.date);
+  report.commit = std::move(context.commit);
+  report.machine = std::move(context.machine);
+}
+
 }  // namespace
 
 std::optional<Severity> configured_severity(const Settings& settings, std::string_view rule_id,
@@ -138,6 +147,7 @@ ReceiptReport conclude(Receipt& receipt) {
   for (const Value limitation : receipt.facts.limitations) report.limitations.emplace_back(limitation.text());
   report.limitations.insert(report.limitations.end(), receipt.facts.limitations_beside.begin(),
                             receipt.facts.limitations_beside.end());
+  place_in_run(receipt, report);
   tally_claims(receipt, report);
   if (report.claims.verified == 0) report.verdict = Verdict::unchecked;
   // Disclosing a failure softens its finding, but the run stays incomplete.

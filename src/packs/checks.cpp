@@ -27,6 +27,8 @@ const BuiltinRule k_evidence_not_kept({
 /// Past this many findings of one check, the rest are entered without their evidence.
 constexpr std::size_t k_most_detailed = 200;
 constexpr std::size_t k_bytes_per_finding = 512;
+constexpr std::size_t k_longest_formula = 60;
+constexpr std::size_t k_most_operands = 4;
 
 std::string name_of(Value value) {
   if (!value.parent()) return "the receipt";
@@ -101,12 +103,15 @@ class CheckRunner {
           {.message = fmt::format("{} and values like it are unverifiable: {}", name_of(claim), reason)});
   }
 
+  /// The expression if it reads as a formula; empty if it is a piece of program.
   std::string written(Expression expression) const {
     std::string text;
     for (const char c : trim(session_.pack.code[expression.index].written)) {
       if (!is_space(c) || !text.ends_with(' ')) text += is_space(c) ? ' ' : c;
     }
-    return clip(text, 120);
+    const bool is_program =
+        text.size() > k_longest_formula || contains(text, "function") || contains(text, "return");
+    return is_program ? "" : text;
   }
 
   Detail detail(const std::string& fallback_message) {
@@ -132,40 +137,54 @@ class CheckRunner {
     const char* bound = relation == Relation::equal     ? ""
                         : relation == Relation::at_most ? "at most "
                                                         : "at least ";
-    Detail finding = detail(
-        constant ? fmt::format("{} is {}, but must be {}{}", name_of(stated), show(stated), bound, formula)
-        : relation == Relation::equal
-            ? fmt::format("{} is {}, but `{}` gives {}", name_of(stated), show(stated), formula, result)
-            : fmt::format("{} is {}, but must be {}`{}`, which is {}", name_of(stated), show(stated), bound,
-                          formula, result));
+    const std::string expected =
+        constant          ? fmt::format("must be {}{}", bound, result)
+        : formula.empty() ? fmt::format("its evidence gives {}{}{}", bound, result, operands(stated))
+        : relation == Relation::equal ? fmt::format("`{}` gives {}", formula, result)
+                                      : fmt::format("must be {}`{}`, which is {}", bound, formula, result);
+    Detail finding = detail(fmt::format("{} is {}, but {}", name_of(stated), show(stated), expected));
     finding.stated = scalar_of(stated);
     finding.computed = std::move(judgement.computed);
     ledger_.refuted(*check_.rule, stated, std::move(finding));
     return false;
   }
 
-  /// The first few values that an expression read, for a message.
-  std::string operands() const {
+  /// The first few values that an expression read, other than `named`, each kind of them once.
+  std::string operands(Value named = {}) const {
     std::vector<std::string> parts;
+    std::vector<KeyId> keys;
     for (const Value value : session_.evidence()) {
-      if (!value.is_container() && parts.size() < 4)
-        parts.push_back(fmt::format("{} is {}", name_of(value), show(value)));
+      const Value keyed = value.parent().is_array() ? value.parent() : value;
+      if (value == named || value.is_object() || std::ranges::count(keys, keyed.key_id()) > 0) continue;
+      keys.push_back(keyed.key_id());
+      parts.push_back(keyed.is_container() ? fmt::format("the list {}", clip(keyed.pointer(), 80))
+                                           : fmt::format("{} is {}", name_of(value), show(value)));
+      if (parts.size() == k_most_operands) break;
     }
     return parts.empty() ? "" : ": " + join(parts, ", ");
+  }
+
+  /// A condition that is too long to read is known by its rule's summary.
+  std::string broken_condition(Expression expression, std::string_view verb) const {
+    const std::string formula = written(expression);
+    std::string what =
+        formula.empty() ? std::string(check_.rule->summary) : fmt::format("`{}` {}", formula, verb);
+    if (what.empty()) what = "the pack's condition " + std::string(verb);
+    if (what.size() > 1 && what[1] == to_lower(what[1])) what[0] = to_lower(what[0]);
+    return what + operands();
   }
 
   void test_holds(Value claim) {
     if (session_.run(check_.holds) != Session::Outcome::value) return leave_open(claim);
     if (lua_toboolean(session_.lua, -1) != 0) return ledger_.verified(*check_.rule, claim);
-    Detail finding = detail(fmt::format("`{}` does not hold{}", written(check_.holds), operands()));
+    Detail finding = detail(broken_condition(check_.holds, "does not hold"));
     if (!claim.is_container()) finding.stated = scalar_of(claim);
     ledger_.refuted(*check_.rule, claim, std::move(finding));
   }
 
   void test_forbids(Value at) {
     if (!session_.allows(check_.forbids)) return;
-    ledger_.report(*check_.rule, at,
-                   detail(fmt::format("`{}` must not hold{}", written(check_.forbids), operands())));
+    ledger_.report(*check_.rule, at, detail(broken_condition(check_.forbids, "must not hold")));
   }
 
   void test_repeats(Value copy) {

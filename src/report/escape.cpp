@@ -160,6 +160,15 @@ std::string markdown_text(std::string_view text) {
   return result;
 }
 
+std::string with_code_spans(std::string_view text, std::string (*plain)(std::string_view),
+                            std::string (*code)(std::string_view)) {
+  const std::vector<std::string_view> parts = split(text, '`');
+  if (parts.size() % 2 == 0 || contains(text, "``")) return plain(text);
+  std::string result;
+  for (std::size_t i = 0; i < parts.size(); ++i) result += i % 2 == 0 ? plain(parts[i]) : code(parts[i]);
+  return result;
+}
+
 std::string uri_path(std::string_view path) {
   std::string result;
   for (const char c : path) {

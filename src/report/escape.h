@@ -25,6 +25,11 @@ std::string markup_text(std::string_view text);
 /// `printable`, for a paragraph or table cell of GitHub's Markdown.
 std::string markdown_text(std::string_view text);
 
+/// `text` with what stands between backticks put through `code`, and the rest through `plain`. Backticks that
+/// do not pair up are plain.
+std::string with_code_spans(std::string_view text, std::string (*plain)(std::string_view),
+                            std::string (*code)(std::string_view));
+
 /// A path as the path part of a URI.
 std::string uri_path(std::string_view path);
 

@@ -44,9 +44,33 @@ void write_json_claims(JsonWriter& json, const ClaimCounts& claims) {
   });
 }
 
+void write_json_context(JsonWriter& json, const auto& receipt_or_run) {
+  if (!receipt_or_run.date.empty()) json.key("date").string(receipt_or_run.date);
+  if (!receipt_or_run.commit.empty()) json.key("commit").string(receipt_or_run.commit);
+  if (!receipt_or_run.machine.empty()) json.key("machine").string(receipt_or_run.machine);
+}
+
+void write_json_run(JsonWriter& json, const RunReport& run) {
+  json.path_member("path", run.path);
+  write_json_context(json, run);
+  json.key("verdict").string(to_string(run.verdict));
+  write_json_claims(json, run.claims);
+  json.key("receipts").array([&] {
+    for (const ReceiptReport* receipt : run.receipts) json.string(receipt->path);
+  });
+  if (run.reason == nullptr) return;
+  json.key("reason").object([&] {
+    json.key("rule").string(run.reason->rule);
+    json.key("severity").string(to_string(run.reason->severity));
+    json.key("message").string(run.reason->message);
+  });
+}
+
 void write_json_receipt(JsonWriter& json, const ReceiptReport& receipt, bool with_checks) {
   json.path_member("path", receipt.path);
   json.path_member("root_path", receipt.root_path);
+  json.path_member("run", receipt.run);
+  write_json_context(json, receipt);
   json.key("format").string(receipt.format);
   json.key("verdict").string(to_string(receipt.verdict));
   write_json_claims(json, receipt.claims);
@@ -130,6 +154,8 @@ void write_json(const Report& report, Output& out) {
       json.key("policy").integer(report.handover->owners.at(index++));
       write_json_signatures(json, receipt);
     });
+    json.new_line().key("runs").objects(runs_of(report),
+                                        [&](const RunReport& run) { write_json_run(json, run); });
     json.new_line().key("rules").objects(report.rules, [&](const RuleInfo& rule) {
       json.key("id").string(rule.id);
       json.key("severity").string(to_string(rule.severity));

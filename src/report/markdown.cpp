@@ -45,26 +45,48 @@ std::string markdown_phrase(std::string_view text) {
   return markdown_text(clip(valid_utf8(text), k_longest_markdown_text));
 }
 
+/// What stands between backticks is set as code.
+std::string markdown_prose(std::string_view text) {
+  const std::string clipped = clip(valid_utf8(text), k_longest_markdown_text);
+  return with_code_spans(clipped, markdown_text, [](std::string_view code) {
+    // Between backticks nothing can be escaped, yet a bar would still end a table's cell.
+    const bool is_plain = code.find_first_of("|<\\") == std::string_view::npos;
+    return is_plain ? "`" + printable(code) + "`" : "<code>" + markdown_text(code) + "</code>";
+  });
+}
+
+void write_markdown_runs(const std::vector<RunReport>& runs, Output& out) {
+  out.print("\n{}.\n", runs_phrase(runs));
+  if (runs.front().reason == nullptr) return;
+  out << "\n| Run | Verdict | Claims | Reason |\n|---|---|---|---|\n";
+  CappedList rows(out);
+  for (const RunReport& run : runs) {
+    if (run.reason == nullptr) break;
+    rows.add([&] {
+      return fmt::format("| {} | {} | {} | {} |\n", markdown_phrase(run.path),
+                         verdict_label(run.verdict, run.claims), share_phrase(run.claims),
+                         markdown_prose(message_phrase(*run.reason)));
+    });
+  }
+  rows.close("run");
+}
+
 void write_markdown_receipts(const std::vector<const ReceiptReport*>& receipts, Output& out) {
   out << "\n| Receipt | Verdict | Verified | Refuted | Unverifiable | Findings "
          "|\n|---|---|--:|--:|--:|---|\n";
-  CappedList rows(out);
   for (const ReceiptReport* receipt : receipts) {
-    rows.add([&] {
-      return fmt::format("| {0} | {1}{2}{1} | {3} | {4} | {5} | {6} |\n", markdown_phrase(receipt->path),
-                         receipt->verdict <= Verdict::refuted ? "**" : "", to_string(receipt->verdict),
-                         receipt->claims.verified, receipt->claims.refuted, receipt->claims.unverifiable,
-                         findings_phrase(summarise(*receipt)));
-    });
+    out.print("| {0} | {1}{2}{1} | {3} | {4} | {5} | {6} |\n", markdown_phrase(receipt->path),
+              receipt->verdict <= Verdict::refuted ? "**" : "",
+              verdict_label(receipt->verdict, receipt->claims), receipt->claims.verified,
+              receipt->claims.refuted, receipt->claims.unverifiable, findings_phrase(summarise(*receipt)));
   }
-  rows.close("receipt");
 }
 
 std::string markdown_finding(const ReceiptReport& receipt, const Finding& finding, std::string_view remedy) {
   std::string item = fmt::format("- **{}** {} in {}:{}:{}: {}\n", to_string(finding.severity),
                                  markdown_phrase(finding.rule), markdown_phrase(receipt.path), finding.line,
-                                 finding.column, markdown_phrase(full_message(finding)));
-  if (!remedy.empty()) item += fmt::format("  - Help: {}\n", markdown_phrase(remedy));
+                                 finding.column, markdown_prose(full_message(finding)));
+  if (!remedy.empty()) item += fmt::format("  - Help: {}\n", markdown_prose(remedy));
   return item;
 }
 
@@ -92,9 +114,13 @@ void write_markdown_findings(const Report& report, const std::vector<const Recei
 void write_markdown(const Report& report, Output& out) {
   const Summary summary = summarise(report);
   out.print("## benchaudit\n\n**{}**\n\nClaims: {}.\n", headline(summary), claims_phrase(summary.claims));
-  for (const std::string& note : footnotes(report)) out << markdown_phrase(note) << "\n";
+  for (const std::string& note : footnotes(report)) out << markdown_prose(note) << "\n";
   const std::vector<const ReceiptReport*> receipts = worst_first(report);
-  if (!receipts.empty()) write_markdown_receipts(receipts, out);
+  if (receipts.size() > k_few_receipts) {
+    write_markdown_runs(runs_of(report), out);
+  } else if (!receipts.empty()) {
+    write_markdown_receipts(receipts, out);
+  }
   if (summary.findings != Summary().findings) write_markdown_findings(report, receipts, out);
   if (report.waivers.empty()) return;
   out << "\n### Waivers\n\n";

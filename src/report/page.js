@@ -1,84 +1,71 @@
 "use strict";
-const table = document.getElementById("receipts");
+const tree = document.getElementById("tree");
 const search = document.getElementById("search");
 const rule = document.getElementById("rule");
-const more = document.getElementById("more");
-const tiles = [...document.querySelectorAll(".tile")];
-const page = Number(table.dataset.page);
-const receipts = [...table.tBodies].map((body) => ({ body }));
-let limit = page;
+const all = (selector, within = tree) => [...within.querySelectorAll(selector)];
+const tiles = all(".tile", document);
+const runs = all(".run").map((element) => ({ element }));
 
 const isPressed = (tile) => tile.getAttribute("aria-pressed") === "true";
 
-const entities = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'" };
-const decoded = (text) => text.replace(/&#?\w+;/g, (entity) => entities[entity] ?? entity);
-
-// The details of a closed receipt are still markup, so all searching is done on that.
-function markup({ body }) {
-  const details = body.querySelector("noscript")?.textContent ?? body.rows[1].innerHTML;
-  return body.rows[0].innerHTML + details;
+function* enclosing(element) {
+  while ((element = element.parentElement.closest("details"))) yield element;
 }
 
-// A receipt's text and rules are gathered when a filter first needs them.
-function matches(receipt, verdicts, words) {
-  if (verdicts.length && !verdicts.includes(receipt.body.dataset.verdict)) return false;
-  if (rule.value) {
-    receipt.rules ??= markup(receipt).match(/(?<=<code class="rule">)[^<]*/g) ?? [];
-    if (!receipt.rules.map(decoded).includes(rule.value)) return false;
-  }
-  if (words.length) receipt.text ??= decoded(markup(receipt).replace(/<[^>]*>/g, " ")).toLowerCase();
-  return words.every((word) => receipt.text.includes(word));
+// A run's text, with its whole path, is gathered when a search first needs it.
+function textOf(run) {
+  const folders = [...enclosing(run.element)].reverse().map((folder) => folder.querySelector(".name").textContent);
+  return (run.text ??= (folders.join("") + run.element.textContent).toLowerCase());
+}
+
+function matches(run, verdicts, words) {
+  if (verdicts.length && !verdicts.includes(run.element.dataset.verdict)) return false;
+  if (rule.value && !run.element.querySelector(".finding:not([hidden])")) return false;
+  return words.every((word) => textOf(run).includes(word));
 }
 
 function refresh() {
   const verdicts = tiles.filter(isPressed).map((tile) => tile.value);
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  let found = 0;
-  for (const receipt of receipts) {
-    const hidden = !matches(receipt, verdicts, words) || ++found > limit;
-    if (receipt.body.hidden !== hidden) receipt.body.hidden = hidden;
+  for (const run of runs) run.element.hidden = !matches(run, verdicts, words);
+  for (const folder of all(".folder")) {
+    folder.hidden = !folder.querySelector(".run:not([hidden])");
+    if (verdicts.length || words.length || rule.value) folder.open = true;
   }
-  more.hidden = found <= limit;
-  more.textContent = `Show more (${found - limit} left)`;
-  document.getElementById("matches").value = `${found} of ${receipts.length} receipts`;
+  document.getElementById("matches").value = `${all(".run:not([hidden])").length} of ${runs.length} runs`;
 }
 
-function refilter() {
-  limit = page;
+function showOnlyChosenRule() {
+  for (const finding of all(".finding")) finding.hidden = rule.value !== "" && finding.dataset.rule !== rule.value;
+  for (const receipt of all(".receipt")) {
+    receipt.hidden = rule.value !== "" && !receipt.querySelector(".finding:not([hidden])");
+    if (rule.value) receipt.open = true;
+  }
   refresh();
 }
 
-const rowButtons = () => [...table.querySelectorAll("tbody:not([hidden]) .row button")];
+function showLinkedFinding() {
+  const finding = document.getElementById(location.hash.slice(1));
+  if (!finding) return;
+  for (const details of enclosing(finding)) details.open = true;
+  finding.scrollIntoView({ block: "center" });
+}
 
-search.addEventListener("input", refilter);
-rule.addEventListener("change", refilter);
+search.addEventListener("input", refresh);
+rule.addEventListener("change", showOnlyChosenRule);
+window.addEventListener("hashchange", showLinkedFinding);
 for (const tile of tiles) {
   tile.addEventListener("click", () => {
     tile.setAttribute("aria-pressed", !isPressed(tile));
-    refilter();
+    refresh();
   });
 }
-more.addEventListener("click", () => {
-  const first = limit;
-  limit *= 2;
-  refresh();
-  rowButtons()[first].focus();
-});
-table.addEventListener("click", (event) => {
-  const row = event.target.closest(".row");
-  if (!row) return;
-  const details = row.nextElementSibling;
-  const unbuilt = details.querySelector("noscript");
-  if (unbuilt) unbuilt.outerHTML = unbuilt.textContent;
-  details.hidden = !details.hidden;
-  row.querySelector("button").setAttribute("aria-expanded", !details.hidden);
-});
-table.addEventListener("keydown", (event) => {
+tree.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step || !event.target.matches(".row button")) return;
+  if (!step || !event.target.matches("summary")) return;
   event.preventDefault();
-  const buttons = rowButtons();
-  buttons[buttons.indexOf(event.target) + step]?.focus();
+  const rows = all("summary").filter((row) => row.checkVisibility());
+  rows[rows.indexOf(event.target) + step]?.focus();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === search) return;
@@ -86,3 +73,4 @@ document.addEventListener("keydown", (event) => {
   search.focus();
 });
 refresh();
+showLinkedFinding();

@@ -9,6 +9,10 @@ namespace {
 
 using report::JsonObject;
 
+std::string optional_string(const JsonObject& json, std::string_view key) {
+  return json.has(key) ? json.string(key) : std::string();
+}
+
 std::vector<GroupMember> read_json_others(const JsonObject& finding) {
   std::vector<GroupMember> others;
   if (!finding.has("others")) return others;
@@ -46,7 +50,11 @@ ReceiptReport read_json_receipt(const JsonObject& json) {
                         .limitations = json.strings("limitations"),
                         .failures = json.strings("failures"),
                         .baselined = json.count("baselined"),
-                        .waived = json.count("waived")};
+                        .waived = json.count("waived"),
+                        .run = json.has("run") ? json.path("run") : "",
+                        .date = optional_string(json, "date"),
+                        .commit = optional_string(json, "commit"),
+                        .machine = optional_string(json, "machine")};
   json.object("claims", [&](const JsonObject& claims) {
     receipt.claims = {claims.count("verified"), claims.count("refuted"), claims.count("unverifiable")};
   });
@@ -55,8 +63,7 @@ ReceiptReport read_json_receipt(const JsonObject& json) {
   if (json.has("checks")) {
     json.objects("checks", [&](const JsonObject& check) {
       receipt.checks.push_back({check.string("rule"), check.string("pointer"),
-                                check.word("status", parse_claim_status),
-                                check.has("reason") ? check.string("reason") : std::string()});
+                                check.word("status", parse_claim_status), optional_string(check, "reason")});
     });
   }
   if (json.has("signatures")) {
@@ -116,7 +123,7 @@ Report parse_report(std::string json) {
                               report::k_schema_version));
     }
     report.skipped = top.count("skipped");
-    if (top.has("replay_hardware")) report.replay_hardware = top.string("replay_hardware");
+    report.replay_hardware = optional_string(top, "replay_hardware");
     const bool is_shard = top.has("shard");
     std::vector<std::size_t> owners;
     top.objects("receipts", [&](const JsonObject& receipt) {

@@ -16,7 +16,7 @@ void render(const Report& report, const RenderOptions& options, const Sink& sink
   report::Output out(sink);
   switch (options.format) {
     case Format::text:
-      report::write_text(report, options.colour, out);
+      report::write_text(report, options, out);
       break;
     case Format::json:
       report::write_json(report, out);

@@ -19,12 +19,12 @@ void write_sarif_text(JsonWriter& json, std::string_view key, std::string_view t
   json.key(key).object([&] { json.key("text").string(text); });
 }
 
-/// In a SARIF message, "[text](address)" is a link.
-std::string without_links(std::string_view text) {
+/// In a SARIF message, "[text](address)" is a link and "{0}" is a placeholder.
+std::string sarif_message(std::string_view text) {
   std::string plain;
   for (const char c : printable(text)) {
     if (c == '(' && plain.ends_with(']')) plain += ' ';
-    plain += c;
+    plain.append(c == '{' || c == '}' ? 2 : 1, c);
   }
   return plain;
 }
@@ -56,12 +56,12 @@ void write_sarif_result(JsonWriter& json, const ReceiptReport& receipt, const Fi
                         std::size_t occurrence) {
   json.key("ruleId").string(finding.rule);
   json.key("level").string(to_string(finding.severity));
-  write_sarif_text(json, "message", without_links(full_message(finding)));
+  write_sarif_text(json, "message", sarif_message(full_message(finding)));
   json.key("locations").array([&] { json.object([&] { write_sarif_location(json, receipt, finding); }); });
   json.key("partialFingerprints").object([&] {
-    // GitHub reads no other key. The value is not a hash of the line, so an alert survives reformatting.
+    // Not `primaryLocationLineHash`: GitHub's upload action computes that, and warns of any other value.
     const std::uint64_t hash = stable_hash(finding.fingerprint, stable_hash(checkout_path(receipt)));
-    json.key("primaryLocationLineHash").string(fmt::format("{:016x}:{}", hash, occurrence));
+    json.key("benchauditFinding/v1").string(fmt::format("{:016x}:{}", hash, occurrence));
   });
   json.key("properties").object([&] {
     json.key("pointer").string(finding.pointer);
@@ -96,7 +96,7 @@ void write_sarif_invocation(JsonWriter& json, const Report& report, std::size_t 
   json.key("executionSuccessful").boolean(true);
   json.key("toolExecutionNotifications").objects(notes, [&](const std::string& note) {
     json.key("level").string("note");
-    write_sarif_text(json, "message", without_links(note));
+    write_sarif_text(json, "message", sarif_message(note));
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "report/escape.h"
 #include "util/path.h"
@@ -22,9 +23,7 @@ void add_to_summary(Summary& summary, const ReceiptReport& receipt) {
   ++summary.verdicts[static_cast<std::size_t>(receipt.verdict)];
   summary.baselined += receipt.baselined;
   summary.waived += receipt.waived;
-  summary.claims.verified += receipt.claims.verified;
-  summary.claims.refuted += receipt.claims.refuted;
-  summary.claims.unverifiable += receipt.claims.unverifiable;
+  add_claims(summary.claims, receipt.claims);
   for (const Finding& finding : receipt.findings)
     ++summary.findings[static_cast<std::size_t>(finding.severity)];
 }
@@ -75,6 +74,12 @@ Summary summarise(const ReceiptReport& receipt) {
   return summary;
 }
 
+void add_claims(ClaimCounts& total, const ClaimCounts& more) {
+  total.verified += more.verified;
+  total.refuted += more.refuted;
+  total.unverifiable += more.unverifiable;
+}
+
 std::string headline(const Summary& summary) {
   if (summary.receipts == 0) return "no receipt to audit";
   std::vector<std::string> verdicts;
@@ -101,6 +106,32 @@ std::string findings_phrase(const Summary& summary) {
 std::string claims_phrase(const ClaimCounts& claims) {
   return fmt::format("{} verified, {} refuted, {} unverifiable", claims.verified, claims.refuted,
                      claims.unverifiable);
+}
+
+std::string share_phrase(const ClaimCounts& claims) {
+  const std::size_t all = claims.verified + claims.refuted + claims.unverifiable;
+  return all == 0 ? "no claims" : fmt::format("{} of {} verified", claims.verified, all);
+}
+
+bool is_partial(Verdict verdict, const ClaimCounts& claims) {
+  return verdict == Verdict::consistent && claims.verified < claims.unverifiable;
+}
+
+std::string_view verdict_label(Verdict verdict, const ClaimCounts& claims) {
+  return is_partial(verdict, claims) ? "partly verified" : to_string(verdict);
+}
+
+std::string runs_phrase(const std::vector<RunReport>& runs) {
+  std::size_t flagged = 0;
+  std::map<std::pair<Verdict, std::string_view>, std::size_t> others;
+  for (const RunReport& run : runs)
+    ++(run.reason != nullptr ? flagged : others[{run.verdict, verdict_label(run.verdict, run.claims)}]);
+  std::vector<std::string> parts;
+  parts.reserve(others.size());
+  for (const auto& [kind, count] : others) parts.push_back(fmt::format("{} {}", count, kind.second));
+  if (flagged == 0) return fmt::format("{}: {}", counted(runs.size(), "run"), join(parts, ", "));
+  return fmt::format("{}: {} a look{}{}", counted(runs.size(), "run"), counted(flagged, "needs", "need"),
+                     parts.empty() ? "" : "; of the rest ", join(parts, ", "));
 }
 
 std::vector<std::string> footnotes(const Report& report) {

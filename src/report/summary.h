@@ -14,6 +14,9 @@ inline constexpr std::array k_verdicts{Verdict::unreadable, Verdict::refuted,   
                                        Verdict::suspicious, Verdict::unchecked, Verdict::consistent};
 inline constexpr std::array k_severities{Severity::error, Severity::warning, Severity::note};
 
+/// A report of more receipts than this leads with its runs, and its text is short.
+inline constexpr std::size_t k_few_receipts = 5;
+
 struct Summary {
   std::size_t receipts = 0;
   std::size_t baselined = 0;
@@ -28,6 +31,7 @@ struct Summary {
 
 Summary summarise(const Report& report);
 Summary summarise(const ReceiptReport& receipt);
+void add_claims(ClaimCounts& total, const ClaimCounts& more);
 
 /// "3 receipts (1 refuted, 2 consistent): 1 error, 2 notes"
 std::string headline(const Summary& summary);
@@ -35,6 +39,14 @@ std::string headline(const Summary& summary);
 std::string findings_phrase(const Summary& summary);
 /// "41 verified, 1 refuted, 2 unverifiable"
 std::string claims_phrase(const ClaimCounts& claims);
+/// "3 of 55 verified", or "no claims".
+std::string share_phrase(const ClaimCounts& claims);
+/// Whether a `consistent` verdict rests on fewer than half of the claims.
+bool is_partial(Verdict verdict, const ClaimCounts& claims);
+/// The verdict, or "partly verified" for one that `is_partial`.
+std::string_view verdict_label(Verdict verdict, const ClaimCounts& claims);
+/// "12 runs: 3 need a look; of the rest 5 consistent, 4 unchecked"
+std::string runs_phrase(const std::vector<RunReport>& runs);
 /// One sentence each on the files skipped, the replay hardware and the shard, where there is something to
 /// say.
 std::vector<std::string> footnotes(const Report& report);

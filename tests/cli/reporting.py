@@ -37,7 +37,7 @@ class Reporting(Scenario):
         self.write("seed/good.json", receipt(True))
         report = self.report("seed", "--select", "stats")
         paths = [f"runs/{i:05}.json" for i in range(count)]
-        report["receipts"] = [{**report["receipts"][i % 2], "path": path, "root_path": path}
+        report["receipts"] = [{**report["receipts"][i % 2], "path": path, "root_path": path, "run": path}
                               for i, path in enumerate(paths)]
         return report
 

@@ -62,15 +62,16 @@ class InAReceipt(Reporting):
 
     def test_html_gains_no_element(self):
         elements = elements_of(self.output("html"))
-        self.assertEqual([e.tag for e in elements if e.tag in ("script", "img", "a")], ["script"])
-        self.assertIn("<img src=x> <!-- ]]> &amp;", next(e for e in elements if e.get("aria-expanded")).text)
+        self.assertEqual([e.tag for e in elements if e.tag in ("script", "img")], ["script"])
+        self.assertEqual([e.get("href")[0] for e in elements if e.tag == "a"], ["#"])
+        self.assertIn("<img src=x> <!-- ]]> &amp;", next(e for e in elements if e.get("class") == "name").text)
 
     def test_markdown_gains_no_markup(self):
         extensions = [word for name in ("table", "autolink", "strikethrough") for word in ("-e", name)]
         html = subprocess.run(["cmark-gfm", "--unsafe", *extensions], input=self.output("markdown"), check=True,
                               capture_output=True, encoding="utf-8").stdout
         elements = elements_of("<!DOCTYPE html>" + html)
-        self.assertEqual([e.tag for e in elements if e.tag in ("script", "img", "a", "em", "code")], [])
+        self.assertEqual([e.tag for e in elements if e.tag in ("script", "img", "a", "em")], [])
         cells = [e for e in elements if e.tag == "td"]
         self.assertEqual(len(cells), 6)
         self.assertIn("| `d` **e** [f](https:", "".join(cells[0].itertext()))
@@ -91,7 +92,7 @@ class InEveryField(InAReceipt):
         report["rules"][0].update(dict.fromkeys(("id", "summary", "explanation", "remedy"), HOSTILE))
         report["waivers"] = [{**dict.fromkeys(("rule", "path", "pointer", "reason", "expires"), HOSTILE),
                               "status": "unused", "findings": 0}]
-        receipt.update(format=HOSTILE, packs=[HOSTILE], failures=[HOSTILE + "\0"])
+        receipt.update(format=HOSTILE, date=HOSTILE, commit=HOSTILE, machine=HOSTILE, packs=[HOSTILE], failures=[HOSTILE + "\0"])
         receipt["findings"][0].update(dict.fromkeys(("rule", "message", "stated", "computed", "excerpt"), HOSTILE))
         receipt["checks"][0].update(rule=HOSTILE, status="unverifiable", reason=HOSTILE)
         return self.convert(report, format)

@@ -114,7 +114,7 @@ class Sarif(Reporting):
 
     def test_fingerprints_survive_reformatting_and_differ_between_findings(self):
         def fingerprints():
-            return [r["partialFingerprints"]["primaryLocationLineHash"] for r in self.run_of()["results"]]
+            return [r["partialFingerprints"]["benchauditFinding/v1"] for r in self.run_of()["results"]]
 
         content = {"cases": [{**receipt(False)["cases"][0], "max_ms": 99.5}]}
         for name in ("a.json", "b.json"):
@@ -123,6 +123,10 @@ class Sarif(Reporting):
         self.write("a.json", "\n\n" + json.dumps(content))
         self.assertEqual(fingerprints(), before)
         self.assertEqual(len(set(before)), 4)
+
+    def test_braces_in_a_message_are_no_placeholder(self):
+        self.write("a.json", {"{0}": receipt(False)})
+        self.assertIn("/{{0}}/cases/0", self.run_of()["results"][0]["message"]["text"])
 
     def test_paths_start_at_the_repository_from_any_folder(self):
         self.write("runs/a.json", receipt(False))
@@ -165,12 +169,16 @@ class OtherFormats(Reporting):
         report["receipts"][0]["findings"][0]["message"] = "*" * 5000
         page = self.convert(report, "markdown")
         self.assertLess(len(page.encode()), 1 << 20)
-        self.assertIn("And 700 more receipts", page)
+        self.assertIn("And 200 more runs", page)
+
+    def test_markdown_sets_names_as_code(self):
+        self.write("a.json", receipt(False))
+        self.assertIn(": `median_ms` is 12.03", self.render("markdown"))
 
     def test_html_is_valid_and_loads_nothing(self):
         self.write("a.json", {**receipt(False), "limitations": ["One machine only."]})
         page = html5lib.HTMLParser(strict=True, namespaceHTMLElements=False).parse(self.render("html", "--claims"))
-        self.assertEqual([e.tag for e in page.iter() if {"src", "href"} & set(e.attrib)], [])
+        self.assertEqual([e.tag for e in page.iter() if e.get("src") or e.get("href", "#")[0] != "#"], [])
         self.assertNotRegex(page.find(".//style").text, r"url\(|@import")
         self.assertEqual(page.find(".//mark").text, "12.03")
         self.assertIn("One machine only.", "".join(page.itertext()))
