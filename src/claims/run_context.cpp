@@ -48,7 +48,7 @@ std::string commit_of(const Receipt& receipt, Value field) {
 
 /// `gpu`, `gpu_name` and `gpu.name` all name the GPU; `gpu_driver` does not.
 std::string_view thing_named_by(const Receipt& receipt, Value field) {
-  for (const Value keyed : {field, field.parent()}) {
+  for (const Value keyed : {field, field.parent(), field.parent().parent()}) {
     const std::vector<std::string>& words = receipt.name(keyed).words;
     const auto last = std::find_if(words.rbegin(), words.rend(),
                                    [](const std::string& word) { return !is_phrase(word, "run.naming"); });

@@ -12,8 +12,9 @@
 namespace benchaudit::report {
 namespace {
 
-/// In a report of no more runs, each starts open; otherwise only the worst does.
+/// In a report of no more runs, each starts open. Among more, the worst does while the rest stay in view.
 constexpr std::size_t k_most_open_runs = 3;
+constexpr std::size_t k_most_runs_in_view = 8;
 constexpr std::size_t k_commit_digits_shown = 8;
 constexpr std::size_t k_longest_reason_shown = 200;
 /// Folders below this depth are part of their run's name.
@@ -135,7 +136,7 @@ class RunTree {
   }
 
   void write_run(const RunReport& run, std::string_view folder) {
-    const bool open = runs_.size() <= k_most_open_runs || (&run == runs_.data() && run.reason != nullptr);
+    const bool open = runs_.size() <= (&run == runs_.data() ? k_most_runs_in_view : k_most_open_runs);
     out_.print(R"(<details class="run" data-verdict="{}"{}>)", to_string(run.verdict), open ? " open" : "");
     write_html_row(below(folder, run.path), run.verdict, run.claims, out_);
     std::vector<std::string> context{run.date, run.commit.substr(0, k_commit_digits_shown), run.machine,

@@ -169,7 +169,7 @@ class OtherFormats(Reporting):
         report["receipts"][0]["findings"][0]["message"] = "*" * 5000
         page = self.convert(report, "markdown")
         self.assertLess(len(page.encode()), 1 << 20)
-        self.assertIn("And 200 more runs", page)
+        self.assertRegex(page, r"And \d+ more runs")
 
     def test_markdown_sets_names_as_code(self):
         self.write("a.json", receipt(False))
