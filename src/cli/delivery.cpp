@@ -1,10 +1,10 @@
 #include "cli/delivery.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "benchaudit/audit.h"
 #include "benchaudit/render.h"
@@ -20,6 +20,10 @@ namespace {
 bool stdout_takes_colour() {
   const char* no_colour = std::getenv("NO_COLOR");
   return (no_colour == nullptr || *no_colour == '\0') && is_capable_terminal(STDOUT_FILENO);
+}
+
+bool is_standard_output(std::string_view path) {
+  return path == "-" || path == "/dev/stdout";
 }
 
 void write_output_file(const std::string& path, FunctionRef<void(const Sink&)> produce) {
@@ -58,18 +62,25 @@ std::vector<Parameter> with_delivery_parameters(std::vector<Parameter> own) {
   return own;
 }
 
-void protect_inputs(const Arguments& arguments, const std::vector<std::string>& inputs) {
-  for (const std::string_view flag : {"--output", "--write-baseline"}) {
-    struct stat output{};
-    if (!arguments.has(flag) || stat(arguments.one(flag).c_str(), &output) != 0 || !S_ISREG(output.st_mode))
-      continue;
-    for (const std::string& path : inputs) {
-      struct stat input{};
-      if (stat(path.c_str(), &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-        throw Error(fmt::format("{} would replace the input {}", flag, path));
-      }
+void protect_inputs(const Arguments& arguments, const std::vector<std::string>& inputs, OutputKind output) {
+  std::error_code absent;
+  for (const auto& [flag, kind] :
+       {std::pair("--output", output), std::pair("--write-baseline", OutputKind::baseline)}) {
+    const std::string path = arguments.one(flag, "-");
+    if (kind == output && is_standard_output(path)) continue;
+    if (!arguments.has(flag) || !std::filesystem::is_regular_file(path, absent)) continue;
+    for (const std::string& input : inputs) {
+      if (std::filesystem::equivalent(input, path, absent))
+        throw Error(fmt::format("{} would replace the input {}", flag, input));
     }
+    require_replaceable(path, kind);
   }
+  const auto place = [&](std::string_view flag) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.one(flag), absent), absent);
+  };
+  if (arguments.has("--output") && arguments.has("--write-baseline") &&
+      !std::filesystem::is_other(place("--output"), absent) && place("--output") == place("--write-baseline"))
+    throw Error("--output and --write-baseline name the same file");
 }
 
 void require_receipts(const Report& report) {
@@ -84,7 +95,7 @@ int deliver(Report report, const Arguments& arguments) {
   RenderOptions options{.format = parse_format(arguments.one("--format")).value_or(Format::text),
                         .fail_on = parse_severity(arguments.one("--fail-on")).value_or(Severity::error),
                         .full = arguments.has("--full")};
-  if (const std::string output = arguments.one("--output", "-"); output == "-" || output == "/dev/stdout") {
+  if (const std::string output = arguments.one("--output", "-"); is_standard_output(output)) {
     options.colour = stdout_takes_colour();
     render(report, options, print);
   } else {

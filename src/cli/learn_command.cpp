@@ -10,12 +10,12 @@ namespace {
 
 int run_learn(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.all("PATH");
-  protect_inputs(arguments, paths);
+  protect_inputs(arguments, paths, OutputKind::pack);
   const learn::Learnt learnt =
       learn::learn_pack(paths, {.root = arguments.one("--root")}, arguments.one("--name", "learned"));
   for (const std::string& warning : learnt.warnings) log_warning(warning);
   const std::string output = arguments.one("--output", "-");
-  if (output == "-") {
+  if (output == "-" || output == "/dev/stdout") {
     print(learnt.pack);
   } else if (const auto written = write_atomically(output, learnt.pack); !written) {
     throw Error(fmt::format("{}: {}", output, written.error().message));

@@ -50,6 +50,18 @@ bool is_same_version(const FileStatus& a, const FileStatus& b) {
          a.st_mtim.tv_nsec == b.st_mtim.tv_nsec;
 }
 
+/// The empty files that standard output and standard error go to. In `check . > audit.json` the shell has
+/// made one before the walk starts, and it is not the receipt of a run that was killed.
+std::vector<std::string> own_empty_outputs() {
+  std::vector<std::string> paths;
+  for (const char* stream : {"/dev/stdout", "/dev/stderr"}) {
+    std::error_code problem;
+    if (std::filesystem::file_size(stream, problem) == 0)
+      paths.push_back(std::filesystem::canonical(stream, problem));
+  }
+  return paths;
+}
+
 tl::unexpected<Failure> fail_as_changed() {
   return fail("it changed while it was being read");
 }
@@ -132,6 +144,10 @@ class FolderSource : public Source {
         entries.push_back({std::string(name), type_of_child(handle.get(), *child)});
     }
     if (errno != 0) return fail_with_errno();
+    for (const std::string& output : own_outputs_) {
+      if (parent_path(output) == join_path(root_, folder))
+        std::erase_if(entries, [&](const Entry& entry) { return entry.name == file_name(output); });
+    }
     std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
     return entries;
   }
@@ -238,6 +254,7 @@ class FolderSource : public Source {
   std::string root_;            ///< Absolute, without links.
   std::string working_folder_;  ///< Empty if paths are best shown in full.
   GitLocation git_;
+  std::vector<std::string> own_outputs_ = own_empty_outputs();
 };
 
 Result<SourcePtr> make_folder_source(const std::string& root, bool prefer_absolute) {
