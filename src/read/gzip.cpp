@@ -1,14 +1,10 @@
 #include "read/gzip.h"
 
 #include <fmt/core.h>
-#define ZLIB_CONST
-#include <zlib.h>
-#undef ZLIB_CONST
 
-#include <array>
-#include <memory>
-#include <new>
+#include <utility>
 
+#include "source/decompress.h"
 #include "util/function_ref.h"
 #include "util/text.h"
 
@@ -17,26 +13,11 @@ namespace {
 
 /// Hands the content to `sink` piece by piece, until the end or until `sink` returns false.
 Result<void> inflate_members(std::string_view bytes, FunctionRef<bool(std::string_view)> sink) {
-  constexpr int k_gzip_only = 16 + MAX_WBITS;
-  z_stream stream{};
-  if (inflateInit2(&stream, k_gzip_only) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_streamp)> closer(&stream, &inflateEnd);
-  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  stream.avail_in = static_cast<uInt>(bytes.size());
-  std::array<char, 1 << 16> piece;
+  Decompressor content(bytes, [rest = bytes]() mutable { return std::exchange(rest, {}); });
   while (true) {
-    stream.next_out = reinterpret_cast<Bytef*>(piece.data());
-    stream.avail_out = piece.size();
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    if (!sink({piece.data(), piece.size() - stream.avail_out})) return {};
-    if (status == Z_OK) continue;
-    if (status == Z_BUF_ERROR) return fail("the file is cut off: its gzip stream ends early");
-    if (status != Z_STREAM_END)
-      return fail(
-          fmt::format("the gzip stream is damaged: {}", stream.msg != nullptr ? stream.msg : zError(status)));
-    // Tape and block devices pad with zeros. Anything else must be a further member.
-    if (bytes.find_first_not_of('\0', bytes.size() - stream.avail_in) == std::string_view::npos) return {};
-    inflateReset(&stream);
+    const auto piece = content.next();
+    if (!piece) return tl::unexpected(piece.error());
+    if (piece->empty() || !sink(*piece)) return {};
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cstdio>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "util/shared_library.h"
+#include "util/text.h"
 
 #define LIBARCHIVE(name) BENCHAUDIT_LAZY(libarchive(), archive_##name)
 
@@ -39,32 +41,96 @@ class Utf8Names {
   locale_t before_;
 };
 
+constexpr std::size_t k_block = std::size_t{64} << 10U;
+
+/// The bytes of a file from front to back, decompressed if they need it.
+class FileContent {
+ public:
+  explicit FileContent(const SeekableFile& file) : file_(file) {
+    std::array<char, 4> magic{};
+    const std::string_view head(magic.data(), magic.size());
+    if (file.size() >= magic.size() && file.read_at(0, magic) && is_compressed(head))
+      decompressor_.emplace(head, [this] { return next_stored(); });
+  }
+
+  /// As a `PieceSupply`.
+  Result<std::string_view> next() { return decompressor_ ? decompressor_->next() : next_stored(); }
+
+  /// Hands over all that is left, which makes the decompressor verify its checksum.
+  Result<void> stream(std::uint64_t limit, PieceSink sink) {
+    for (std::uint64_t size = 0; size <= limit;) {
+      const auto piece = next();
+      if (!piece) return tl::unexpected(piece.error());
+      size += piece->size();
+      if (size <= limit && (piece->empty() || !sink(*piece))) return {};
+    }
+    return fail(fmt::format("it unpacks to more than {} bytes", limit), Failure::Kind::over_limit);
+  }
+
+  bool can_seek() const { return !decompressor_; }
+
+  la_int64_t skip(la_int64_t wanted) {
+    const auto length = std::min(static_cast<std::uint64_t>(wanted), file_.size() - offset_);
+    offset_ += length;
+    return static_cast<la_int64_t>(length);
+  }
+
+  la_int64_t seek(la_int64_t distance, int whence) {
+    const std::uint64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? offset_ : file_.size();
+    const std::uint64_t to = from + static_cast<std::uint64_t>(distance);
+    if (to > file_.size()) return ARCHIVE_FATAL;
+    offset_ = to;
+    return static_cast<la_int64_t>(to);
+  }
+
+ private:
+  Result<std::string_view> next_stored() {
+    const std::size_t length = std::min<std::uint64_t>(k_block, file_.size() - offset_);
+    if (auto filled = file_.read_at(offset_, {block_.data(), length}); !filled)
+      return tl::unexpected(filled.error());
+    offset_ += length;
+    return std::string_view(block_.data(), length);
+  }
+
+  const SeekableFile& file_;
+  std::uint64_t offset_ = 0;
+  std::vector<char> block_ = std::vector<char>(k_block);
+  std::optional<Decompressor> decompressor_;
+};
+
 class ArchiveReader {
  public:
-  enum class Content { members, one_stream };
-
   explicit ArchiveReader(const SeekableFile& file)
-      : file_(file), handle_(LIBARCHIVE(read_new)(), LIBARCHIVE(read_free)) {
+      : content_(file), handle_(LIBARCHIVE(read_new)(), LIBARCHIVE(read_free)) {
     if (!handle_) throw std::bad_alloc();
   }
 
-  Result<void> open(Content content) {
+  Result<void> open() {
     archive* const handle = handle_.get();
-    // Anything but ARCHIVE_OK means that libarchive would run an outside program.
-    if (LIBARCHIVE(read_support_filter_gzip)(handle) != ARCHIVE_OK ||
-        LIBARCHIVE(read_support_filter_zstd)(handle) != ARCHIVE_OK) {
-      return fail("this libarchive was built without gzip or Zstandard");
-    }
-    if (content == Content::one_stream) {
-      LIBARCHIVE(read_support_format_raw)(handle);
-    } else {
-      LIBARCHIVE(read_support_format_tar)(handle);
+    LIBARCHIVE(read_support_format_tar)(handle);
+    if (content_.can_seek()) {
       LIBARCHIVE(read_support_format_zip_seekable)(handle);
+      LIBARCHIVE(read_set_seek_callback)(handle, &on_seek);
     }
-    LIBARCHIVE(read_set_seek_callback)(handle, &on_seek);
-    if (LIBARCHIVE(read_open2)(handle, this, nullptr, &on_read, &on_skip, nullptr) != ARCHIVE_OK)
+    if (LIBARCHIVE(read_open2)(handle, this, nullptr, &on_read, content_.can_seek() ? &on_skip : nullptr,
+                               nullptr) != ARCHIVE_OK)
       return failure();
     return {};
+  }
+
+  /// After the last member. libarchive takes a tar that stops between two members for a whole one.
+  Result<void> confirm_end() {
+    constexpr la_int64_t k_tar_block = 512;
+    constexpr std::uint64_t k_most_padding = std::uint64_t{64} << 20U;
+    archive* const handle = handle_.get();
+    if (!input_state_) return failure();
+    const bool is_zip = LIBARCHIVE(format)(handle) == ARCHIVE_FORMAT_ZIP;
+    if (!is_zip &&
+        LIBARCHIVE(filter_bytes)(handle, 0) - LIBARCHIVE(read_header_position)(handle) < k_tar_block)
+      return fail(fmt::format("it is cut off after {}: the blocks of zeros that end a tar file are missing",
+                              counted(members_, "member")));
+    if (content_.can_seek()) return {};
+    return content_.stream(k_most_padding, [](std::string_view) { return true; });
   }
 
   /// Nothing at the end.
@@ -98,8 +164,6 @@ class ArchiveReader {
   }
 
  private:
-  static constexpr std::size_t k_block = std::size_t{64} << 10U;
-
   tl::unexpected<Failure> failure() const {
     if (!input_state_) return tl::unexpected(input_state_.error());
     const char* cause = LIBARCHIVE(error_string)(handle_.get());
@@ -108,78 +172,46 @@ class ArchiveReader {
 
   static la_ssize_t on_read(archive*, void* self, const void** block) {
     auto& reader = *static_cast<ArchiveReader*>(self);
-    const std::size_t length = std::min<std::uint64_t>(k_block, reader.file_.size() - reader.offset_);
-    reader.input_state_ = reader.file_.read_at(reader.offset_, {reader.input_.data(), length});
+    if (reader.input_state_) reader.input_state_ = reader.content_.next();
     if (!reader.input_state_) return ARCHIVE_FATAL;
-    reader.offset_ += length;
-    *block = reader.input_.data();
-    return static_cast<la_ssize_t>(length);
+    *block = reader.input_state_->data();
+    return static_cast<la_ssize_t>(reader.input_state_->size());
   }
 
   static la_int64_t on_skip(archive*, void* self, la_int64_t wanted) {
-    auto& reader = *static_cast<ArchiveReader*>(self);
-    const auto length = std::min(static_cast<std::uint64_t>(wanted), reader.file_.size() - reader.offset_);
-    reader.offset_ += length;
-    return static_cast<la_int64_t>(length);
+    return static_cast<ArchiveReader*>(self)->content_.skip(wanted);
   }
 
   static la_int64_t on_seek(archive*, void* self, la_int64_t distance, int whence) {
-    auto& reader = *static_cast<ArchiveReader*>(self);
-    const std::uint64_t size = reader.file_.size();
-    const std::uint64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? reader.offset_ : size;
-    const std::uint64_t to = from + static_cast<std::uint64_t>(distance);
-    if (to > size) return ARCHIVE_FATAL;
-    reader.offset_ = to;
-    return static_cast<la_int64_t>(to);
+    return static_cast<ArchiveReader*>(self)->content_.seek(distance, whence);
   }
 
-  const SeekableFile& file_;
-  std::uint64_t offset_ = 0;
+  FileContent content_;
   std::size_t members_ = 0;
-  Result<void> input_state_;
-  std::vector<char> input_ = std::vector<char>(k_block);
+  Result<std::string_view> input_state_;  ///< The last piece, or why there is none.
   std::vector<char> output_ = std::vector<char>(k_block);
   Utf8Names names_;
   std::unique_ptr<archive, int (*)(archive*)> handle_;
 };
 
-Result<void> pass_over(const SeekableFile& file, ArchiveReader::Content content, MemberVisitor visit) {
+}  // namespace
+
+Result<void> pass_over_archive(const SeekableFile& file, MemberVisitor visit) {
   ArchiveReader reader(file);
-  if (auto opened = reader.open(content); !opened) return opened;
+  if (auto opened = reader.open(); !opened) return opened;
   while (true) {
     const auto header = reader.next();
     if (!header) return tl::unexpected(header.error());
     const std::optional<MemberHeader>& member = *header;
-    if (!member) break;
+    if (!member) return reader.confirm_end().and_then([&] { return file.confirm_unchanged(); });
     const auto go_on = visit(*member, [&](PieceSink sink) { return reader.stream(sink); });
     if (!go_on) return tl::unexpected(go_on.error());
-    if (!*go_on) break;
+    if (!*go_on) return file.confirm_unchanged();
   }
-  return file.confirm_unchanged();
-}
-
-}  // namespace
-
-Result<void> pass_over_archive(const SeekableFile& file, MemberVisitor visit) {
-  return pass_over(file, ArchiveReader::Content::members, visit);
-}
-
-bool is_compressed(std::string_view head) {
-  return head.starts_with("\x1f\x8b") || head.starts_with("\x28\xb5\x2f\xfd");
 }
 
 Result<void> stream_decompressed(const SeekableFile& file, std::uint64_t limit, PieceSink sink) {
-  return pass_over(
-      file, ArchiveReader::Content::one_stream,
-      [&](const MemberHeader&, MemberContent content) -> Result<bool> {
-        std::uint64_t size = 0;
-        const auto streamed =
-            content([&](std::string_view piece) { return (size += piece.size()) <= limit && sink(piece); });
-        if (!streamed) return tl::unexpected(streamed.error());
-        if (size > limit)
-          return fail(fmt::format("it unpacks to more than {} bytes", limit), Failure::Kind::over_limit);
-        return false;
-      });
+  return FileContent(file).stream(limit, sink).and_then([&] { return file.confirm_unchanged(); });
 }
 
 }  // namespace benchaudit

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "source/decompress.h"
 #include "source/seekable_file.h"
 #include "source/source.h"
 
@@ -24,9 +25,7 @@ using MemberVisitor = FunctionRef<Result<bool>(const MemberHeader&, MemberConten
 
 Result<void> pass_over_archive(const SeekableFile& file, MemberVisitor visit);
 
-/// Whether a file that starts with `head` is compressed with gzip or Zstandard.
-bool is_compressed(std::string_view head);
-/// The content of such a file; `over_limit` once it is longer than `limit`.
+/// The content of a file that `is_compressed`; `over_limit` once it is longer than `limit`.
 Result<void> stream_decompressed(const SeekableFile& file, std::uint64_t limit, PieceSink sink);
 
 }  // namespace benchaudit

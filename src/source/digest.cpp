@@ -1,12 +1,16 @@
 #include "source/digest.h"
 
 // The EVP interface first loads its providers and configuration, which costs more than a small audit. These
-// older functions run the same assembly code without that cost.
+// older functions run the same assembly code without that cost; the rarer algorithms have none.
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/evp.h>
 #include <openssl/md5.h>
 #include <openssl/sha.h>
 #undef OPENSSL_SUPPRESS_DEPRECATED
 
+#include <algorithm>
+
+#include "benchaudit/status.h"
 #include "source/source_cache.h"
 #include "util/text.h"
 
@@ -14,14 +18,31 @@ namespace benchaudit {
 namespace {
 
 struct AlgorithmFacts {
-  std::string_view name;
+  std::string_view name;  ///< Also OpenSSL's.
   std::size_t bytes;
 };
 
 AlgorithmFacts facts_of(Algorithm algorithm) {
-  constexpr std::array<AlgorithmFacts, k_algorithms.size()> k_facts = {
-      {{"md5", 16}, {"sha1", 20}, {"sha224", 28}, {"sha256", 32}, {"sha384", 48}, {"sha512", 64}}};
+  constexpr std::array<AlgorithmFacts, k_algorithms.size()> k_facts = {{{"md5", 16},
+                                                                        {"sha1", 20},
+                                                                        {"sha224", 28},
+                                                                        {"sha256", 32},
+                                                                        {"sha384", 48},
+                                                                        {"sha512", 64},
+                                                                        {"sha512-224", 28},
+                                                                        {"sha512-256", 32},
+                                                                        {"sha3-224", 28},
+                                                                        {"sha3-256", 32},
+                                                                        {"sha3-384", 48},
+                                                                        {"sha3-512", 64},
+                                                                        {"blake2s-256", 32},
+                                                                        {"blake2b-512", 64}}};
   return k_facts[static_cast<std::size_t>(algorithm)];
+}
+
+std::string without_separators(std::string name) {
+  std::erase_if(name, [](char c) { return c == '-' || c == '_' || c == '/'; });
+  return name;
 }
 
 }  // namespace
@@ -31,10 +52,18 @@ std::string_view algorithm_name(Algorithm algorithm) {
 }
 
 std::optional<Algorithm> algorithm_named(std::string_view name) {
+  constexpr std::size_t k_longest_name = 16;
+  if (name.size() > k_longest_name) return std::nullopt;
+  static const auto k_plain_names = [] {
+    std::array<std::string, k_algorithms.size()> names;
+    for (std::size_t i = 0; i < names.size(); ++i)
+      names[i] = without_separators(std::string(algorithm_name(k_algorithms[i])));
+    return names;
+  }();
   std::string plain = to_lower(name);
-  std::erase_if(plain, [](char c) { return c == '-' || c == '_'; });
-  for (const Algorithm algorithm : k_algorithms)
-    if (algorithm_name(algorithm) == plain) return algorithm;
+  if (plain.starts_with("sha2-")) plain.erase(3, 2);
+  const auto* const found = std::ranges::find(k_plain_names, without_separators(plain));
+  if (found != k_plain_names.end()) return k_algorithms[found - k_plain_names.begin()];
   return std::nullopt;
 }
 
@@ -56,6 +85,7 @@ struct Hasher::State {
     SHA256_CTX sha256;
     SHA512_CTX sha512;
   };
+  std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> other{nullptr, &EVP_MD_CTX_free};
 };
 
 Hasher::Hasher(Algorithm algorithm) : state_(std::make_unique<State>()) {
@@ -79,6 +109,13 @@ Hasher::Hasher(Algorithm algorithm) : state_(std::make_unique<State>()) {
     case Algorithm::sha512:
       SHA512_Init(&state_->sha512);
       break;
+    default:
+      const std::string name(algorithm_name(algorithm));
+      const std::unique_ptr<EVP_MD, void (*)(EVP_MD*)> method(EVP_MD_fetch(nullptr, name.c_str(), nullptr),
+                                                              &EVP_MD_free);
+      state_->other.reset(EVP_MD_CTX_new());
+      if (!method || !state_->other || EVP_DigestInit(state_->other.get(), method.get()) != 1)
+        throw Error("this system's OpenSSL does not compute " + name);
   }
 }
 
@@ -101,6 +138,8 @@ void Hasher::add(std::string_view bytes) {
     case Algorithm::sha512:
       SHA512_Update(&state_->sha512, bytes.data(), bytes.size());
       break;
+    default:
+      EVP_DigestUpdate(state_->other.get(), bytes.data(), bytes.size());
   }
 }
 
@@ -121,6 +160,8 @@ std::string Hasher::finish() {
     case Algorithm::sha512:
       SHA512_Final(digest.data(), &state_->sha512);
       break;
+    default:
+      EVP_DigestFinal(state_->other.get(), digest.data(), nullptr);
   }
   return to_hex({reinterpret_cast<const char*>(digest.data()), facts_of(state_->algorithm).bytes});
 }

@@ -12,16 +12,36 @@
 
 namespace benchaudit {
 
-enum class Algorithm { md5, sha1, sha224, sha256, sha384, sha512 };
+enum class Algorithm {
+  md5,
+  sha1,
+  sha224,
+  sha256,
+  sha384,
+  sha512,
+  sha512_224,
+  sha512_256,
+  sha3_224,
+  sha3_256,
+  sha3_384,
+  sha3_512,
+  blake2s,
+  blake2b
+};
 
-inline constexpr std::array k_algorithms = {Algorithm::md5,    Algorithm::sha1,   Algorithm::sha224,
-                                            Algorithm::sha256, Algorithm::sha384, Algorithm::sha512};
+/// Of those with one length, the commonest comes first.
+inline constexpr std::array k_algorithms = {Algorithm::md5,        Algorithm::sha1,       Algorithm::sha224,
+                                            Algorithm::sha256,     Algorithm::sha384,     Algorithm::sha512,
+                                            Algorithm::sha512_224, Algorithm::sha512_256, Algorithm::sha3_224,
+                                            Algorithm::sha3_256,   Algorithm::sha3_384,   Algorithm::sha3_512,
+                                            Algorithm::blake2s,    Algorithm::blake2b};
 
-/// "md5", "sha256".
+/// "md5", "sha256", "sha3-256", "blake2b-512".
 std::string_view algorithm_name(Algorithm algorithm);
-/// Accepts either case and a hyphen, as in "SHA-256".
+/// Accepts either case and any separator, as in "SHA-256" or "SHA2-512/256".
 std::optional<Algorithm> algorithm_named(std::string_view name);
 std::size_t hex_length(Algorithm algorithm);
+/// The commonest of that length: MD5, SHA-1 or a SHA-2.
 std::optional<Algorithm> algorithm_of_length(std::size_t hex_digits);
 
 /// The digest of bytes that arrive in pieces.

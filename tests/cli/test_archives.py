@@ -1,4 +1,5 @@
 """Archives and BagIt bags."""
+import gzip
 import hashlib
 import io
 import shutil
@@ -88,6 +89,36 @@ class Archives(Scenario):
         for name in ["cut.tar", "text.tar.gz", "crc.zip", "cut.zip"]:
             with self.subTest(name):
                 self.assertEqual(self.check(name, exit=1)[name]["verdict"], "unreadable")
+
+    def zstd(self, content, *flags):
+        return subprocess.run(["zstd", *flags], input=content, capture_output=True, check=True).stdout
+
+    def test_damage_after_the_last_member_is_found(self):
+        self.tar([("r.json", RECEIPT), ("s.json", RECEIPT)])
+        whole = (self.dir / "a.tar").read_bytes()
+        padded = whole + bytes(300_000)  # As with a large blocking factor.
+        gz, zst = gzip.compress(padded), self.zstd(padded)
+        for name, content, cause in [
+            ("between.tar", whole[:1024], "cut off after 1 member"), ("between.tgz", gzip.compress(whole[:2048]), "cut off after 2"),
+            ("crc.tgz", gz[:-6] + bytes([gz[-6] ^ 1]) + gz[-5:], "gzip stream is damaged"), ("cut.tgz", gz[:-4], "ends early"),
+            ("sum.tar.zst", zst[:-1] + bytes([zst[-1] ^ 1]), "Zstandard stream is damaged"), ("cut.tar.zst", zst[:-2], "ends early"),
+            ("huge-window.tar.zst", self.zstd(whole, "--long=31"), "at most `--long=30`"),
+        ]:
+            with self.subTest(name):
+                self.write(name, content)
+                self.assertIn(cause, findings(self.check(name, exit=1)[name], "input/unreadable")[0]["message"])
+
+    def test_unusual_but_whole_archives_are_read(self):
+        self.tar([("r.json", RECEIPT)])
+        whole = (self.dir / "a.tar").read_bytes()
+        for name, content in {
+            "one-block.tar": whole[:1536], "padded.tgz": gzip.compress(whole) + bytes(70_000),
+            "members.tgz": gzip.compress(whole[:700]) + gzip.compress(whole[700:]),
+            "frames.tar.zst": self.zstd(whole[:700]) + self.zstd(whole[700:]), "long.tar.zst": self.zstd(whole, "--long=30"),
+        }.items():
+            with self.subTest(name):
+                self.write(name, content)
+                self.assertEqual(self.check(name, exit=0)[f"{name}/r.json"]["verdict"], "consistent")
 
     def test_limits(self):
         self.tar([("r.json", RECEIPT), ("a.bin", bytes(3000)), ("b.bin", b"")])
