@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "claims/limits.h"
+#include "read/stored.h"
 #include "util/path.h"
 
 namespace benchaudit {
@@ -142,7 +143,7 @@ Result<const Document*> Receipt::neighbour(std::string_view relative_path) const
   const auto load = [&]() -> Result<std::unique_ptr<Document>> {
     auto bytes = read_within_limit(source, *resolved, settings);
     if (!bytes) return tl::unexpected(bytes.error());
-    read::Reading reading = read::read_document(std::move(*bytes), *resolved, reading_limits(settings));
+    read::Reading reading = read::read_stored(source, std::move(*bytes), *resolved, reading_limits(settings));
     if (reading.document->root()) return std::move(reading.document);
     return fail(reading.remarks.empty() ? "it cannot be read" : reading.remarks.back().message);
   };

@@ -17,6 +17,7 @@
 #include "engine/file_faults.h"
 #include "engine/verdict.h"
 #include "read/checksum_list.h"
+#include "read/stored.h"
 #include "replay/replay.h"
 #include "report/escape.h"
 #include "report/own_output.h"
@@ -92,7 +93,7 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
     if (!bytes) return refuse(bytes.error());
     if (!*bytes) return {};
     const read::Reading reading =
-        read::read_document(std::move(**bytes), target.path, reading_limits(settings_));
+        read::read_stored(*target.source, std::move(**bytes), target.path, reading_limits(settings_));
     Receipt receipt(*reading.document, *target.source, target.path, settings_);
     const bool readable = static_cast<bool>(receipt.root());
     if (!target.named && !input::is_receipt(receipt) && !(readable && packs_.recognises(receipt.document))) {

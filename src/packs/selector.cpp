@@ -22,6 +22,8 @@ bool satisfies(Value value, const Condition& condition) {
     order = value.is_string() ? value.text() <=> std::string_view(condition.text)
             : value.is_null() ? std::partial_ordering::equivalent
                               : value.node().number <=> condition.number;
+    // As in RFC 9535, false is not less than true.
+    if (value.is_boolean() && std::is_neq(order)) order = std::partial_ordering::unordered;
   }
   switch (condition.test) {
     case equal:

@@ -12,7 +12,7 @@ constexpr std::size_t k_longest_selector = 1000;
 
 class SelectorParser {
  public:
-  explicit SelectorParser(std::string_view text) : text_(text) {}
+  explicit SelectorParser(std::string_view text) : text_(trim(text)) {}
 
   Result<Selector> parse() {
     Selector selector{.text = std::string(text_), .from_root = take("$")};
@@ -33,11 +33,15 @@ class SelectorParser {
     return true;
   }
 
-  /// Inside brackets, blanks may surround any token.
+  void skip_blanks() {
+    while (is_space(peek())) ++at_;
+  }
+
+  /// Blanks may stand between steps, and around any token inside brackets.
   bool take_spaced(std::string_view token) {
-    while (is_space(peek())) ++at_;
+    skip_blanks();
     const bool taken = take(token);
-    while (is_space(peek())) ++at_;
+    skip_blanks();
     return taken;
   }
 
@@ -49,9 +53,11 @@ class SelectorParser {
 
   std::string bare_name(std::string_view stops) {
     const std::size_t start = at_;
-    at_ = std::min(text_.find_first_of(stops, at_), text_.size());
-    expect(at_ > start, "a name");
-    return std::string(text_.substr(start, at_ - start));
+    at_ = std::min({text_.find_first_of(stops, at_), text_.find_first_of("\t\n\r", at_), text_.size()});
+    const std::string_view name = trim(text_.substr(start, at_ - start));
+    expect(!name.empty(), "a name");
+    skip_blanks();
+    return std::string(name);
   }
 
   bool at_quote() const { return peek() == '\'' || peek() == '"'; }
@@ -79,6 +85,7 @@ class SelectorParser {
   Step shorthand() { return take("*") ? Step{.wildcard = true} : Step{.names = {bare_name(".[]*")}}; }
 
   Step step() {
+    skip_blanks();
     const bool descends = take("..");
     Step step;
     if (take_spaced("[")) {
@@ -136,15 +143,15 @@ class SelectorParser {
   Condition condition() {
     using enum Condition::Test;
     Condition condition{.test = take_spaced("!") ? absent : exists};
-    expect(take("@"), "`@`");
+    expect(take_spaced("@"), "`@`");
     while (expected_.empty() && (peek() == '.' || peek() == '[')) {
       if (take(".")) {
         condition.path.push_back(bare_name(".[]()*=!<>&| "));
         continue;
       }
-      expect(take("[") && at_quote(), "a quoted name");
+      expect(take_spaced("[") && at_quote(), "a quoted name");
       if (at_quote()) condition.path.push_back(quoted());
-      expect(take("]"), "`]`");
+      expect(take_spaced("]"), "`]`");
     }
     if (condition.test == absent) return condition;
     for (const auto& [token, test] :

@@ -1,5 +1,5 @@
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
-find_package(ZLIB REQUIRED)
-benchaudit_stage(read pugixml::pugixml simdjson::simdjson ZLIB::ZLIB)
+find_package(ICU REQUIRED uc)
+benchaudit_stage(read pugixml::pugixml simdjson::simdjson ICU::uc)
 target_compile_definitions(benchaudit_read PRIVATE SIMDJSON_DEVELOPMENT_CHECKS=0)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "document/builder.h"
+#include "read/list_name.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -12,8 +13,9 @@ namespace {
 /// The parts are views of the text.
 struct ChecksumLine {
   std::string_view digest;
-  std::string_view name;  ///< Empty in a sidecar that holds only the digest.
-  std::string_view tag;   ///< "SHA256" in the BSD form.
+  std::string_view name;          ///< Empty in a sidecar that holds only the digest.
+  std::string_view tag;           ///< "SHA256" in the BSD form.
+  std::string_view after_digest;  ///< In the other forms: the gap, any mode and the name.
   bool escaped = false;
 };
 
@@ -30,11 +32,6 @@ void each_list_line(std::string_view text, FunctionRef<bool(std::string_view)> v
   }
 }
 
-std::optional<Algorithm> algorithm_of_tag(std::string_view tag) {
-  return tag.starts_with("SHA2-") ? algorithm_named("sha" + std::string(tag.substr(5)))
-                                  : algorithm_named(tag);
-}
-
 std::optional<ChecksumLine> parse_checksum_line(std::string_view line) {
   ChecksumLine parsed{.escaped = line.starts_with('\\')};
   if (parsed.escaped) line.remove_prefix(1);
@@ -49,11 +46,13 @@ std::optional<ChecksumLine> parse_checksum_line(std::string_view line) {
       return std::nullopt;
     parsed.tag = word;
     parsed.name = rest.substr(open + 1, close - open - 1);
+    if (parsed.name == "stdin") parsed.name = "-";
     parsed.digest = trim(trim(rest.substr(close + 1)).substr(1));
     return parsed;
   }
   if (word.empty() || rest.starts_with('(')) return std::nullopt;
   parsed.digest = word.substr(word.find(':') + 1);
+  parsed.after_digest = rest;
   while (!rest.empty() && is_space(rest.front())) rest.remove_prefix(1);
   const bool has_mode = rest.starts_with('*') && rest.data() == word.data() + word.size() + 1;
   parsed.name = has_mode ? rest.substr(1) : rest;
@@ -84,7 +83,7 @@ bool is_plain_list_name(std::string_view path) {
 /// are as likely a line of `git log`.
 bool is_surely_checksum(const ChecksumLine& line, bool named_as_list) {
   if (!is_hex(line.digest) || !algorithm_of_length(line.digest.size())) return false;
-  if (!line.tag.empty()) return algorithm_of_tag(line.tag).has_value();
+  if (!line.tag.empty()) return algorithm_named(digest_key(line.tag, line.digest.size())).has_value();
   if (named_as_list) return true;
   const std::string_view gap(line.digest.data() + line.digest.size(), line.name.data());
   const bool as_coreutils_writes = gap == "  " || gap == " *";
@@ -96,25 +95,68 @@ bool is_surely_checksum(const ChecksumLine& line, bool named_as_list) {
 
 class ListBuilder {
  public:
-  explicit ListBuilder(std::string_view text) : text_(text) { builder_.begin_array(0); }
+  ListBuilder(std::string_view text, std::string_view path, const Source* source)
+      : text_(text), path_(path), announced_(algorithm_in_list_name(path)), source_(source) {
+    builder_.begin_array(0);
+  }
 
-  void add_checksum(std::string_view line, std::string_view path, std::optional<Algorithm> announced) {
+  void add_checksum(std::string_view line) {
     const auto parsed = parse_checksum_line(line);
-    if (!parsed || (parsed->name.empty() && (!announced || extension(path).empty()))) return add_text(line);
-    std::optional<Algorithm> algorithm = parsed->tag.empty() ? announced : algorithm_of_tag(parsed->tag);
-    if (!algorithm && parsed->tag.empty() && !is_hex(parsed->digest)) return add_text(line);
+    if (!parsed || (parsed->name.empty() && (announced_.empty() || extension(path_).empty())))
+      return add_text(line);
+    const std::string_view spelling = parsed->tag.empty() ? announced_ : parsed->tag;
+    if (spelling.empty() && !is_hex(parsed->digest)) return add_text(line);
     builder_.begin_object(offset_of(line));
     builder_.key("path");
-    if (parsed->name.empty()) {
-      builder_.string(file_name(path).substr(0, file_name(path).rfind('.')), offset_of(line));
+    const std::string_view name = name_in(*parsed);
+    if (name.empty()) {
+      builder_.string(file_name(path_).substr(0, file_name(path_).rfind('.')), offset_of(line));
+    } else if (name == "-") {
+      builder_.string(name, offset_of(line));
     } else if (parsed->escaped) {
-      builder_.string(unescaped_name(parsed->name), offset_of(parsed->name));
+      builder_.string(unescaped_name(name), offset_of(name));
     } else {
-      add_text(parsed->name);
+      add_text(name);
     }
-    builder_.key(algorithm ? algorithm_name(*algorithm) : parsed->tag.empty() ? "digest" : parsed->tag);
+    builder_.key(spelling.empty() ? "digest" : key_for(spelling, parsed->digest.size()));
     add_text(parsed->digest);
     builder_.end();
+  }
+
+  /// An indented line continues the tag above it.
+  void add_tags() {
+    std::string_view tag;
+    each_list_line(text_, [&](std::string_view line) {
+      const bool continues = !tag.empty() && contains(" \t", text_.substr(offset_of(line) - 1, 1));
+      if (!continues && !tag.empty()) add_tag(tag);
+      tag = {continues ? tag.data() : line.data(), line.data() + line.size()};
+      return true;
+    });
+    if (!tag.empty()) add_tag(tag);
+  }
+
+  DocumentBuilder& builder() { return builder_; }
+
+ private:
+  /// Blanks after the first two may align the names or start one, and the `U` of "<digest> Usage.log" may be
+  /// the mode of `shasum -U`. The files that are there decide.
+  std::string_view name_in(const ChecksumLine& line) const {
+    const bool has_two_readings = line.after_digest.starts_with("   ") || line.after_digest.starts_with(" U");
+    if (!has_two_readings || source_ == nullptr) return line.name;
+    const auto exists = [&](std::string_view name) {
+      const auto path = resolve_path(parent_path(path_), name);
+      return path && source_->stat(*path);
+    };
+    const std::string_view after_mode = line.after_digest.substr(2);
+    // A name with a blank in front is what `sha256sum -c` would open, so it goes first.
+    return exists(after_mode) && (after_mode.starts_with(' ') || !exists(line.name)) ? after_mode : line.name;
+  }
+
+  /// The lines of a list nearly always share their key, and a list may have a million.
+  std::string_view key_for(std::string_view spelling, std::size_t hex_digits) {
+    if (std::pair(spelling, hex_digits) != key_of_) key_ = digest_key(spelling, hex_digits);
+    key_of_ = {spelling, hex_digits};
+    return key_;
   }
 
   void add_tag(std::string_view line) {
@@ -128,9 +170,6 @@ class ListBuilder {
     builder_.end();
   }
 
-  DocumentBuilder& builder() { return builder_; }
-
- private:
   std::size_t offset_of(std::string_view part) const {
     return part.empty() ? 0 : static_cast<std::size_t>(part.data() - text_.data());
   }
@@ -139,6 +178,11 @@ class ListBuilder {
   }
 
   std::string_view text_;
+  std::string_view path_;
+  std::string announced_;
+  const Source* source_;
+  std::pair<std::string_view, std::size_t> key_of_;
+  std::string_view key_;
   DocumentBuilder builder_;
 };
 
@@ -151,31 +195,11 @@ std::string_view without_armour(std::string_view text) {
 
 }  // namespace
 
-std::optional<Algorithm> algorithm_of_list_name(std::string_view path) {
-  const std::string lower = to_lower(file_name(path));
-  std::string_view name = lower;
-  if (name.ends_with(".txt")) name.remove_suffix(4);
-  const bool says_sum = name.ends_with("sums") || name.ends_with("sum");
-  if (says_sum) name.remove_suffix(name.ends_with("sums") ? 4 : 3);
-  const std::size_t separator = name.find_last_of(".-_");
-  const bool is_extension = separator != std::string_view::npos && name[separator] == '.';
-  if (!says_sum && !is_extension && !is_bag_manifest_name(path)) return std::nullopt;
-  return algorithm_named(name.substr(separator + 1));
-}
-
-bool is_bag_manifest_name(std::string_view path) {
-  const std::string_view name = file_name(path);
-  if (!name.ends_with(".txt") || !(name.starts_with("manifest-") || name.starts_with("tagmanifest-")))
-    return false;
-  const std::size_t start = name.find('-') + 1;
-  return algorithm_named(name.substr(start, name.size() - 4 - start)).has_value();
-}
-
 bool is_checksum_list(std::string_view head, std::string_view path) {
   const std::string_view start = trim(head.substr(0, 64));
   if (is_bag_tags_name(path) || is_bag_manifest_name(path)) return true;
   if (start.starts_with('{') || start.starts_with('[')) return false;
-  const bool names_algorithm = algorithm_of_list_name(path).has_value();
+  const bool names_algorithm = !algorithm_in_list_name(path).empty();
   const bool named = names_algorithm || is_plain_list_name(path);
   std::size_t lines = 0;
   std::size_t sure = 0;
@@ -203,15 +227,32 @@ bool is_bag_payload(const Source& source, std::string_view path) {
   return false;
 }
 
-Reading read_checksum_list(std::string text, std::string_view path) {
-  const bool tags = is_bag_tags_name(path);
-  const std::optional<Algorithm> announced = algorithm_of_list_name(path);
-  ListBuilder list(text);
-  if (!tags) list.builder().reserve(text.size() / 24);
-  each_list_line(without_armour(text), [&](std::string_view line) {
-    tags ? list.add_tag(line) : list.add_checksum(line, path, announced);
+std::string declared_encoding(const Source& source, std::string_view path) {
+  constexpr std::uint64_t k_longest_declaration = 1024;
+  constexpr std::string_view k_label = "tag-file-character-encoding:";
+  if (file_name(path) != "bag-info.txt" && !is_bag_manifest_name(path)) return {};
+  const std::string declaration =
+      to_lower(source.read(join_path(parent_path(path), "bagit.txt"), k_longest_declaration).value_or(""));
+  std::string_view encoding;
+  each_list_line(declaration, [&](std::string_view line) {
+    if (line.starts_with(k_label)) encoding = trim(line.substr(k_label.size()));
     return true;
   });
+  return std::string(encoding == "utf-8" ? "" : encoding);
+}
+
+Reading read_checksum_list(std::string text, std::string_view path, const Source* source) {
+  const bool tags = is_bag_tags_name(path);
+  ListBuilder list(text, path, source);
+  if (tags) {
+    list.add_tags();
+  } else {
+    list.builder().reserve(text.size() / 24);
+    each_list_line(without_armour(text), [&](std::string_view line) {
+      list.add_checksum(line);
+      return true;
+    });
+  }
   return {list.builder().finish(std::move(text), std::string(tags ? k_bag_tags_format : k_checksums_format))};
 }
 

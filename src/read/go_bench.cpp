@@ -51,13 +51,46 @@ bool reports_crash(std::string_view line) {
          line.starts_with("*** Test killed");
 }
 
+/// The measurement that ends the line, after whatever a benchmark printed without a line break.
+std::string_view measurement_in(std::string_view line) {
+  constexpr int k_most_tabs_tried = 8;
+  if (is_measurement(line)) return line;
+  // Go puts a tab after the iteration count.
+  std::size_t tab = line.find('\t');
+  for (int tried = 0; tab != std::string_view::npos && tried < k_most_tabs_tried; ++tried) {
+    const std::string_view before = trim(line.substr(0, tab));
+    const std::string_view tail = line.substr(before.find_last_not_of("0123456789") + 1);
+    if (is_measurement(tail)) return tail;
+    tab = line.find('\t', tab + 1);
+  }
+  return {};
+}
+
+/// The line from the benchmark's name on, if printed text runs into that name.
+std::string_view without_glued_text(std::string_view line) {
+  const std::size_t tab = line.find('\t');
+  const std::string_view before = trim(line.substr(0, tab));
+  const std::size_t name = before.find("Benchmark", before.rfind(' ') + 1);
+  const bool starts_result = tab != std::string_view::npos && name != std::string_view::npos;
+  return starts_result && !line.starts_with("ok") && !line.starts_with("FAIL") ? line.substr(name) : line;
+}
+
+/// "sort_test.go:9: ...", with which Go starts each message that a benchmark logs.
+bool starts_log_message(std::string_view line) {
+  const std::string_view place = take_field(line);
+  const std::size_t file_end = place.rfind(".go:");
+  return file_end != std::string_view::npos && place.ends_with(':') &&
+         is_decimal(place.substr(file_end + 4, place.size() - file_end - 5));
+}
+
 class GoReader {
  public:
-  explicit GoReader(Draft& draft) : draft_(draft), text_(draft.text) {}
+  GoReader(Draft& draft, std::string_view text) : draft_(draft), text_(text) {}
 
   Reading read() && {
     Lines lines(text_);
     while (const auto line = lines.next()) take(*line);
+    confirm_crashes();
     if (!waiting_name_.empty() && failures_.empty())
       return draft_.refuse("the file is cut off: its last benchmark has no whole result",
                            offset_in(text_, waiting_name_), "go-bench");
@@ -72,9 +105,22 @@ class GoReader {
     Fields runs;
   };
 
+  /// A logged message may say anything. Its further lines are indented more than its first.
+  bool is_log_text(std::string_view line) {
+    const std::size_t offset = offset_in(text_, line);
+    const std::size_t indent = offset - (text_.rfind('\n', offset) + 1);
+    if (starts_log_message(line)) {
+      log_indent_ = indent;
+    } else if (!log_indent_ || indent <= *log_indent_ || is_measurement(line)) {
+      log_indent_.reset();
+    }
+    return log_indent_.has_value();
+  }
+
   void take(std::string_view line) {
+    if (is_log_text(line)) return;
     const bool indented = offset_in(text_, line) > 0 && text_[offset_in(text_, line) - 1] == '\t';
-    std::string_view rest = line;
+    std::string_view rest = without_glued_text(line);
     const std::string_view first = take_field(rest);
     if (const std::size_t mark = line.find("--- FAIL: "); mark != std::string_view::npos) {
       failures_.push_back(line.substr(mark + 4));
@@ -84,28 +130,37 @@ class GoReader {
       waiting_name_ = {};
     } else if (first == "FAIL" || line == "PASS" || (first == "ok" && contains(line, "  "))) {
       close(first == "FAIL" ? line : std::string_view());
-    } else if (reports_crash(line)) {
-      failures_.push_back(line);
     } else if (is_benchmark_name(first)) {
       start(first, rest);
-    } else if (!waiting_name_.empty() && is_measurement(line)) {
+    } else if (const auto result = waiting_name_.empty() ? "" : measurement_in(line); !result.empty()) {
       // What the benchmark itself printed has split its result line.
-      add_run(waiting_name_, line);
+      add_run(waiting_name_, result);
+    } else if (reports_crash(line)) {
+      crashes_.push_back(line);
     } else if (!indented && waiting_name_.empty() && is_configuration(line)) {
       configure(line, first.substr(0, first.size() - 1), rest);
     }
   }
 
   void start(std::string_view name, std::string_view rest) {
-    if (is_measurement(rest)) {
-      add_run(name, rest);
+    if (const std::string_view result = measurement_in(rest); !result.empty()) {
+      add_run(name, result);
     } else if (name.size() > std::string_view("Benchmark").size() && !name.ends_with(':')) {
       waiting_name_ = name;
     }
   }
 
+  /// What looks like a crash is one unless its package goes on to pass: a benchmark may print "signal: 12
+  /// dB".
+  void confirm_crashes() {
+    failures_.insert(failures_.end(), crashes_.begin(), crashes_.end());
+    crashes_.clear();
+  }
+
   /// A FAIL line stands for a failure of its own only if the package named none.
   void close(std::string_view failure) {
+    if (failure.empty()) crashes_.clear();
+    confirm_crashes();
     if (!failure.empty() && failures_.size() == failures_before_ && (failure != "FAIL" || failures_.empty()))
       failures_.push_back(failure);
     if (failure != "FAIL") failures_before_ = failures_.size();
@@ -115,7 +170,10 @@ class GoReader {
 
   void configure(std::string_view line, std::string_view key, std::string_view value) {
     has_header_ |= key == "goos";
-    if (key == "goos") closed_ = false;
+    if (key == "goos") {
+      confirm_crashes();
+      closed_ = false;
+    }
     std::string_view& current = configuration_[key];
     if (!current.empty()) configuration_hash_ ^= stable_hash(current, stable_hash(key));
     current = value;
@@ -132,9 +190,7 @@ class GoReader {
     closed_ = false;
   }
 
-  void add_text(std::string_view text) {
-    builder_.string_in_text(offset_in(text_, text), text.size(), offset_in(text_, text));
-  }
+  void add_text(std::string_view text) { builder_.string(text, offset_in(text_, text)); }
 
   void add_list(std::string_view key, const Fields& lines) {
     builder_.key(key);
@@ -214,9 +270,10 @@ class GoReader {
   std::uint64_t configuration_hash_ = 0;
   std::vector<std::pair<std::string_view, std::string_view>> settings_;
   std::set<std::string_view> seen_settings_;
-  Fields failures_, skips_;
-  std::size_t failures_before_ = 0;  ///< Those of earlier packages.
-  std::string_view waiting_name_;    ///< A benchmark that has started and has no result yet.
+  Fields failures_, skips_, crashes_;
+  std::optional<std::size_t> log_indent_;  ///< Of the logged message that is being passed over.
+  std::size_t failures_before_ = 0;        ///< Those of earlier packages.
+  std::string_view waiting_name_;          ///< A benchmark that has started and has no result yet.
   bool has_header_ = false;
   bool closed_ = false;
 };
@@ -228,7 +285,7 @@ bool is_go_bench(std::string_view text) {
   std::string_view previous;
   while (const auto line = lines.next()) {
     if (line->starts_with("--- FAIL: Benchmark") ||
-        (line->starts_with("goarch: ") && previous.starts_with("goos: ")))
+        (line->starts_with("goarch: ") && contains(previous, "goos: ")))
       return true;
     previous = *line;
     if (!line->starts_with("Benchmark")) continue;
@@ -238,8 +295,8 @@ bool is_go_bench(std::string_view text) {
   return false;
 }
 
-Reading read_go_bench(Draft& draft) {
-  return GoReader(draft).read();
+Reading read_go_bench(Draft& draft, std::string_view text) {
+  return GoReader(draft, text).read();
 }
 
 }  // namespace benchaudit::read

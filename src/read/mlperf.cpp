@@ -1,5 +1,6 @@
 #include "read/mlperf.h"
 
+#include <map>
 #include <set>
 
 #include "read/json.h"
@@ -99,19 +100,31 @@ void copy_scalar(Value value, DocumentBuilder& builder) {
   }
 }
 
+/// The first value of each key, in order. A submission run generates queries for accuracy and then for
+/// performance, so of the `generated_` keys it is the last before the result that counts.
+std::vector<std::pair<std::string_view, Value>> values_by_key(Value records) {
+  std::vector<std::pair<std::string_view, Value>> values;
+  std::map<std::string_view, std::size_t> places;
+  bool has_result = false;
+  for (const Value record : records) {
+    const std::string_view key = record["key"].text();
+    const Value value = record["value"];
+    // LoadGen's own commit and files say nothing of the system that was measured.
+    if (key.empty() || !value || value.is_container() || key.starts_with("loadgen_git")) continue;
+    has_result |= key.starts_with("result_");
+    const auto [place, is_new] = places.try_emplace(key, values.size());
+    if (is_new) values.emplace_back(key, value);
+    if (!has_result && key.starts_with("generated_")) values[place->second].second = value;
+  }
+  return values;
+}
+
 /// Makes one object of the records' keys and values, with the messages of errors and warnings beside it.
 void flatten_records(Value records, DocumentBuilder& builder) {
   builder.begin_object(0);
   builder.key("loadgen_detail");
   builder.begin_object(0);
-  std::set<std::string_view> keys;
-  for (const Value record : records) {
-    const std::string_view key = record["key"].text();
-    const Value value = record["value"];
-    // LoadGen's own commit and files say nothing of the system that was measured.
-    if (key.empty() || !value || value.is_container() || key.starts_with("loadgen_git") ||
-        !keys.insert(key).second)
-      continue;
+  for (const auto& [key, value] : values_by_key(records)) {
     builder.key(key);
     copy_scalar(value, builder);
   }

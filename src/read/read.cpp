@@ -6,10 +6,12 @@
 #include "read/encoding.h"
 #include "read/file_name.h"
 #include "read/go_bench.h"
+#include "read/go_events.h"
 #include "read/gutter.h"
 #include "read/gzip.h"
 #include "read/json_document.h"
 #include "read/mlperf.h"
+#include "read/stored.h"
 #include "read/table.h"
 #include "util/text.h"
 
@@ -53,7 +55,7 @@ std::optional<Reading> read_harness_text(Draft& draft, std::string_view path) {
       log != MlperfLog::none)
     return read_mlperf(draft, log, path);
   if (is_catch2(head_of(draft))) return read_catch2(draft);
-  if (is_go_bench(draft.text)) return read_go_bench(draft);
+  if (is_go_bench(draft.text)) return read_go_bench(draft, draft.text);
   return std::nullopt;
 }
 
@@ -76,34 +78,63 @@ Reading read_loose_text(Draft& draft, NameHint hint) {
                       0, "unknown");
 }
 
-}  // namespace
+/// Most lists of records stay as they are. One of Go's test events is read as the text that it carries.
+Reading unwrap_events(Reading json, const Limits& limits) {
+  const std::string text = text_of_go_events(*json.document);
+  if (!is_go_bench(text)) return json;
+  Draft draft(std::string(json.document->text()), limits);
+  Reading reading = read_go_bench(draft, text);
+  reading.remarks.insert(reading.remarks.end(), json.remarks.begin(), json.remarks.end());
+  return reading;
+}
 
-Reading read_document(std::string bytes, std::string_view path, const Limits& limits) {
-  Draft draft(std::move(bytes), limits);
+Reading refuse_bytes(Draft& draft, const Failure& why, std::string format) {
+  draft.text.clear();
+  const bool over_limit = why.kind == Failure::Kind::over_limit;
+  return draft.refuse(
+      remark_at(over_limit ? Remark::Kind::over_limit : Remark::Kind::unreadable, why.message, 0),
+      std::move(format));
+}
+
+Reading read_any_format(Draft& draft, std::string_view path, const Source* source) {
   if (is_gzip(draft.text)) {
-    auto content = gunzip(draft.text, limits.unpacked_bytes);
-    draft.text = content ? std::move(*content) : std::string();
-    if (!content) {
-      const bool over_limit = content.error().kind == Failure::Kind::over_limit;
-      return draft.refuse(remark_at(over_limit ? Remark::Kind::over_limit : Remark::Kind::unreadable,
-                                    content.error().message, 0),
-                          "gzip");
-    }
+    auto content = gunzip(draft.text, draft.limits.unpacked_bytes);
+    if (!content) return refuse_bytes(draft, content.error(), "gzip");
+    draft.text = std::move(*content);
     draft.repaired("the file was decompressed with gzip", 0);
     path = without_gz(path);
   }
-  decode(draft);
+  const std::string declared = source != nullptr ? declared_encoding(*source, path) : "";
+  // The names in a checksum list are bytes, as on the disk: decoding could make two of them one.
+  const bool holds_names =
+      declared.empty() && !has_byte_order_mark(draft.text) && is_checksum_list(head_of(draft), path);
+  if (const auto decoded = holds_names ? Result<void>() : decode(draft, declared); !decoded)
+    return refuse_bytes(draft, decoded.error(), "undecoded");
+  end_lines_with_line_feeds(draft);
   const NameHint hint = hint_in_name(path);
   if (mlperf_log_kind(head_of(draft).substr(0, 64), path) == MlperfLog::responses)
     return read_mlperf(draft, MlperfLog::responses, path);
-  if (auto json = read_clean_json(draft, hint == NameHint::json_lines)) return std::move(*json);
-  if (is_checksum_list(head_of(draft), path))
-    return draft.adopt(read_checksum_list(std::move(draft.text), path));
+  if (auto json = holds_names ? std::nullopt : read_clean_json(draft, hint == NameHint::json_lines))
+    return std::move(*json);
+  if (holds_names || is_checksum_list(head_of(draft), path))
+    return draft.adopt(read_checksum_list(std::move(draft.text), path, source));
   if (auto refusal = refuse_hollow(draft)) return std::move(*refusal);
   remove_colours(draft);
   remove_gutter(draft, hint);
   if (auto harness = read_harness_text(draft, path)) return std::move(*harness);
   return read_loose_text(draft, hint);
+}
+
+}  // namespace
+
+Reading read_document(std::string bytes, std::string_view path, const Limits& limits) {
+  Draft draft(std::move(bytes), limits);
+  return unwrap_events(read_any_format(draft, path, nullptr), limits);
+}
+
+Reading read_stored(const Source& source, std::string bytes, std::string_view path, const Limits& limits) {
+  Draft draft(std::move(bytes), limits);
+  return unwrap_events(read_any_format(draft, path, &source), limits);
 }
 
 }  // namespace benchaudit::read

@@ -86,10 +86,10 @@ bool is_text_worth_reading(std::string_view head, std::string_view path) {
 bool worth_reading(std::string_view head, std::string_view path) {
   // The responses of an MLPerf accuracy run can fill gigabytes.
   if (has_receipt_name(path)) return mlperf_log_kind(head.substr(0, 64), path) != MlperfLog::responses;
-  if (!is_gzip(head) && !is_marked_or_wide(head)) return is_text_worth_reading(head, path);
+  if (!is_gzip(head) && !has_byte_order_mark(head)) return is_text_worth_reading(head, path);
   const Limits limits;
   Draft draft(is_gzip(head) ? gunzip_head(head, k_head_bytes) : std::string(head), limits);
-  if (is_marked_or_wide(draft.text)) decode(draft);
+  if (has_byte_order_mark(draft.text) && !decode(draft)) return false;
   return is_text_worth_reading(draft.text, without_gz(path));
 }
 

@@ -157,7 +157,10 @@ void TableColumn::add(const Cell& cell, DocumentBuilder& builder) {
   } else {
     builder.string_in_text(offset, text.size(), offset);
   }
-  if (is_measure() && resembles_number(text) && !stands_for_nothing(text) && is_first(no_number)) {
+  // A column with no number at all, such as paths under `stderr_log`, only has a name like a measure's.
+  const bool among_numbers = numbers_ > 0 || (is_measure() && written_number(text));
+  if (is_measure() && among_numbers && resembles_number(text) && !stands_for_nothing(text) &&
+      is_first(no_number)) {
     draft_.ambiguous(
         fmt::format("`{}` in column `{}` is not a number in a unit that fits, and was read as text",
                     clip(text, 40), clip(name_, 60)),

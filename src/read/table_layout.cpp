@@ -112,6 +112,18 @@ std::optional<std::size_t> header_index(const RowSample& sample) {
   return most_names > 0 ? std::optional(best) : std::nullopt;
 }
 
+/// A header over rows that hold no number, as when every run failed, is outvoted by a preamble that holds
+/// some. It still shows as the first of the last rows, which are wider than the preamble and alike.
+std::optional<std::size_t> header_of_last_rows(const RowSample& sample) {
+  const std::vector<Row>& rows = sample.rows;
+  const std::size_t width = rows.back().cells.size();
+  std::size_t first = rows.size() - 1;
+  while (first > 0 && rows[first - 1].cells.size() == width) --first;
+  const bool heads = width > sample.width && first + 1 < rows.size() && numeric_cells(rows[first]) == 0 &&
+                     distinct_cells(rows[first]) == width;
+  return heads ? std::optional(first) : std::nullopt;
+}
+
 std::vector<std::string> contents_of(const Row& row) {
   std::vector<std::string> contents;
   contents.reserve(row.cells.size());
@@ -154,7 +166,9 @@ std::optional<TableLayout> find_table_layout(std::string_view text, const Limits
   const RowSample sample = best_sample(text);
   if (sample.rows.empty()) return std::nullopt;
   TableLayout layout{.delimiter = sample.delimiter};
-  if (const auto index = header_index(sample)) {
+  std::optional<std::size_t> index = header_of_last_rows(sample);
+  if (!index) index = header_index(sample);
+  if (index) {
     layout.names = contents_of(sample.rows[*index]);
     layout.header = sample.rows[*index].offset;
     if (*index + 2 < sample.rows.size()) layout.units = units_in(sample.rows[*index + 1], limits);

@@ -1,4 +1,5 @@
 """The packs for harnesses that write JSON. NumPy and SciPy give the expected statistics."""
+import json
 import math
 
 import numpy as np
@@ -177,6 +178,43 @@ class JsonHarnesses(PackScenario):
         halves = np.median(sorted(SAMPLES)[:6]), np.median(sorted(SAMPLES)[6:])
         self.assertEqual(alarms(self.audit(dotnet("0.12.0", *halves))), [])
         self.assertTrue(flags(self.audit(dotnet("0.12.1", *halves)), "/Benchmarks/0/Statistics/Q1"))
+
+    def test_google_counters_with_the_names_of_its_own_keys(self):
+        rows = [row | {"skipped": 0.0, "error_occurred": 0.0} for row in google_rows("copy", SAMPLES)]
+        self.assertTrue(flags(self.audit(changed(google(rows), "/benchmarks/12/real_time", 1.5)), "/benchmarks/12/real_time"))
+        for name in ("iterations", "repetitions"):
+            text = json.dumps(google(rows)).replace('"skipped"', f'"{name}"').replace(f'"{name}": 0.0', f'"{name}": 40.0')
+            self.assertEqual(alarms(self.audit(text)), [])
+
+    def test_google_statistics_of_the_users_own_may_be_negative(self):
+        rows = google_rows("copy", SAMPLES)
+        skew = rows[-1] | {"name": "copy_skew", "aggregate_name": "skew", "real_time": -0.25}
+        self.assertEqual(alarms(self.audit(google([*rows, skew]))), [])
+        self.assertTrue(findings(self.audit(google([rows[0] | {"real_time": -0.25}])), "stats/invalid-time"))
+
+    def test_google_csv_with_six_digits_at_any_scale(self):
+        rng = np.random.default_rng(7)
+        lines = ['name,iterations,real_time,cpu_time,time_unit,label,error_occurred,error_message,"hits"']
+        for case in range(150):
+            scale, spread = 10 ** rng.uniform(-2, 9), 10 ** rng.uniform(-7, 0)
+            values = scale * rng.lognormal(0, spread, (rng.integers(2, 6), 3))
+            values[:, 2] = np.round(values[:, 2])
+            rows = [("", 900, row) for row in values] + [
+                ("_mean", len(values), values.mean(0)), ("_median", len(values), np.median(values, 0)),
+                ("_stddev", len(values), values.std(0, ddof=1))]
+            lines += [f'"sort/{case}{suffix}",{n},{row[0]:g},{row[1]:g},ns,,,,{row[2]:g}' for suffix, n, row in rows]
+        receipt = self.audit("\n".join(lines) + "\n", name="r.csv")
+        self.assertEqual((alarms(receipt), receipt["claims"]["verified"]), ([], 150 * 9))
+
+    def test_jmh_group_with_a_method_of_its_own_name(self):
+        histogram = {"rawDataHistogram": [[[[x, 1] for x in half]] for half in (SAMPLES[:6], SAMPLES[6:])]}
+        for name, status in (("quick:p1.00", "unverifiable"), ("quick·p1.00", "refuted"), ("p1.00", "refuted")):
+            receipt = self.audit(jmh(histogram, SAMPLES, {name: {"score": min(SAMPLES)}}))
+            self.assertEqual(statuses(receipt, f"/0/secondaryMetrics/{name}/score"), {status})
+
+    def test_pyperf_with_its_durations_extracted(self):
+        run = {"metadata": {"duration": 3.25}, "values": [3.25]}
+        self.assertEqual(alarms(self.audit({"version": "1.0", "metadata": {"loops": 10}, "benchmarks": [{"runs": [run]}]})), [])
 
     def test_pyperf(self):
         calibration = {"metadata": {"duration": 0.25}, "warmups": [[1, 0.1]]}

@@ -55,10 +55,12 @@ class PackLanguage(PackScenario):
         self.assertEqual(self.check("data", "--rules", "pack.toml")["data/a.json"]["verdict"], "refuted")
 
     def test_selectors(self):
-        document = {"r": [{"k": "a", "n": 1}, {"k": "b", "n": 2, "in": {"n": 3}}, {"n": None}], "p.q": 4}
+        document = {"r": [{"k": "a", "n": 1}, {"k": "b", "n": 2, "in": {"n": 3}}, {"n": None}], "p.q": 4, "b": [{"ok": False}, {"ok": True}]}
         cases = {"$.r[-1]": ["/r/2"], "$.r[1:]": ["/r/1", "/r/2"], "$.r[0,0,1].k": ["/r/0/k", "/r/1/k"], "$['p.q']": ["/p.q"],
                  "$..in..n": ["/r/1/in/n"], "$.r[?@.k != 'a' && @.n > 1]": ["/r/1"], "$.r[?(!@.k || @.in.n == 3)]": ["/r/1", "/r/2"],
-                 "$.r[?@.n == null].*": ["/r/2/n"], "$.r[7]": []}
+                 "$.r[?@.n == null].*": ["/r/2/n"], "$.r[7]": [],
+                 "$ .r\n  [?@.k\n&& @[ 'n' ]\t== 1\r\n]\n  .k \n": ["/r/0/k"],
+                 "$.b[?@.ok < true]": [], "$.b[?@.ok <= true]": ["/b/1"], "$.b[?@.ok != true]": ["/b/0"]}
         pack = "".join(check(id=f"own/{i}", each=each, holds="true") for i, each in enumerate(cases))
         checks = self.under(pack, document)["checks"]
         self.assertEqual({each: [c["pointer"] for c in checks if c["rule"] == f"own/{i}"] for i, each in enumerate(cases)}, cases)

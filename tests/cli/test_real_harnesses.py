@@ -1,10 +1,11 @@
 """Runs hyperfine, Google Benchmark and pytest-benchmark, and audits what they write."""
 import json
 import os
+import re
 import subprocess
 import sys
 
-from planting import PackScenario, alarms
+from planting import PackScenario, alarms, flags, statuses
 
 GOOGLE_PROGRAM = """
 #include <benchmark/benchmark.h>
@@ -40,6 +41,24 @@ class RealHarnesses(PackScenario):
         receipt, document = self.written_by("./bench", "--benchmark_out=out.json")
         self.assertEqual((receipt["verdict"], receipt["failures"]), ("incomplete", ["broken failed: no input"]))
         self.assert_guarded(document, "google-benchmark", ["/benchmarks/4/real_time", "/benchmarks/5/items_per_second"])
+        self.assert_google_csv_is_guarded()
+
+    def google_csv(self, *flags):
+        subprocess.run(["./bench", "--benchmark_out=out.csv", "--benchmark_out_format=csv", *flags], cwd=self.dir,
+                       capture_output=True, check=True)
+        receipt = self.check("out.csv")["out.csv"]
+        self.assertEqual((alarms(receipt), receipt["failures"]), ([], ["broken failed: no input"]))
+        return receipt
+
+    def assert_google_csv_is_guarded(self):
+        self.google_csv("--benchmark_filter=broken")
+        self.google_csv("--benchmark_report_aggregates_only")
+        receipt = self.google_csv()
+        honest = (self.dir / "out.csv").read_text()
+        for row, statistic in enumerate(("mean", "median", "stddev"), 4):
+            self.assertEqual(statuses(receipt, f"/{row}/real_time"), {"verified"})
+            forged = re.sub(rf'(?<=_{statistic}",4,)[^,]+', lambda time: f"{2 * float(time[0]) + 0.125:.6g}", honest)
+            self.assertTrue(flags(self.audit(forged, name="forged.csv"), f"/{row}/real_time"))
 
     def test_pytest_benchmark(self):
         self.write("test_sum.py", "def test_sum(benchmark):\n    benchmark.pedantic(sum, (range(999),), rounds=9, iterations=7)\n")

@@ -39,7 +39,7 @@ class SavedFiles(Scenario):
             self.assert_same(name, {
                 "bom": lambda text: text.encode("utf-8-sig"),
                 "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-                "big-endian": lambda text: text.encode("utf-16-be"),
+                "big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
                 "utf-32": lambda text: text.encode("utf-32"),
                 "latin-1": lambda text: text.replace("merge", "mêlée").encode("latin-1"),
                 "gzip": lambda text: gzip.compress(text.encode()),
@@ -50,6 +50,16 @@ class SavedFiles(Scenario):
             })
             self.assert_same(name, {"crlf": lambda text: text.replace("\n", "\r\n"),
                                     "old mac é": lambda text: text.replace("\n", "\r")}, noted=False)
+
+    def test_a_stray_byte_is_reported_and_changes_nothing_else(self):
+        self.write("r.json", '{"samples_µs": [1000.5, 2000.5, 3000.5], "median_ms": 2.9,\n"host": "caf'.encode() + b'\xe9"}')
+        receipt = self.check("r.json", exit=1)["r.json"]
+        self.assertTrue(findings(receipt, "stats/median", "error"))
+        self.assertEqual([(f["line"], f["column"]) for f in findings(receipt, "input/repaired")], [(2, 13)])
+
+    def test_a_unit_that_a_bad_byte_has_damaged_is_not_guessed(self):
+        self.write("r.json", '{"samples_µs": [1000.5, 2000.5, 3000.5], "median_ms": 2.0005}'.encode("latin-1"))
+        self.assertIn("not UTF-8", findings(self.check("r.json", exit=0)["r.json"], "input/repaired")[0]["message"])
 
     def test_counts_with_a_decimal_point(self):
         self.assert_same("runs.json", {"pandas": lambda text: text.replace(": 3,", ": 3.0,")}, noted=False)
@@ -72,6 +82,11 @@ class SavedFiles(Scenario):
         for median, errors in (("0.9 ms", 0), ("0.7 ms", 1)):
             self.write("t.csv", f"name,min,median,max\na,800 us,{median},0.002 s\n")
             self.assertEqual(len(findings(self.check("t.csv")["t.csv"], "stats/order", "error")), errors)
+
+    def test_text_is_doubtful_only_among_numbers(self):
+        for cells, doubts in ((("logs/1.txt", "logs/2.txt"), 0), (("about 12", "3.5"), 1)):
+            self.write("t.csv", "name,time_ms,stderr\n" + "".join(f"a,1.5,{cell}\n" for cell in cells))
+            self.assertEqual(len(findings(self.check("t.csv")["t.csv"], "input/ambiguous")), doubts)
 
     def test_standard_input_in_any_locale(self):
         for text in CLEAN.values():

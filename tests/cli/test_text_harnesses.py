@@ -1,5 +1,6 @@
 """Go, Catch2 and MLPerf LoadGen output, through their readers and packs."""
 import hashlib
+import json
 
 from support import FIXTURES, Scenario, findings
 
@@ -49,6 +50,28 @@ class Go(Scenario):
                 self.assertEqual(receipt["verdict"], "incomplete")
                 self.assertEqual(len(findings(receipt, "failure/harness", "warning")), 1)
         self.assertEqual(self.audit((ending, "BenchmarkSeek-4 \t 100\t 61"))["verdict"], "unreadable")
+
+    def test_results_are_read_through_text_without_a_line_break(self):
+        glued = ("BenchmarkEncode/4k-4   \t  150000\t      8000", "coldBenchmarkEncode/4k-4   \tcoldcold15000000\t      8000")
+        self.assertEqual(self.audit(glued)["claims"]["verified"], 2)
+        self.assertTrue(findings(self.audit(glued, ("512.00", "530.00")), "derived/rate", "warning"))
+
+    def test_what_a_passing_benchmark_logs_or_prints_is_no_failure(self):
+        for text in ("--- BENCH: BenchmarkDecode-4\n    a_test.go:9: --- FAIL: quoted\n        signal: 12 dB\n        FAIL\n",
+                     "signal: 12 dB\n"):
+            self.assertEqual(self.audit(("PASS\n", text + "PASS\n"))["verdict"], "consistent")
+        self.assertEqual(self.audit(("PASS\n", "signal: killed\ngoos: linux\nPASS\n"))["verdict"], "incomplete")
+
+    def test_a_stream_of_events_gives_the_result_of_its_text(self):
+        for pairs, verdict in [((), "consistent"), ((("512.00", "530.00"),), "suspicious"),
+                               ((("PASS\n", '--- FAIL: BenchmarkSeek/"a"\nFAIL\n'),), "incomplete")]:
+            # Go sends a benchmark's name before it has the result.
+            pieces = edited("go-bench.txt", *pairs).replace(" \t ", " \t\0 ", 1).replace("\n", "\n\0").split("\0")
+            events = [{"Action": "start"}, *({"Action": "output", "Output": piece} for piece in pieces)]
+            self.write("events.json", "".join(json.dumps(event) + "\n" for event in events))
+            receipt = self.check(".", "--ignore", "suspicious/few-samples")["events.json"]
+            self.assertEqual((receipt["format"], receipt["verdict"]), ("go-bench", verdict))
+            self.assertEqual([f["line"] for f in findings(receipt, "derived/rate")], [6, 8] * (verdict == "suspicious"))
 
     def test_a_skip_is_a_note(self):
         receipt = self.audit(("PASS\n", "--- SKIP: BenchmarkGpu\nPASS\n"))
@@ -111,6 +134,26 @@ class Mlperf(Scenario):
     def test_latencies_out_of_order(self):
         both = [("1950000", "2400000")]
         self.assertEqual([rules(receipt, "error") for receipt in self.audit(both, both)], [{"stats/order"}] * 2)
+
+    def with_records(self, *records):
+        lines = "".join(f":::MLLOG {json.dumps({'key': key, 'value': value, 'metadata': {}})}\n" for key, value in records)
+        return [(':::MLLOG {"key": "result_validity"', lines + ':::MLLOG {"key": "result_validity"')]
+
+    def test_a_submission_run_is_judged_by_its_performance_phase(self):
+        for rate, status in ((1e6, set()), (20645.2, {"derived/rate"})):
+            phases = self.with_records(("generated_samples_per_query", 64), ("generated_samples_per_query", 3100),
+                                       ("result_samples_per_second", rate))
+            self.assertEqual(rules(self.audit([], phases)[1], "error"), status)
+
+    def test_a_headline_whose_rank_is_rounded(self):
+        headline = [("(ns) : 2300000", "(ns) : 2300500")]
+        for target, expected in ((0.9004, "consistent"), (0.9, "refuted")):
+            summary, _ = self.audit(headline, self.with_records(("effective_target_latency_percentile", target)))
+            self.assertEqual(summary["verdict"], expected)
+
+    def test_an_invalid_run_with_an_empty_reason(self):
+        _, detail = self.audit([], [*self.with_records(("result_invalid_reason", "")), ('"VALID"', '"INVALID"')])
+        self.assertEqual(detail["failures"], ["LoadGen judged the run INVALID: a condition is not met"])
 
     def test_an_aborted_run(self):
         self.write(SUMMARY, "")

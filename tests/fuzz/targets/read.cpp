@@ -32,7 +32,9 @@ void read_target(std::string_view input) {
   const read::Reading reading = read::read_document(std::string(bytes), path, limits);
   const Document& document = *reading.document;
   check_tree(document);
-  require(read::is_utf8(document.text()), "the text is UTF-8");
+  const bool holds_names = document.format() == "checksums" || document.format() == "bagit";
+  require(holds_names || read::is_utf8(document.text()),
+          "the text is UTF-8, but for the file names of a list");
   bool refused = false;
   for (const read::Remark& remark : reading.remarks) {
     require(remark.offset <= document.text().size(), "a remark points into the text");

@@ -93,7 +93,7 @@ TEST_CASE("what surrounds or decorates JSON is skipped with a note") {
   check_read_as("12:00 result: " + k_pretty, "a", k_pretty_tree, "log lines");
   check_read_as("\x1b[32mok\x1b[0m\n\x1b[1m" + k_pretty, "a", k_pretty_tree, "colour");
   check_read_as("[1,\n {\"a\": 2},\n]", "a", "[1,{a:2}]", "trailing commas");
-  check_read_as("{\"a\": \"caf\xE9 \x80\"}", "a", "{a:'café €'}", "Latin-1");
+  check_read_as("{\"a\": \"caf\xE9 \x80\"}", "a", "{a:'caf\uFFFD \uFFFD'}", "not UTF-8");
   CHECK(tree_of(R"({"a": "\udc80"})") == R"({a:'\udc80'})");
 }
 
