@@ -14,7 +14,10 @@ inputs:
     description: More flags for `benchaudit check`, separated by white space
     default: ""
   binary:
-    description: An installed benchaudit to use; without it, the action builds its own
+    description: An installed benchaudit to use; without it, the action takes the release of its tag, or builds one
+    default: ""
+  sha256:
+    description: The digest that the release's tarball must have; without it, the one that the release lists
     default: ""
 outputs:
   json:
@@ -29,10 +32,54 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Build benchaudit
+    - name: Fetch the release
+      id: release
       if: inputs.binary == ''
       shell: bash
-      run: '"$GITHUB_ACTION_PATH/scripts/run" --version'
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        RELEASE_SHA256: ${{ inputs.sha256 }}
+      run: |
+        # Status 3 means that there is no release to use. A wrong digest ends the step.
+        status=3
+        if [[ $ACTION_REF == v[0-9]* ]]; then
+          status=0
+          "$GITHUB_ACTION_PATH/scripts/fetch-release" "$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF" \
+            "$RUNNER_TEMP/benchaudit" "$RELEASE_SHA256" || status=$?
+        fi
+        if ((status != 3)); then exit "$status"; fi
+        rm -rf "$RUNNER_TEMP/benchaudit"
+        if [[ $RELEASE_SHA256 ]]; then
+          echo "::error::sha256 is given, but $ACTION_REF has no release that runs here"
+          exit 1
+        fi
+        cd "$GITHUB_ACTION_PATH"
+        sources=$(find CMakeLists.txt CMakePresets.json cmake include rules scripts src /etc/os-release ! -type d -print0 |
+          LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum)
+        echo "build-key=benchaudit-$(uname -m)-${sources%% *}" >> "$GITHUB_OUTPUT"
+    - name: Look for an earlier build
+      id: cache
+      if: steps.release.outputs.build-key
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/benchaudit
+        key: ${{ steps.release.outputs.build-key }}
+    - name: Build
+      id: build
+      if: steps.release.outputs.build-key && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/scripts/package" "$RUNNER_TEMP/benchaudit-dist"
+        mkdir -p "$RUNNER_TEMP/benchaudit"
+        tar -xzf "$RUNNER_TEMP"/benchaudit-dist/*.tar.gz -C "$RUNNER_TEMP/benchaudit" --strip-components=1
+    # Saved before the audit, since a job that fails saves no cache at its end.
+    - name: Keep the build
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/benchaudit
+        key: ${{ steps.release.outputs.build-key }}
     - name: Audit
       id: audit
       shell: bash
@@ -44,7 +91,7 @@ runs:
         AUDIT_ARGUMENTS: ${{ inputs.arguments }}
         AUDIT_BINARY: ${{ inputs.binary }}
       run: |
-        benchaudit=${AUDIT_BINARY:-$GITHUB_ACTION_PATH/build/benchaudit}
+        benchaudit=${AUDIT_BINARY:-$RUNNER_TEMP/benchaudit/bin/benchaudit}
         reports=$(mktemp -d "$RUNNER_TEMP/benchaudit.XXXXXX")
         mapfile -t paths < <(grep . <<< "$AUDIT_PATHS")
         read -ra arguments <<< "${AUDIT_ARGUMENTS//$'\n'/ }"

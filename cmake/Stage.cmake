@@ -9,8 +9,12 @@ function(benchaudit_configure target)
   # Clang reports a deprecated call inside libstdc++ 12's own std::stable_sort.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   # Optimising under the sanitizers is slow, and repays its time only in the stages that parse or compute.
-  if(BENCHAUDIT_FUZZ AND NOT target MATCHES "^benchaudit_(util|document|source|git|read|claims|kernels|replay|packs)$")
+  if(BENCHAUDIT_FUZZ AND NOT target MATCHES "^benchaudit_(util|document|source|git|read|claims|kernels|tensor|replay|packs)$")
     target_compile_options(${target} PRIVATE -O0)
+  endif()
+  # From version 12 on, <fmt/core.h> gives fmt::format only when asked to.
+  if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   endif()
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PRIVATE fmt::fmt tl::expected)

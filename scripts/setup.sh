@@ -1,22 +1,27 @@
 # Sourced by the other scripts: installs missing packages and builds.
+# shellcheck shell=bash disable=SC2034
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 2
 
 # Lets a clone in another folder reuse compiled objects.
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
+# Their code ends up in the program itself, so a package carries their licences.
+header_packages=(libcli11-dev libexpected-dev libtomlplusplus-dev libboost-dev)
 build_packages=(
-  g++ cmake make ninja-build ccache pkg-config
-  libsimdjson-dev libssl-dev libgit2-dev libcli11-dev libspdlog-dev libfmt-dev libexpected-dev libtomlplusplus-dev
-  liblua5.4-dev libtbb-dev libarchive-dev zlib1g-dev libutf8proc-dev libpugixml-dev libboost-dev libhwy-dev
-  libopenblas-dev libmimalloc-dev libmd4c-dev
+  g++ cmake make ninja-build ccache pkg-config "${header_packages[@]}"
+  libsimdjson-dev libssl-dev libgit2-dev libspdlog-dev libfmt-dev liblua5.4-dev libtbb-dev libarchive-dev zlib1g-dev
+  libzstd-dev libicu-dev libutf8proc-dev libpugixml-dev libmd4c-dev libhwy-dev libopenblas-dev libmimalloc-dev
+  libclblast-dev ocl-icd-opencl-dev
 )
+packaging_packages=(patchelf python3-wheel)
 test_packages=(
   doctest-dev python3 python3-numpy python3-scipy python3-html5lib python3-yaml python3-selenium
   python3-pytest python3-pytest-benchmark libbenchmark-dev hyperfine chromium chromium-driver
-  git openssl parallel zstd zip file dpkg-dev cmark-gfm groff-base zsh fish pre-commit
+  git openssl parallel zstd zip file dpkg-dev cmark-gfm groff-base zsh fish pre-commit python3-torch pocl-opencl-icd
+  "${packaging_packages[@]}" python3-pip python3-venv curl
 )
-
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
+lint_packages=(doctest-dev git python3 clang-format-19 clang-tidy-19 "${clang_packages[@]}" flake8 mypy shellcheck)
 
 # Usage: require PACKAGE...
 require() {

@@ -2,7 +2,7 @@ if(NOT BENCHAUDIT_INSTALL)
   return()
 endif()
 
-foreach(name installed fetch_content)
+foreach(name installed packages fetch_content)
   add_test(NAME install.${name} COMMAND ${BENCHAUDIT_PYTHON} -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(TEST install.${name} PROPERTY ENVIRONMENT

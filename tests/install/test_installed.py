@@ -20,6 +20,14 @@ class Installed(Building):
         self.assert_audits(prefix / "bin/benchaudit", "check")
         self.assert_audits(self.build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}"))
 
+    def test_fetch_content_configures(self):
+        """test_fetch_content.py builds it too, which takes minutes."""
+        self.command("cmake", "-G", "Ninja", "-S", PROJECT / "tests/install/consumer", "-B", "consumer",
+                     "-DBENCHAUDIT_GIT_URL=unused", f"-DFETCHCONTENT_SOURCE_DIR_BENCHAUDIT={PROJECT}")
+        steps = self.command("ninja", "-C", "consumer", "-t", "commands", "all")
+        self.assertIn("libbenchaudit.a", steps)
+        self.assertNotIn("unit_tests", steps)
+
     def package(self, generator, pattern):
         self.command("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", self.dir)
         return next(self.dir.glob(pattern))
