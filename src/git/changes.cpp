@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "git/aliases.h"
 #include "git/libgit2.h"
 #include "git/revision_source.h"
 #include "git/session.h"
@@ -60,9 +61,22 @@ Result<Changes> changes_since(const std::string& path, const std::string& base) 
             ? "this shallow clone holds no merge base with HEAD"
             : "there is no merge base: it shares no history with HEAD, or that history is not here");
   }
-  auto paths = paths_changed_since(repository, **start);
-  if (!paths) return tl::unexpected(paths.error());
-  return Changes{open_commit(*session, **named), open_commit(*session, **start), std::move(*paths)};
+  auto found = differences_from(repository, *start);
+  if (!found) return tl::unexpected(found.error());
+  auto aliases = aliases_of(found->paths, repository, **start);
+  if (!aliases) return tl::unexpected(aliases.error());
+  return Changes{open_commit(*session, **named), open_commit(*session, **start), std::move(found->paths),
+                 std::move(found->untracked), std::move(*aliases)};
+}
+
+std::optional<Changes> changes_before_first_commit(const std::string& path) {
+  const auto session = open_session(path);
+  if (!session) return std::nullopt;
+  const auto head = (*session)->repository().resolve("HEAD");
+  if (head || head.error().kind != Failure::Kind::missing) return std::nullopt;
+  auto found = differences_from((*session)->repository(), nullptr);
+  if (!found) return std::nullopt;
+  return Changes{nullptr, memory_source({}), std::move(found->paths), std::move(found->untracked)};
 }
 
 }  // namespace benchaudit::git

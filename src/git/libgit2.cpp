@@ -8,8 +8,9 @@ namespace {
 SharedLibrary load_libgit2() {
   const SharedLibrary loaded(BENCHAUDIT_LIBGIT2_SONAME);
   reinterpret_cast<decltype(&git_libgit2_init)>(loaded.symbol("git_libgit2_init"))();
-  // Sparse and partial clones declare these. None changes how the objects that are present are read.
-  std::array<const char*, 3> extensions{"worktreeconfig", "partialclone", "preciousobjects"};
+  // Sparse and partial clones and relative work trees declare these. None changes how the objects that are
+  // present are read.
+  std::array extensions{"worktreeconfig", "partialclone", "preciousobjects", "relativeworktrees"};
   const auto set_option = reinterpret_cast<decltype(&git_libgit2_opts)>(loaded.symbol("git_libgit2_opts"));
   set_option(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
   return loaded;
@@ -33,6 +34,9 @@ void Release::operator()(git_blob* blob) const {
 }
 void Release::operator()(git_commit* commit) const {
   BENCHAUDIT_GIT(commit_free)(commit);
+}
+void Release::operator()(git_config* config) const {
+  BENCHAUDIT_GIT(config_free)(config);
 }
 void Release::operator()(git_diff* diff) const {
   BENCHAUDIT_GIT(diff_free)(diff);

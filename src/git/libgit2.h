@@ -24,6 +24,7 @@ tl::unexpected<Failure> fail_with_git(int code, std::string_view context);
 struct Release {
   void operator()(git_blob* blob) const;
   void operator()(git_commit* commit) const;
+  void operator()(git_config* config) const;
   void operator()(git_diff* diff) const;
   void operator()(git_index* index) const;
   void operator()(git_object* object) const;

@@ -5,6 +5,9 @@
 #include <git2/sys/odb_backend.h>
 #include <unistd.h>
 #include <zlib.h>
+#if __has_include(<git2/sys/errors.h>)  // From libgit2 1.8 on.
+#include <git2/sys/errors.h>
+#endif
 
 #include "git/libgit2.h"
 #include "util/file.h"

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "git/libgit2.h"
-#include "git/loose_guard.h"
+#include "git/opening.h"
 #include "util/file.h"
 #include "util/path.h"
 
@@ -12,23 +11,6 @@ namespace {
 
 constexpr std::size_t k_most_cached_entries = 400000;
 constexpr int k_most_links = 40;
-
-Result<Handle<git_repository>> open_handle(const std::string& path) {
-  git_repository* opened = nullptr;
-  const int code =
-      BENCHAUDIT_GIT(repository_open_ext)(&opened, path.c_str(), GIT_REPOSITORY_OPEN_NO_SEARCH, nullptr);
-  if (code == GIT_EOWNER) {
-    return fail(
-        fmt::format("the git repository at {0} belongs to another user; if you trust it, run "
-                    "`git config --global --add safe.directory {0}`",
-                    path));
-  }
-  if (code < 0)
-    return fail(fail_with_git(code, "libgit2 cannot open the git repository at " + path).value().message);
-  Handle<git_repository> handle(opened);
-  if (const auto guarded = guard_loose_objects(opened); !guarded) return tl::unexpected(guarded.error());
-  return handle;
-}
 
 /// An object that a commit or a tree names and that cannot be read is damage, never an absent file.
 tl::unexpected<Failure> unreadable_object(const ObjectId& id, const Failure& why) {
@@ -88,7 +70,9 @@ Result<Repository::Lease> Repository::lease() const {
 }
 
 Result<const Commit*> Repository::resolve(const std::string& revision) const {
-  return revisions_.get(revision, [&] { return peel(revision); });
+  // To libgit2 `@` is HEAD only where nothing follows it.
+  const bool from_head = revision.starts_with("@~") || revision.starts_with("@^");
+  return revisions_.get(revision, [&] { return peel(from_head ? "HEAD" + revision.substr(1) : revision); });
 }
 
 Result<const Commit*> Repository::peel(const std::string& revision) const {
@@ -147,7 +131,8 @@ Result<Commit> Repository::load_commit(const ObjectId& id) const {
                 .author = author->name,
                 .subject = std::string(trim(message.substr(0, message.find('\n'))))};
   const unsigned parents = BENCHAUDIT_GIT(commit_parentcount)(raw);
-  loaded.cut_off = parents > 0 && shallow_.contains(id);
+  // From 1.7 on, libgit2 counts no parents at the edge of a shallow clone.
+  loaded.cut_off = shallow_.contains(id) && contains(BENCHAUDIT_GIT(commit_raw_header)(raw), "\nparent ");
   for (unsigned i = 0; i < parents && !loaded.cut_off; ++i)
     loaded.parents.push_back(from_oid(BENCHAUDIT_GIT(commit_parent_id)(raw, i)));
   return loaded;

@@ -8,6 +8,7 @@
 #include "git/content.h"
 #include "git/log.h"
 #include "git/repository.h"
+#include "git/work_tree.h"
 
 namespace benchaudit::git {
 
@@ -19,6 +20,10 @@ class Session {
   const Repository& repository() const { return *repository_; }
   const Contents& contents() const { return contents_; }
 
+  const LeftOut& left_out() const {
+    return left_out_.get(true, [&] { return LeftOut(*repository_); });
+  }
+
   /// The history of `tip`, in which the changes of at most `limit` commits are searched.
   History history(const Commit& tip, std::size_t limit) const;
   /// All the history of `tip`. From now on `history` answers for its ancestors from this one walk, which
@@ -29,6 +34,7 @@ class Session {
   RepositoryPtr repository_;
   Contents contents_;
   Memo<std::string, std::unique_ptr<Log>> logs_;
+  Memo<bool, LeftOut> left_out_;
   mutable std::mutex mutex_;
   mutable const Log* shared_ = nullptr;
 };

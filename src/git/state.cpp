@@ -12,10 +12,10 @@ Result<State> state_of(const GitLocation& location, const std::string& left_out)
   if (!repository) return tl::unexpected(repository.error());
   const auto head = (*repository)->resolve("HEAD");
   if (!head) return tl::unexpected(head.error());
-  auto changed = paths_changed_since(**repository, **head);
+  auto changed = differences_from(**repository, *head);
   if (!changed) return tl::unexpected(changed.error());
-  if (!left_out.empty()) std::erase(*changed, join_path(location.prefix, left_out));
-  return State{(*head)->id.hex(), !changed->empty()};
+  if (!left_out.empty()) std::erase(changed->paths, join_path(location.prefix, left_out));
+  return State{(*head)->id.hex(), !changed->paths.empty()};
 }
 
 }  // namespace benchaudit::git
