@@ -61,6 +61,7 @@ class Biographer {
                      step_at(*writing.change->commit, event_of(writing), writing.path));
     for_each_isolated(writings_.size(), [&](std::size_t i) { audit_writing(writings_[i]); });
     const std::vector<const git::Change*> others = add_evidence_steps();
+    name_evidence();
     for_each_isolated(others.size(), [&](std::size_t i) {
       audit(steps_.at(others[i]->position), git::open_commit(setting_.session, *others[i]->commit), {});
     });
@@ -99,6 +100,11 @@ class Biographer {
     audit(step, watched, [&](const Receipt& receipt) {
       if (before.document && before.document->root() && receipt.root())
         list_values(step, before.document->root(), receipt.root());
+      for (const Pin& pin : receipt.facts.pins) {
+        if (pin.is_artifact || pin.path.empty() || read::has_receipt_name(pin.path)) continue;
+        const std::lock_guard lock(mutex_);
+        source_digests_[pin.path].emplace(pin.algorithm, pin.stated);
+      }
       // A list of files can be refuted by any file that appears in its folder.
       if (manifest::origin_of(receipt) != manifest::Origin::receipt)
         depend_on(std::string(parent_path(receipt.path)));
@@ -118,27 +124,50 @@ class Biographer {
     evidence_.insert(path);
   }
 
+  /// The changes to a file that could turn the verdict. Code moves on in most commits, and all versions that
+  /// lack the pinned digest are alike to the receipt.
+  std::vector<const git::Change*> telling_changes(const std::string& path) const {
+    std::vector<const git::Change*> changes;
+    const std::size_t start = writings_.front().change->position;
+    if (const auto pinned = source_digests_.find(path); pinned != source_digests_.end()) {
+      for (const auto& [algorithm, digest] : pinned->second)
+        setting_.sources.add_turns(path, algorithm, digest, changes);
+      std::erase_if(changes, [&](const git::Change* change) { return change->position <= start; });
+    } else {
+      for (const git::Change& change : git::changes_after(must_read(setting_.history.changes(path)), start))
+        changes.push_back(&change);
+    }
+    return changes;
+  }
+
   /// Returns the changes that got a step of their own.
   std::vector<const git::Change*> add_evidence_steps() {
     std::vector<const git::Change*> added;
     const git::Repository& repository = setting_.session->repository();
     for (const std::string& path : evidence_) {
-      for (const git::Change& change : git::changes_after(must_read(setting_.history.changes(path)),
-                                                          writings_.front().change->position)) {
-        auto step = std::prev(steps_.upper_bound(change.position));
-        if (step->first != change.position) {
-          // On a side branch the receipt may not exist yet.
-          if (!repository.item(*change.commit, step->second.path).value_or(git::Item())) continue;
-          step = steps_
-                     .emplace(change.position,
-                              step_at(*change.commit, Event::evidence_changed, step->second.path))
-                     .first;
-          added.push_back(&change);
-        }
-        if (change.after.type != git::Item::Type::folder) step->second.evidence.push_back(path);
+      for (const git::Change* change : telling_changes(path)) {
+        const auto& [position, latest] = *std::prev(steps_.upper_bound(change->position));
+        // On a side branch the receipt may not exist yet.
+        if (position == change->position ||
+            !repository.item(*change->commit, latest.path).value_or(git::Item()))
+          continue;
+        steps_.emplace(change->position, step_at(*change->commit, Event::evidence_changed, latest.path));
+        added.push_back(change);
       }
     }
     return added;
+  }
+
+  void name_evidence() {
+    for (const std::string& path : evidence_) {
+      const auto changes = must_read(setting_.history.changes(path));
+      for (auto step = std::next(steps_.begin()); step != steps_.end() && !changes.empty(); ++step) {
+        const auto from = git::changes_after(changes, step->first - 1);
+        if (!from.empty() && from.front().position == step->first &&
+            from.front().after.type != git::Item::Type::folder)
+          step->second.evidence.push_back(path);
+      }
+    }
   }
 
   const Setting& setting_;
@@ -146,6 +175,7 @@ class Biographer {
   std::map<std::size_t, Step> steps_;  ///< By the commit's place in the log.
   std::mutex mutex_;
   std::set<std::string> evidence_;
+  std::map<std::string, std::set<std::pair<Algorithm, std::string>>> source_digests_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "engine/auditor.h"
 #include "history/history.h"
 #include "history/lineage.h"
+#include "history/source_versions.h"
 
 namespace benchaudit::history {
 
@@ -11,6 +12,7 @@ struct Setting {
   git::SessionPtr session;
   const git::History& history;
   const engine::Auditor& auditor;
+  const SourceVersions& sources;
 };
 
 /// Throws `Error` if the repository cannot be read.

@@ -41,6 +41,7 @@ void trace_repository(const std::string& root, const std::vector<std::string>& p
   const git::History history =
       must_read(session->share_history(*must_read(session->repository().resolve(options.revision))));
   const Lineage lineage(session->repository(), history);
+  const SourceVersions sources(*session, history);
   const std::vector<engine::Target> targets = targets_in(workspace, paths);
   std::vector<ReceiptHistory> traced(targets.size());
   tbb::parallel_for(std::size_t{0}, targets.size(), [&](std::size_t i) {
@@ -48,7 +49,7 @@ void trace_repository(const std::string& root, const std::vector<std::string>& p
       const engine::Target& target = targets[i];
       if (!target.named && !workspace.auditor->audit(target).report) return;
       traced[i] = {target.source->display(target.path),
-                   steps_of({session, history, *workspace.auditor}, lineage.of(target.path))};
+                   steps_of({session, history, *workspace.auditor, sources}, lineage.of(target.path))};
     });
   });
   for (std::size_t i = 0; i < targets.size(); ++i) {

@@ -85,6 +85,21 @@ def history_rows(options: argparse.Namespace, folder: Path) -> Iterator[tuple[st
            seconds[1] / seconds[0], "at most 12x the time")
 
 
+def folder_rows(options: argparse.Namespace, folder: Path) -> Iterator[tuple[str, float, str, float, float, str]]:
+    def commits(count: int) -> Iterator[Files]:
+        for number in range(count):
+            yield [("src/kernel.c", f"source {number}"), (f"results/run-{number:05}.json", receipt(number, 4, f"source {number}"))]
+
+    seconds = []
+    for count in (options.commits // 100, options.commits // 10):
+        make_repository(folder / str(count), commits(count))
+        took, report = timed([options.binary, "history", "results"], folder / str(count), options.runs)
+        assert len(report["receipts"]) == count
+        seconds.append(took)
+    yield (f"`history` of a folder, {options.commits // 10:,} commits and receipts", seconds[1], f"{options.commits // 100:,} of each",
+           seconds[0], seconds[1] / seconds[0], "at most 12x the time")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("binary", type=os.path.abspath)
@@ -96,7 +111,7 @@ def main() -> None:
     print("| Work | Time | Against | Time | Ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(HOME=scratch, GIT_CONFIG_NOSYSTEM="1")
-        for rows in (changed_rows, history_rows):
+        for rows in (changed_rows, history_rows, folder_rows):
             for work, took, peer, peer_took, ratio, target in rows(options, Path(scratch) / rows.__name__):
                 print(f"| {work} | {took:.3f} s | {peer} | {peer_took:.3f} s | {ratio:.1f}x | {target} |", flush=True)
 
