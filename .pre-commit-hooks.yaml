@@ -1,12 +1,15 @@
-# Both hooks run the benchaudit on PATH. They are given no file names, since a file that is named is audited
-# even if it is no receipt, and since an edit to a source file can make a receipt stale.
+# Both hooks run the benchaudit on PATH. `commit` and `merge-commit` are the stage names that every version of
+# pre-commit knows.
 - id: benchaudit
   name: benchaudit
   description: Audit the benchmark receipts that this commit affects
   language: system
-  entry: benchaudit check --changed HEAD
-  pass_filenames: false
+  # The file names are all that tells `--all-files` from a commit. They count as changed, not as receipts.
+  entry: benchaudit check --changed :pre-commit
+  exclude: ^-
+  require_serial: true
   always_run: true
+  stages: [commit, merge-commit, manual]
 - id: benchaudit-all
   name: benchaudit (every receipt)
   description: Audit every benchmark receipt in the repository
@@ -14,3 +17,4 @@
   entry: benchaudit check
   pass_filenames: false
   always_run: true
+  stages: [commit, merge-commit, manual]

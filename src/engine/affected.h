@@ -1,15 +1,14 @@
-// Under `--changed`: which receipts a change can have affected.
+// Under `--changed`: which receipts a change affects.
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "engine/auditor.h"
+#include "engine/workspace.h"
 
 namespace benchaudit::engine {
 
-/// The targets that are among the sorted `changed` paths, or that pin or read one of them.
-std::vector<Target> affected_targets(std::vector<Target> targets, const std::vector<std::string>& changed,
-                                     const Auditor& auditor);
+/// The targets that are changed, that pin a changed file, or whose audit comes out otherwise than it would
+/// without the change.
+std::vector<Target> affected_targets(std::vector<Target> targets, const Workspace& workspace);
 
 }  // namespace benchaudit::engine

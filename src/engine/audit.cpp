@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "engine/finish.h"
+#include "engine/new_settings.h"
 #include "engine/setup.h"
 #include "engine/workspace.h"
 #include "util/text.h"
@@ -34,12 +35,20 @@ bool in_shard(std::string_view path, const std::optional<Shard>& shard) {
                        shard->index;
 }
 
+engine::Outcome audit_target(engine::Target target, const engine::Auditor& auditor) {
+  engine::Outcome outcome = auditor.audit(target);
+  // A receipt cannot leave the audit by gaining the key of another kind of file, or by becoming unreadable.
+  target.named =
+      !outcome.report && target.merge_base && auditor.audit({target.merge_base, target.path}).report;
+  return target.named ? auditor.audit(target) : outcome;
+}
+
 void run_jobs(const std::vector<Job>& jobs, const std::vector<engine::Workspace>& workspaces,
               const Options& options, Report& report, std::vector<Audited>& audited) {
   std::mutex collecting;
   std::size_t done = 0;
   const auto run = [&](const Job& job) {
-    engine::Outcome outcome = workspaces[job.workspace].auditor->audit(job.target);
+    engine::Outcome outcome = audit_target(job.target, *workspaces[job.workspace].auditor);
     const std::lock_guard lock(collecting);
     if (outcome.report) audited.push_back({std::move(*outcome.report), job.workspace});
     if (outcome.skipped) ++report.skipped;
@@ -56,16 +65,7 @@ void run_jobs(const std::vector<Job>& jobs, const std::vector<engine::Workspace>
   });
 }
 
-}  // namespace
-
-Report audit(const std::vector<std::string>& paths, const Options& options) {
-  if (options.shard && (options.shard->index < 1 || options.shard->index > options.shard->count)) {
-    throw Error("a shard is I/N, with I from 1 to N");
-  }
-  std::optional<tbb::global_control> thread_cap;
-  if (options.jobs > 0)
-    thread_cap.emplace(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(options.jobs));
-  const std::vector<engine::Workspace> workspaces = engine::open_workspaces(paths, options);
+Report audit_workspaces(const std::vector<engine::Workspace>& workspaces, const Options& options) {
   std::vector<Job> jobs;
   std::vector<Audited> audited;
   for (std::size_t w = 0; w < workspaces.size(); ++w) {
@@ -92,6 +92,26 @@ Report audit(const std::vector<std::string>& paths, const Options& options) {
   }
   audited = {};
   engine::finish(report, workspaces, owners);
+  return report;
+}
+
+}  // namespace
+
+Report audit(const std::vector<std::string>& paths, const Options& options) {
+  if (options.shard && (options.shard->index < 1 || options.shard->index > options.shard->count)) {
+    throw Error("a shard is I/N, with I from 1 to N");
+  }
+  std::optional<tbb::global_control> thread_cap;
+  if (options.jobs > 0)
+    thread_cap.emplace(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(options.jobs));
+  const std::vector<engine::Workspace> workspaces = engine::open_workspaces(paths, options);
+  Report report = audit_workspaces(workspaces, options);
+  for (std::size_t w = 0; w < workspaces.size(); ++w) {
+    const std::vector<engine::Workspace>& full = workspaces[w].around_new_settings;
+    if (full.empty()) continue;
+    engine::add_new_findings(report, audit_workspaces({full.front()}, options),
+                             audit_workspaces({full.back()}, options), w);
+  }
   return report;
 }
 

@@ -35,7 +35,7 @@ class Walker {
     }
     drop_repeats();
     if (workspace_.merge_base) {
-      files_ = affected_targets(std::move(files_), workspace_.changed, *workspace_.auditor);
+      files_ = affected_targets(std::move(files_), workspace_);
     }
     found_.targets.insert(found_.targets.end(), std::make_move_iterator(files_.begin()),
                           std::make_move_iterator(files_.end()));
@@ -76,7 +76,7 @@ class Walker {
   }
 
   void add_archive(const std::string& path) {
-    const auto& changed = workspace_.changed;
+    const auto& changed = workspace_.reached;
     if (workspace_.merge_base && !std::binary_search(changed.begin(), changed.end(), path)) return;
     if (!archives_.insert(path).second) return;
     if (const auto archive = open_archive(workspace_.source, path, archive_limits(settings_))) {

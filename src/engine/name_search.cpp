@@ -48,7 +48,7 @@ NameSearch::NameSearch(const std::vector<std::string>& paths) {
     }
     words_.insert(name);
     // A receipt may pin the content of a compressed file, under its plain name.
-    if (name.ends_with(".gz")) words_.insert(name.substr(0, name.size() - 3));
+    if (name.ends_with(".gz") || name.ends_with(".zst")) words_.insert(name.substr(0, name.rfind('.')));
   }
   if (words_.size() <= k_most_single_searches) {
     parts_.insert(parts_.end(), words_.begin(), words_.end());

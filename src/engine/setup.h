@@ -12,8 +12,9 @@ namespace benchaudit::engine {
 using AuditorCache = std::shared_ptr<const Auditor>;
 
 /// Sets the workspace's auditor and baseline. Files inside the root are read from `trusted`, which under
-/// `--changed` is the base revision, so that a change cannot approve itself. Throws `Error`.
-void configure(Workspace& workspace, const Source& trusted, const std::string& root, const Options& options,
+/// `--changed` is the base revision, so that a change cannot approve itself. Returns whether the change
+/// edits one of those files. Throws `Error`.
+bool configure(Workspace& workspace, const Source& trusted, const std::string& root, const Options& options,
                AuditorCache& cache);
 
 /// An auditor from the options alone.

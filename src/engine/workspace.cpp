@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/change.h"
+#include "engine/changed_paths.h"
 #include "engine/roots.h"
 #include "engine/setup.h"
-#include "git/changes.h"
 #include "git/revision_source.h"
 #include "git/session.h"
 #include "source/folder_source.h"
@@ -37,6 +38,19 @@ void require_work_tree(const std::string& root) {
     throw Error(fmt::format("{} is a bare repository, which has no files; audit it with --rev HEAD", root));
 }
 
+/// Neither runs a reference program: the settings of the change are not trusted with that.
+std::vector<Workspace> full_audits_around(const Workspace& change, const Source& base,
+                                          const std::string& root, Options options) {
+  options.allow_exec = false;
+  std::vector<Workspace> audits(2);
+  audits.front().reached = change.reached;
+  AuditorCache unshared;
+  configure(audits.front(), base, root, options, unshared);
+  options.changed_since.clear();
+  configure(audits.back(), *change.source, root, options, unshared = nullptr);
+  return audits;
+}
+
 Workspace open_root(const std::string& root, bool typed_in_full, const Options& options,
                     AuditorCache& auditors) {
   Workspace workspace;
@@ -49,14 +63,21 @@ Workspace open_root(const std::string& root, bool typed_in_full, const Options& 
   }
   if (!options.changed_since.empty()) {
     require_repository(root, "--changed");
-    git::Changes changes =
-        or_throw(git::changes_since(root, options.changed_since), "--changed " + options.changed_since);
-    workspace.merge_base = changes.merge_base;
-    workspace.changed = std::move(changes.paths);
-    trusted = changes.base;
+    trusted = open_change(workspace, root, options.changed_since);
   }
-  configure(workspace, *trusted, root, options, auditors);
+  const bool is_change_to_setup = configure(workspace, *trusted, root, options, auditors);
+  if (is_change_to_setup)
+    workspace.around_new_settings = full_audits_around(workspace, *trusted, root, options);
   return workspace;
+}
+
+/// Gives them their files, once the workspace has its own.
+void complete_full_audits(Workspace& workspace) {
+  if (workspace.around_new_settings.empty()) return;
+  for (Workspace& full : workspace.around_new_settings) full.paths = workspace.paths;
+  workspace.around_new_settings.front().source =
+      with_paths_from(workspace.source, workspace.merge_base, workspace.reached);
+  workspace.around_new_settings.back().source = workspace.source;
 }
 
 /// A pipe can be read only once, and has no folder of its own: it gets the settings of the working directory.
@@ -67,6 +88,7 @@ Workspace open_stream(const std::string& path, const Options& options, AuditorCa
   workspace.source = memory_source({{name, or_throw(read_file(path == "-" ? "/dev/stdin" : path), path)}});
   workspace.paths = {name};
   workspace.merge_base.reset();
+  workspace.around_new_settings.clear();
   return workspace;
 }
 
@@ -93,6 +115,10 @@ std::vector<Workspace> open_workspaces(const std::vector<std::string>& paths, co
     if (!from_work_tree)
       or_throw(workspace.source->stat(located.path), fmt::format("{} at {}", path, options.revision));
     workspace.paths.push_back(located.path);
+  }
+  for (Workspace& workspace : workspaces) {
+    if (workspace.merge_base && options.changed_since == k_pre_commit_base) take_hook_files(workspace);
+    complete_full_audits(workspace);
   }
   return workspaces;
 }

@@ -17,8 +17,16 @@ struct Workspace {
   std::shared_ptr<const Auditor> auditor;
   std::optional<std::string> baseline;  ///< The text of the baseline in force.
   std::string baseline_name;
-  SourcePtr merge_base;              ///< Under `--changed`.
-  std::vector<std::string> changed;  ///< Under `--changed`; sorted.
+  bool packs_read_files = false;  ///< A pack of the user's does, so any receipt may depend on any file.
+
+  // Under `--changed`.
+  SourcePtr merge_base;
+  std::vector<std::string> changed;    ///< Sorted.
+  std::vector<std::string> reached;    ///< Those, and the paths that lead to them through links; sorted.
+  std::vector<std::string> untracked;  ///< Those that git does not track.
+  /// If the change edits the settings, a pack, the baseline or the key: the full audit before it, and after
+  /// it.
+  std::vector<Workspace> around_new_settings;
 };
 
 /// One workspace for each distinct root, in the order of `paths`. Throws `Error`.

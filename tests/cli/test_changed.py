@@ -144,6 +144,13 @@ class Edits(GitScenario):
         self.assertEqual(self.warnings(cases=[{"name": "link", **measured()}, *reversed(self.BEFORE["cases"])], schema_version=2), [])
         self.assertEqual(self.warnings(limitations=["Measured on one laptop.", "The inputs are synthetic."]), [])
 
+    def test_a_time_stamp_is_known_by_its_form(self):
+        for old, new in [("2024-03-01T11:00:00Z", "2024-03-02T11:00:00Z"), ("20240301_100000", "20240301_110000"),
+                         ("Fri Mar  1 10:00:00 2024", "Sat Mar  2 10:00:00 2024")]:
+            self.commit("Measure", {"results/run.json": {**self.BEFORE, "submitted": old}})
+            self.assertEqual(self.warnings(cases=self.FASTER, submitted=new), [])
+            self.assertEqual(len(self.warnings(cases=self.FASTER, submitted=old)), 1)
+
     def test_a_deleted_file_of_limitations(self):
         self.commit("Disclose", {"results/LIMITATIONS.md": "Only cold caches were timed.\n"})
         (self.dir / "results/LIMITATIONS.md").unlink()

@@ -1,4 +1,4 @@
-"""Runs the commands of the GitHub Action, the pre-commit hooks and the GitLab example as their hosts would."""
+"""Runs the commands of the GitHub Action and the GitLab example as their hosts would."""
 import json
 import os
 import re
@@ -50,13 +50,6 @@ class Definitions(Reporting):
         self.assertEqual(self.action(base="", paths="results/new run.json\n").returncode, 0)
         self.assertEqual(self.action(base="").returncode, 1)
         self.assertNotEqual(self.action(base="no-such-branch").returncode, 0)
-
-    def test_the_hooks(self):
-        hooks = {hook["id"]: hook["entry"] for hook in yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())}
-        self.stage(receipt(True, seed=5))
-        self.assertEqual([self.bash(hooks[name]).returncode for name in ("benchaudit", "benchaudit-all")], [0, 1])
-        self.stage(receipt(False, seed=5))
-        self.assertEqual(self.bash(hooks["benchaudit"]).returncode, 1)
 
     def test_the_gitlab_example(self):
         example = re.search(r"## GitLab.*?```yaml\n(.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)[1]

@@ -65,6 +65,7 @@ Stamps stamps_of(const Receipt& receipt) {
   Stamps stamps;
   for (const RecordedCommit& commit : recorded_commits(receipt)) stamps.emplace(commit.hex, commit.claim);
   for (const RunDate& date : run_dates(receipt)) stamps.emplace(date.claim.text(), date.claim);
+  for (const TimeStamp& stamp : time_stamps(receipt.document)) stamps.emplace(stamp.text, stamp.place);
   return stamps;
 }
 

@@ -31,6 +31,7 @@ const WordList k_run_date_words("provenance.run_date");
 const WordList k_numeric_date_words("provenance.numeric_date");
 const WordList k_other_date_words("provenance.other_date");
 
+constexpr std::size_t k_longest_date = 40;
 constexpr std::int64_t k_hour = 3600;
 constexpr std::int64_t k_last_zone = 12 * k_hour;
 
@@ -54,20 +55,25 @@ std::int64_t zone_correction(std::string_view rest) {
 }  // namespace
 
 std::optional<std::int64_t> latest_moment(std::string_view text) {
-  if (text.size() < 10 || text.size() > 40 || !is_digit(text.front())) return std::nullopt;
+  if (text.size() < 10 || text.size() > k_longest_date || std::none_of(text.begin(), text.end(), is_digit))
+    return std::nullopt;
   if (const auto number = parse_number(text)) return since_1970(*number);
   struct Layout {
     const char* format;
     std::int64_t span;
   };
-  static constexpr std::array<Layout, 8> k_layouts{{{"%Y-%m-%dT%H:%M:%S", 1},
-                                                    {"%Y-%m-%d %H:%M:%S", 1},
-                                                    {"%Y/%m/%d %H:%M:%S", 1},
-                                                    {"%Y%m%dT%H%M%S", 1},
-                                                    {"%Y-%m-%dT%H:%M", 60},
-                                                    {"%Y-%m-%d %H:%M", 60},
-                                                    {"%Y-%m-%d", 24 * k_hour},
-                                                    {"%Y/%m/%d", 24 * k_hour}}};
+  static constexpr std::array<Layout, 12> k_layouts{{{"%Y-%m-%dT%H:%M:%S", 1},
+                                                     {"%Y-%m-%d %H:%M:%S", 1},
+                                                     {"%Y/%m/%d %H:%M:%S", 1},
+                                                     {"%Y%m%dT%H%M%S", 1},
+                                                     {"%Y%m%d_%H%M%S", 1},
+                                                     {"%Y%m%d-%H%M%S", 1},
+                                                     {"%a %b %d %H:%M:%S %Y", 1},
+                                                     {"%a, %d %b %Y %H:%M:%S", 1},
+                                                     {"%Y-%m-%dT%H:%M", 60},
+                                                     {"%Y-%m-%d %H:%M", 60},
+                                                     {"%Y-%m-%d", 24 * k_hour},
+                                                     {"%Y/%m/%d", 24 * k_hour}}};
   const std::string terminated(text);
   for (const Layout& layout : k_layouts) {
     std::tm fields{};
@@ -100,6 +106,24 @@ std::vector<RunDate> run_dates(const Receipt& receipt) {
     if (const auto latest = latest_moment(value.text())) dates.push_back({value, *latest});
   }
   return dates;
+}
+
+std::vector<TimeStamp> time_stamps(const Document& document) {
+  std::vector<TimeStamp> stamps;
+  const auto consider = [&](std::string_view text, Value place) {
+    if (latest_moment(text) && !parse_number(text)) stamps.push_back({text, place});
+  };
+  for (NodeId id = 0; id < document.node_count(); ++id) {
+    if (const Value value = document.value(id); value.is_string()) consider(value.text(), value);
+  }
+  for (std::string_view rest = document.text(); rest.starts_with('#');) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    for (std::size_t at = 1; at < line.size(); ++at) {
+      if (contains(" =", line.substr(at - 1, 1))) consider(line.substr(at, k_longest_date), document.root());
+    }
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+  return stamps;
 }
 
 void check_run_dates(Receipt& receipt, const std::vector<RecordedCommit>& commits) {
