@@ -17,6 +17,7 @@ namespace {
 constexpr int k_deepest_subfolder = 2;
 /// A `summary.json` among more files than this sums up an archive.
 constexpr std::size_t k_most_files_summarised = 40;
+constexpr std::size_t k_most_files_of_one_readme = 6;
 constexpr std::size_t k_most_descriptions = 8;
 
 /// "a-2.5b" for "a-2.5b.summary.csv".
@@ -67,8 +68,10 @@ FolderLayout read_layout(const Source& source, const std::string& folder) {
   layout.is_marked = !is_archive && (layout.is_marked || names_one_run(file_name(folder)));
   layout.is_summarised &= !is_archive && entries->size() <= k_most_files_summarised;
   // The README of an archive speaks of no run in particular.
-  if (is_archive || (!layout.is_marked && entries->size() > k_most_files_summarised))
-    layout.whole.pages.clear();
+  if (is_archive ||
+      (!layout.is_marked && !layout.is_summarised && entries->size() > k_most_files_of_one_readme))
+    std::erase_if(layout.whole.pages,
+                  [](const std::string& page) { return !is_phrase(file_name(page), "limitation.page"); });
   return layout;
 }
 
@@ -90,7 +93,8 @@ Run run_of(const Source& source, const std::string& path) {
   }
   if (home == nullptr && own.is_summarised) home = &own;
   const std::string_view stem = shared_stem(file_name(path));
-  Run run = home != nullptr ? home->whole : Run{.path = join_path(own.whole.path, stem)};
+  Run run =
+      home != nullptr ? home->whole : Run{.path = join_path(own.whole.path, stem), .pages = own.whole.pages};
   if (const auto like_named = own.by_stem.find(stem); like_named != own.by_stem.end()) {
     run.pages.insert(run.pages.end(), like_named->second.pages.begin(), like_named->second.pages.end());
     if (home == nullptr) run.descriptions = like_named->second.descriptions;

@@ -96,7 +96,8 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
         read::read_stored(*target.source, std::move(**bytes), target.path, reading_limits(settings_));
     Receipt receipt(*reading.document, *target.source, target.path, settings_);
     const bool readable = static_cast<bool>(receipt.root());
-    if (!target.named && !input::is_receipt(receipt) && !(readable && packs_.recognises(receipt.document))) {
+    if (!target.named && !input::is_receipt(receipt) &&
+        !(readable && !input::is_test_fixture(receipt) && packs_.recognises(receipt.document))) {
       log_debug("skipped, as it is no receipt: " + report::printable(target.source->display(target.path)));
       return {.skipped = true};
     }

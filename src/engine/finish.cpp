@@ -125,6 +125,46 @@ void list_waivers(Report& report, const Handover& handover) {
   }
 }
 
+constexpr std::string_view k_unchecked_id = "input/unchecked";
+
+void sort_findings(ReceiptReport& receipt) {
+  std::stable_sort(receipt.findings.begin(), receipt.findings.end(), [](const Finding& a, const Finding& b) {
+    return std::tie(b.severity, a.line, a.column) < std::tie(a.severity, b.line, b.column);
+  });
+}
+
+/// Returns whether the receipt has the finding.
+bool grade_unchecked(ReceiptReport& receipt, const Settings& settings, Severity severity) {
+  const auto found = std::ranges::find(receipt.findings, k_unchecked_id, &Finding::rule);
+  if (found == receipt.findings.end()) return false;
+  found->severity = configured_severity(settings, k_unchecked_id, severity).value_or(severity);
+  sort_findings(receipt);
+  return true;
+}
+
+/// That nothing could be verified matters of a file that the user asked about, or has just changed.
+void grade_unchecked(ReceiptReport& receipt, const Workspace& workspace) {
+  const Settings& settings = workspace.auditor->settings();
+  if (std::ranges::count(workspace.paths, receipt.root_path) > 0) {
+    grade_unchecked(receipt, settings, Severity::warning);
+  } else if (!workspace.merge_base) {
+    grade_unchecked(receipt, settings, Severity::note);
+  }
+}
+
+/// An audit that verifies nothing must not pass in silence. It is said once.
+void flag_empty_audit(Report& report, const Handover& handover) {
+  const auto checked = [](const ReceiptReport& receipt) {
+    return receipt.claims.verified + receipt.claims.refuted + receipt.baselined > 0;
+  };
+  if (handover.changed_only || std::ranges::any_of(report.receipts, checked)) return;
+  for (std::size_t i = 0; i < report.receipts.size(); ++i) {
+    if (grade_unchecked(report.receipts[i], handover.policies[handover.owners[i]].settings,
+                        Severity::warning))
+      return;
+  }
+}
+
 void add_late_findings(Report& report, ReceiptReport& receipt, adoption::Policy& policy,
                        std::vector<Finding> found) {
   std::vector<Finding> enabled;
@@ -143,9 +183,7 @@ void add_late_findings(Report& report, ReceiptReport& receipt, adoption::Policy&
     add_rule(report, rule != nullptr ? rule_info(*rule) : RuleInfo{finding.rule});
     receipt.findings.push_back(std::move(finding));
   }
-  std::stable_sort(receipt.findings.begin(), receipt.findings.end(), [](const Finding& a, const Finding& b) {
-    return std::tie(b.severity, a.line, a.column) < std::tie(a.severity, b.line, b.column);
-  });
+  sort_findings(receipt);
 }
 
 }  // namespace
@@ -153,8 +191,12 @@ void add_late_findings(Report& report, ReceiptReport& receipt, adoption::Policy&
 void finish(Report& report, const std::vector<Workspace>& workspaces,
             const std::vector<std::size_t>& owners) {
   Handover handover{.policies = open_policies(workspaces), .owners = owners};
+  handover.changed_only = std::any_of(workspaces.begin(), workspaces.end(), [](const Workspace& workspace) {
+    return workspace.merge_base != nullptr;
+  });
   for (const Workspace& workspace : workspaces) root_archive_members(report, workspace);
   for (std::size_t i = 0; i < report.receipts.size(); ++i) {
+    grade_unchecked(report.receipts[i], workspaces[owners[i]]);
     adoption::set_aside(handover.policies[owners[i]], report.receipts[i], report.receipts[i].findings);
   }
   describe_rules(report, workspaces);
@@ -165,9 +207,6 @@ void finish(Report& report, const std::vector<Workspace>& workspaces,
   list_waivers(report, handover);
   narrow_baselines(report, handover);
   handover.audit_id = audit_id(workspaces);
-  handover.changed_only = std::any_of(workspaces.begin(), workspaces.end(), [](const Workspace& workspace) {
-    return workspace.merge_base != nullptr;
-  });
   report.handover = std::make_shared<const Handover>(std::move(handover));
 }
 
@@ -180,6 +219,7 @@ void finish_across_receipts(Report& report, Handover& handover) {
     add_late_findings(report, report.receipts[index], handover.policies[handover.owners[index]],
                       std::move(found));
   }
+  flag_empty_audit(report, handover);
   list_waivers(report, handover);
 }
 

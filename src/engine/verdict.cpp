@@ -6,8 +6,10 @@
 #include <map>
 #include <tuple>
 
+#include "checks/input/input.h"
 #include "claims/run.h"
 #include "engine/finding.h"
+#include "util/text.h"
 
 namespace benchaudit::engine {
 namespace {
@@ -18,8 +20,7 @@ const BuiltinRule k_unchecked({
     .effect = Verdict::unchecked,
     .summary = "Nothing in the receipt could be verified",
     .explanation =
-        "No value of the receipt could be recomputed from evidence. That is not a pass: a file that "
-        "holds only `{\"median_ms\": 12}` would read the same if it were invented.",
+        R"(No value of the receipt could be recomputed from evidence. That is not a pass: a file that holds only `{"median_ms": 12}` would read the same if it were invented. It is a warning for a file that was named or changed, and once for an audit that verifies nothing at all; in a walk it is a note. Raw rows are evidence, and owe no claim.)",
     .remedy = "Record the raw samples beside each statistic, or describe the receipt in a rule pack.",
 });
 
@@ -111,6 +112,20 @@ std::vector<EntryGroup> group_by_cause(Entries entries) {
   return groups;
 }
 
+void report_unchecked(Receipt& receipt, std::size_t open_claims) {
+  // What the receipt lost says more than that nothing is left to verify.
+  if (!receipt.facts.failures.empty() || input::is_bare_header(receipt.document)) return;
+  const bool is_raw = open_claims == 0 && receipt.root().is_array();
+  receipt.ledger.report(
+      k_unchecked, receipt.root(),
+      {.message = is_raw ? "nothing was verified: these are raw rows, which state no claim"
+                  : open_claims == 0
+                      ? "nothing was verified: no value here has evidence to be checked against"
+                      : fmt::format("nothing was verified: {} no evidence here",
+                                    counted(open_claims, "claim has", "claims have")),
+       .severity = is_raw ? Severity::note : Severity::warning});
+}
+
 void place_in_run(const Receipt& receipt, ReceiptReport& report) {
   report.run = receipt.source.display(run_of(receipt.source, receipt.path).path);
   RunContext context = context_of(receipt);
@@ -152,14 +167,8 @@ ReceiptReport conclude(Receipt& receipt) {
   if (report.claims.verified == 0) report.verdict = Verdict::unchecked;
   // Disclosing a failure softens its finding, but the run stays incomplete.
   if (!receipt.facts.failures.empty()) report.verdict = Verdict::incomplete;
-  if (report.claims.verified == 0 && report.claims.refuted == 0 && receipt.root()) {
-    const std::size_t open = report.claims.unverifiable;
-    receipt.ledger.report(
-        k_unchecked, receipt.root(),
-        {.message = open == 0 ? "nothing was verified: no value here has evidence to be checked against"
-                              : fmt::format("nothing was verified: {} {} no evidence here", open,
-                                            open == 1 ? "claim has" : "claims have")});
-  }
+  if (report.claims.verified == 0 && report.claims.refuted == 0 && receipt.root())
+    report_unchecked(receipt, report.claims.unverifiable);
 
   Entries entries = receipt.ledger.findings();
   std::erase_if(entries,

@@ -15,7 +15,8 @@ class Disclosed(RuleScenario):
             with self.subTest(mark=mark):
                 receipt = self.audit({"results": [timed(STEADY, name="a"), {"name": "b", **mark}]})
                 self.assertEqual(receipt["verdict"], "incomplete")
-                self.assertEqual([f["severity"] for f in findings(receipt, "failure/")], ["warning"])
+                self.assertEqual([f["severity"] for f in findings(receipt, "failure/")],
+                                 ["note" if "skipped" in mark else "warning"])
                 self.assertIn("b", receipt["failures"][0])
 
     def test_a_failure_that_is_counted_listed_and_marked_is_one_failure(self):
@@ -36,6 +37,52 @@ class Disclosed(RuleScenario):
                               {"status": "failed", "expected": "failed"}]},
                     {"errors": [{"name": "l2", "value": 1e-9}]}, {"server": {"exit_code": -15}},
                     {"rows": [{"name": "error_path", "result": "recovered from the error in time"}]})
+
+
+class Gravity(RuleScenario):
+    def lost(self, count, of, **mark):
+        return {"results": [{"name": f"c{i}", **(mark if i < count else {"ok": True})} for i in range(of)]}
+
+    def test_few_explained_losses_are_a_note(self):
+        for receipt in (self.lost(1, 10, error="input is too long"), self.lost(4, 10, error="sparse input is unsupported"),
+                        self.lost(5, 10, skipped="needs a GPU"), {"completed": 399, "failed": 1}):
+            self.one(receipt, "failure/disclosed", "note")
+            self.assertEqual(self.audit(receipt)["verdict"], "incomplete")
+
+    def test_unexplained_crashed_or_many_are_a_warning(self):
+        for receipt in (self.lost(1, 10, ok=False), self.lost(1, 10, error="died with SIGSEGV"),
+                        self.lost(4, 10, error="input is too long"), self.lost(12, 200, error="input is too long"),
+                        self.lost(3, 3, skipped="needs a GPU"), {"completed": 198, "failed": 102}):
+            self.one(receipt, "failure/disclosed")
+
+
+class Verdicts(RuleScenario):
+    def test_a_verdict_is_a_measurement(self):
+        answers = [{"task_id": f"t{i}", "passed": i > 0, "latency_ms": 2.5 + i, "error": None if i else "AssertionError"}
+                   for i in range(4)]
+        for receipt in ({"score": 0.75, "details": answers}, timed(STEADY, passed=False),
+                        timed(STEADY, failure_reasons=["The median is above its target."]),
+                        {"rows": [{"status": "PASS", "total_ms": 4}, {"status": "FAIL", "total_ms": 5}]},
+                        {"passed": 5, "failed": 3}, {"success": False, "message": "Out of steps.", "cost": 0.93},
+                        {"rows": [{"name": "a", "p50_ms": 120.5, "budget_ms": 100, "passed": False}]},
+                        {"passed": False, "gates": [{"abs_error": 0.9, "atol": 0.1, "passed": False}]}):
+            self.silent("failure/", receipt)
+            self.silent("suspicious/", receipt)
+            self.assertEqual(self.audit(receipt)["failures"], [])
+
+    def test_a_pass_claimed_over_a_failed_gate(self):
+        self.one({"passed": True, "gates": {"speed": True, "memory": False}}, "failure/gate", pointer="/gates/memory")
+        self.one({"status": "pass", "checks": [{"name": "x", "passed": False}]}, "failure/gate")
+        self.silent("failure/gate", {"passed": True, "checks": [{"name": "x", "passed": False, "required": False}]})
+
+    def test_a_timing_of_a_wrong_output(self):
+        good = {"name": "a", "verified": True, "median_ms": 4.1}
+        for row in ({"outputs_equal": False, "speedup": 2.1}, {"verified": False, "median_ms": 0.0},
+                    {"status": "mismatch", "median_ms": 4.2}, {"passed": False, "max_error": 0.4, "median_ms": 4.2}):
+            self.one({"results": [good, {"name": "b", **row}]}, "failure/gate")
+        self.silent("failure/", {"results": [good, {"name": "naive", "correct": False, "median_ms": 1.5}]},
+                    {"results": [{**good, "verified": False}]},
+                    {"rows": [{"predicted": "A", "correct": False, "latency_ms": 812.4}]})
 
 
 class Counts(RuleScenario):
@@ -103,7 +150,7 @@ class Flags(RuleScenario):
                                  ({"accuracy_ok": False}, "/accuracy_ok"), ({"passed": False}, "/passed"),
                                  ({"checks": [{"name": "x", "status": "FAIL"}]}, "/checks/0/status"),
                                  ({"perf_gate": "failed"}, "/perf_gate")):
-            self.one(receipt, "failure/gate", pointer=pointer)
+            self.one(receipt, "failure/gate", "note", pointer)
         self.silent("failure/", {"gates": {"pass": True, "enabled": False, "has_errors": False}})
 
 

@@ -41,6 +41,28 @@ class Stated(RuleScenario):
         self.one(timed(STEADY), "limitation/")
 
 
+class OfTheRun(RuleScenario):
+    def test_the_description_and_the_readme_serve_every_file(self):
+        self.write("meta.json", {"cpu": "Heron 9", "commit": "4f2a9c1", "limitations": ["Linux only."]})
+        self.write("README.md", "# Sort\n\nWe sort. The timings are noisy.\n\n```\nThree cases failed.\n```\n")
+        receipt = self.audit(timed(NOISY))
+        self.assertEqual(receipt["limitations"], ["Linux only.", "The timings are noisy."])
+        self.assertEqual([(f["rule"], f["severity"]) for f in receipt["findings"]], [("suspicious/noise", "note")])
+
+    def test_the_readme_of_an_archive_excuses_no_run(self):
+        for name in ("2025-03-01.txt", "2025-03-02.txt", "README.md"):
+            self.write(name, "The timings are noisy.\n")
+        self.one(timed(NOISY), "suspicious/noise")
+
+    def test_a_run_that_is_set_aside_has_only_notes_and_errors(self):
+        self.one(timed(NOISY, superseded_by="b.json"), "suspicious/noise", "note")
+        self.one({"cpu": timed(STEADY), "gpu": timed(NOISY, admitted=False)}, "suspicious/noise", "note")
+        self.one({"cpu": timed(NOISY[1:]), "gpu": timed(NOISY, admitted=False)}, "suspicious/noise")
+        self.one({**timed(NOISY, admitted=False), "median_ms": 3.3}, "stats/median", "error")
+        self.write("invalid/a.json", timed(NOISY))
+        self.assertEqual(findings(self.check(".")["invalid/a.json"], severity="warning"), [])
+
+
 class Disclosure(RuleScenario):
     def test_a_disclosed_weakness_is_a_note_that_quotes_it(self):
         for sentence in ("Timings are noisy.", "Run on a shared host.", "We cannot rule out noise.",
@@ -60,7 +82,7 @@ class Disclosure(RuleScenario):
     def test_the_suggested_sentences_disclose(self):
         receipt = {"machine": {"cores": 2, "load_avg": 9.5, "build_type": "Debug", "cpu_governor": "powersave"},
                    "results": [timed(NOISY, name="a"), timed([4.2], name="b"), {"name": "c", "status": "failed"},
-                               timed([25.3, 10.1, 9.9, 10.0, 10.2], name="d"), timed([7.125] * 5, name="e")],
+                               timed([25.3, 10.1, 9.9, 10.0, 10.2], name="d", mean_ms=13.1), timed([7.125] * 5, name="e")],
                    "baseline": {"dtype": "fp64"}, "candidate": {"dtype": "fp16"}, "loss": 0.0,
                    "pairs": [{"name": "control", "speedup": 1.2}, {"name": "x", "speedup": 1.1}]}
         sentences = self.one(receipt, "limitation/undisclosed", "note")["message"].split('"')[1::2]

@@ -51,7 +51,7 @@ class Numbers(RuleScenario):
         self.assertEqual(found["computed"], 1.25)
 
     def test_a_false_gate_is_shown_whatever_the_limitations_say(self):
-        self.one(timed(STEADY, gates={"pass": False}, limitations="The gate failed."), "failure/gate")
+        self.one(timed(STEADY, passed=True, gates={"pass": False}, limitations="The gate failed."), "failure/gate")
 
 
 class Completeness(RuleScenario):

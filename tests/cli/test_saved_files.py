@@ -157,7 +157,7 @@ class Walk(Scenario):
     def test_whatever_reports_a_run_is_audited(self):
         files = {
             "a.json": {"latency": {"p99": 4}}, "b.json": {"elapsed_s": 1.5}, "c.json": {"samples": [1, 2]},
-            "d.json": {"files": {"gone.bin": "a" * 64}}, "e.json": {"failures": []}, "f.data": {"speedup": 2},
+            "runs/d.json": {"files": {"gone.bin": "a" * 64}}, "e.json": {"failures": []}, "f.data": {"speedup": 2},
             "g.tsv": "case\tms\na\t1\n", "h.log": 'starting\n{"median": 1}\n', "i.md": '```json\n{"median": 1}\n```\n',
             "spin-lock.json": {"median": 1}, "own.json": {"schema": 1, "receipts": [{"median": 1}]},
             "zip.json": [{"level": 9, "message": "ok", "time_s": 2}],

@@ -42,7 +42,7 @@ class Noise(RuleScenario):
     def test_the_threshold_is_a_setting(self):
         receipt = timed([10.0, 11.0, 9.0, 10.6, 9.4])
         self.silent("suspicious/", receipt)
-        self.write("benchaudit.toml", "[thresholds]\nnoise_deviation = 0.05\n")
+        self.write("benchaudit.toml", "[thresholds]\nnoise_deviation = 0.05\nlarge_noise = 0.05\n")
         self.one(receipt, "suspicious/noise")
 
     def test_statistics_without_samples(self):
@@ -52,11 +52,28 @@ class Noise(RuleScenario):
 
     def test_each_shape_gets_its_own_cause(self):
         for rule, samples in (("outlier", [10.1, 9.9, 31.0, 10.0, 10.2]), ("warm-up", [25.3, 10.1, 9.9, 10.0, 10.2]),
-                              ("drift", [10.0, 10.4, 10.3, 10.9, 11.5, 11.9, 12.6, 12.5]), ("few-samples", [4.2, 4.3]),
+                              ("drift", [10.0, 10.4, 10.3, 11.4, 12.5, 13.4, 14.6, 14.5]), ("few-samples", [4.2, 4.3]),
                               ("clock-resolution", [1.0, 2.0, 1.0, 1.0, 2.0]), ("zero-variance", [12.375] * 3),
                               ("clock-resolution", [0.0, 0.0, 0.0])):
-            warnings = findings(self.audit(timed(samples)), "suspicious/", "warning")
+            warnings = findings(self.audit(timed(samples, mean_ms=statistics.fmean(samples))), "suspicious/", "warning")
             self.assertEqual([f["rule"] for f in warnings], ["suspicious/" + rule])
+
+    def test_noise_that_is_mild_or_misses_the_median_is_a_note(self):
+        self.one(timed([10.2, 12.9, 9.6, 11.8, 9.9, 12.4, 10.4]), "suspicious/noise", "note")
+        self.one(timed([10.1, 9.9, 31.0, 10.0, 10.2]), "suspicious/outlier", "note")
+        self.one(timed([25.3, 10.1, 9.9, 10.0, 10.2]), "suspicious/warm-up", "note")
+
+    def test_noise_needs_evidence_of_repetition(self):
+        spread = [40.1, 92.5, 61.3, 150.2, 38.7, 120.9, 75.4, 55.8, 133.6, 20.4, 70.2]
+
+        def table(key, tag=lambda i: i):
+            return {"rows": [{key: tag(i), "time_ms": x} for i, x in enumerate(spread)], "median_time_ms": 70.2}
+
+        self.one(table("round"), "suspicious/noise")
+        self.silent("suspicious/", table("query_id"), table("stage", "s{}".format), table("threads"),
+                    {"latency": {"samples_ms": spread, "p50_ms": 70.2}},
+                    {"time": [0.25 * i for i in range(1, 41)], "max_time": 10.0},
+                    {"samples_ms": [[4.1, 0.2, 4.3], [4.0, 0.3, 4.2]], "max_ms": 4.3}, {"flux": {"mean": 8.4, "std": 5.9}})
 
     def test_a_stated_clock_resolution(self):
         self.one(timed(STEADY, timer_resolution_ms=4), "suspicious/clock-resolution")
@@ -189,6 +206,7 @@ class Environment(RuleScenario):
     def test_cpu_scaling(self):
         self.one({"cpu_scaling_enabled": True}, "suspicious/cpu-scaling")
         self.one({"cpu_governor": "powersave"}, "suspicious/cpu-scaling")
+        self.one(timed(STEADY, cpu_governor="powersave"), "suspicious/cpu-scaling", "note")
         self.silent("suspicious/", {"cpu_scaling_enabled": False, "cpu_governor": "performance", "no_turbo": True})
 
     def test_load_against_cores(self):
@@ -212,8 +230,9 @@ class Environment(RuleScenario):
 
     def test_a_home_folder(self):
         for path in ("/home/kim/in.bin", "lib:/Users/kim/x", "C:\\Users\\kim\\x", "cc -I/home/kim/include"):
-            self.one({"input": path}, "suspicious/home-folder", pointer="/input")
-        self.silent("suspicious/", {"a": "/home/runner/work", "b": "https://example.org/home/news", "c": "/home/<name>/x"})
+            self.one({"input": path}, "suspicious/home-folder", "note", "/input")
+        nobody = {"a": "/home/runner/work", "b": "https://example.org/home/news", "c": "/home/<name>/x"}
+        self.assertEqual(findings(self.audit(nobody), "suspicious/"), [])
 
 
 class Numerics(RuleScenario):

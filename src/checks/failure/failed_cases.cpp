@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 
 #include "checks/failure/checks.h"
+#include "checks/failure/verdicts.h"
 #include "checks/failure/words.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
@@ -51,26 +51,6 @@ const BuiltinRule k_stale_result({
 });
 
 constexpr std::size_t k_most_joins = 16;
-
-bool is_result(const Receipt& receipt, Value field) {
-  const Name& key = receipt.name(field);
-  if (!(field.number() > 0) || !std::isfinite(field.number()) || key.has(words::k_overhead)) return false;
-  if (key.statistic == Statistic::mean || key.statistic == Statistic::median) return true;
-  return key.unit.dimension == Dimension::rate || key.has(words::k_score) ||
-         (key.statistic == Statistic::none && receipt.is_time(field));
-}
-
-Value result_of(const Receipt& receipt, Value row) {
-  if (row.is_number()) return row.number() > 0 ? row : Value();
-  for (const Value field : Fields(row)) {
-    if (is_result(receipt, field)) return field;
-    if (receipt.name(field).has(words::k_overhead) || receipt.name(field).ends_with(words::k_setting))
-      continue;
-    if (const Value inner = Fields(field).find([&](Value part) { return is_result(receipt, part); }))
-      return inner;
-  }
-  return {};
-}
 
 bool is_completeness_key(const Receipt& receipt, const Name& key) {
   if (ending_named(key) != Ending::succeeded || !tally_of(receipt, key).plain) return false;
@@ -138,7 +118,8 @@ std::vector<NamedRow> named_rows(const Receipt& receipt, const Outcomes& outcome
   std::vector<NamedRow> named;
   std::unordered_map<NodeId, std::size_t> joins;
   for (const FailureList& list : outcomes.lists()) {
-    if (list.entries.empty() || !list.tally.plain || ++joins[list.list.parent().id()] > k_most_joins)
+    if (list.entries.empty() || !list.tally.plain || lists_verdicts(receipt, list) ||
+        ++joins[list.list.parent().id()] > k_most_joins)
       continue;
     for (const Value table : Fields(list.list.parent())) {
       const bool holds_cases =
@@ -164,7 +145,8 @@ bool is_one_repetition(const Receipt& receipt, Value record) {
 void check_results(Receipt& receipt, const Outcomes& outcomes, const std::vector<NamedRow>& named) {
   Offenders stale(k_stale_result);
   const auto examine = [&](Value row, Value evidence) {
-    const Value result = result_of(receipt, row);
+    // Beside an error text, a single time is how long the call took to fail.
+    const Value result = result_of(receipt, row, reason_of(receipt, row).empty());
     if (!result) return;
     stale.add(result, 0, [&] {
       return Detail{.message = fmt::format("{} gave no valid run, yet `{}` is {}", case_label(receipt, row),
@@ -175,7 +157,8 @@ void check_results(Receipt& receipt, const Outcomes& outcomes, const std::vector
   for (const Outcome& outcome : outcomes.all()) {
     const bool is_case = case_name(receipt, outcome.record) || !outcome.record.parent().is_array();
     if (outcome.ending > Ending::succeeded && is_case && !outcome.disputed && outcome.record.parent() &&
-        !is_gate(receipt, outcome.record) && !is_one_repetition(receipt, outcome.record))
+        !is_gate(receipt, outcome.record) && !is_verdict(receipt, outcome) &&
+        !is_one_repetition(receipt, outcome.record))
       examine(outcome.record, outcome.field);
   }
   for (const auto& [row, entry] : named) {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "checks/failure/checks.h"
-#include "checks/failure/words.h"
+#include "checks/failure/verdicts.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/statistics.h"
@@ -113,7 +113,8 @@ void examine_table(const Receipt& receipt, const Outcomes& outcomes, const Table
       if (!cell.is_number()) continue;
       if (runs.all.empty()) runs.unit = receipt.unit(cell);
       if (runs.unit.dimension == Dimension::none && cell.is_integer() && !receipt.is_time(cell)) break;
-      runs.add(cell.number(), is_failure(outcomes.of(table.rows[row]).ending));
+      const Outcome& outcome = outcomes.of(table.rows[row]);
+      runs.add(cell.number(), is_failure(outcome.ending) && !is_verdict(receipt, outcome));
     }
     examine_runs(receipt, runs, averages, offenders);
   }

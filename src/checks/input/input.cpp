@@ -56,6 +56,16 @@ const BuiltinRule k_ambiguous({
     .remedy = "Write numbers with a decimal point and no separators, and give every row all its cells.",
 });
 
+const BuiltinRule k_no_rows({
+    .id = "input/no-rows",
+    .severity = Severity::warning,
+    .effect = Verdict::incomplete,
+    .summary = "A table of results has a header and no rows",
+    .explanation =
+        R"(A file that holds only `name,median_ms` is what a run leaves when it stops before its first result.)",
+    .remedy = "Run the benchmark again, or remove the file.",
+});
+
 const Rule& rule_for(read::Remark::Kind kind) {
   using enum read::Remark::Kind;
   if (kind == repaired) return k_repaired;
@@ -69,6 +79,8 @@ const Rule& rule_for(read::Remark::Kind kind) {
 void check(Receipt& receipt, const std::vector<read::Remark>& remarks) {
   for (const read::Remark& remark : remarks)
     receipt.ledger.report(rule_for(remark.kind), {}, {.message = remark.message, .offset = remark.offset});
+  if (is_bare_header(receipt.document))
+    receipt.ledger.report(k_no_rows, receipt.root(), {.message = "the table has no rows"});
   check_values(receipt, k_repaired);
 }
 

@@ -13,4 +13,9 @@ void check(Receipt& receipt, const std::vector<read::Remark>& remarks);
 /// a receipt counts as one.
 bool is_receipt(const Receipt& receipt);
 
+/// The inputs and expected values of a project's tests are no receipts, however much they look like results.
+bool is_test_fixture(const Receipt& receipt);
+
+bool is_bare_header(const Document& document);
+
 }  // namespace benchaudit::input

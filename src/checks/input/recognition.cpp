@@ -1,7 +1,10 @@
 // Tells receipts from the other data files that a folder walk meets.
 #include <algorithm>
 
+#include "checks/input/evidence.h"
 #include "checks/input/input.h"
+#include "claims/cases.h"
+#include "claims/phrases.h"
 #include "read/checksum_list.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -14,12 +17,7 @@ const WordList k_other_root_keys("input.other_root_keys");
 const WordList k_other_schemas("input.other_schemas");
 const WordList k_log_levels("input.log_levels");
 const WordList k_log_messages("input.log_messages");
-const WordList k_result_words("input.results");
 const WordList k_sample_words("input.samples");
-const WordList k_setting_words("input.settings");
-const WordList k_receipt_keys("input.receipt_keys");
-const WordList k_digest_words("input.digests");
-const WordList k_time_words("unit.duration");
 
 bool is_other_file(std::string_view path) {
   const auto globs = k_other_files.entries();
@@ -41,19 +39,26 @@ bool is_own_output(Value root) {
          (receipts.size() == 0 || (receipts.at(0)["verdict"] && receipts.at(0)["claims"]));
 }
 
+bool is_log_record(const Receipt& receipt, Value record) {
+  // A small number is more likely a level of compression or optimisation.
+  constexpr double k_least_numeric_level = 20;
+  const auto is_level = [&](Value field) {
+    return receipt.name(field).is(k_log_levels) &&
+           (field.is_string() || field.number() >= k_least_numeric_level);
+  };
+  const auto is_message = [&](Value field) {
+    return field.is_string() && receipt.name(field).is(k_log_messages);
+  };
+  return Fields(record).find(is_level) && Fields(record).find(is_message);
+}
+
 bool is_other_document(const Receipt& receipt) {
   const Value root = receipt.root();
   if (root.is_array()) {
-    bool level = false;
-    bool message = false;
-    for (const Value member : root.at(0)) {
-      // A small number is more likely a level of compression or optimisation.
-      constexpr double k_least_numeric_level = 20;
-      level |= receipt.name(member).is(k_log_levels) &&
-               (member.is_string() || member.number() >= k_least_numeric_level);
-      message |= member.is_string() && receipt.name(member).is(k_log_messages);
+    for (const Value row : root) {
+      if (!is_log_record(receipt, row)) return false;
     }
-    return level && message;
+    return root.size() > 0;
   }
   const std::string_view schema = root["$schema"].text();
   for (const std::string& other : k_other_schemas.entries()) {
@@ -63,57 +68,6 @@ bool is_other_document(const Receipt& receipt) {
     if (receipt.name(member).is(k_other_root_keys) && is_listed(member.key(), k_other_root_keys)) return true;
   }
   return is_own_output(root);
-}
-
-/// Whether the key names something that a run measures or counts.
-bool names_result(const Name& name) {
-  using enum Statistic;
-  const bool weak = name.statistic == none || name.statistic == minimum || name.statistic == maximum ||
-                    name.statistic == sum || name.statistic == range;
-  if (!weak) return true;
-  if (name.has(k_setting_words)) return false;
-  return name.unit.dimension == Dimension::time || name.unit.dimension == Dimension::rate ||
-         name.has(k_time_words) || name.has(k_result_words) || name.has(k_sample_words);
-}
-
-/// A number, or one a little way down in a container.
-bool holds_measurement(Value value, int depth = 0) {
-  constexpr int k_deepest = 3;
-  constexpr std::size_t k_most_tried = 8;
-  if (value.is_number()) return true;
-  for (std::size_t i = 0; depth < k_deepest && i < std::min(value.size(), k_most_tried); ++i) {
-    if (holds_measurement(value.at(i), depth + 1)) return true;
-  }
-  return false;
-}
-
-/// Seconds since 1970, under a key such as "time".
-bool is_timestamp(Value value, const Name& key) {
-  return key.is(k_time_words) && value.number() >= 1e9 && value.number() < 3e9;
-}
-
-bool is_digest(Value value, const Name& key) {
-  std::string_view text = value.text();
-  text.remove_prefix(text.find(':') + 1);
-  const bool named = key.has(k_digest_words);
-  return (text.size() == 64 || (named && text.size() >= 32)) && is_hex(text);
-}
-
-bool has_evidence(const Receipt& receipt) {
-  const Document& document = receipt.document;
-  std::vector<std::uint8_t> tries(document.key_count());
-  for (NodeId id = 0; id < document.node_count(); ++id) {
-    // The first values of a key speak for the rest, which keeps a large data set cheap.
-    constexpr std::uint8_t k_most_tries = 200;
-    const Value value = document.value(id);
-    if (value.key_id() == k_no_key || value.is_null() || tries[value.key_id()] == k_most_tries) continue;
-    ++tries[value.key_id()];
-    const Name& name = receipt.name(value);
-    if (name.is(k_receipt_keys) || (value.is_string() && is_digest(value, name))) return true;
-    if (name.has(k_digest_words) && value.is_container() && is_digest(value.at(0), name)) return true;
-    if (names_result(name) && holds_measurement(value) && !is_timestamp(value, name)) return true;
-  }
-  return false;
 }
 
 /// The keys that can still be made out in a damaged file: quoted words before a colon, or a header's cells.
@@ -137,13 +91,18 @@ std::vector<std::string_view> legible_keys(const Document& document) {
   return keys;
 }
 
+/// LoadGen leaves its trace empty when tracing is off.
+bool is_unused_trace(std::string_view path) {
+  return contains(file_name(path), "trace");
+}
+
 bool may_have_been_receipt(const Receipt& receipt) {
   const std::string_view format = receipt.document.format();
   const std::string_view text = trim(receipt.document.text());
   const bool promised = read::has_receipt_name(receipt.path);
   if (format == "lfs-pointer") return false;
   if (format == "empty" || format == "gzip" || format == "unknown")
-    return promised && !read::is_bag_payload(receipt.source, receipt.path);
+    return promised && !is_unused_trace(receipt.path) && !read::is_bag_payload(receipt.source, receipt.path);
   const bool table = format == "csv" || format == "tsv";
   if (!table && !format.starts_with("json")) return true;
   const std::vector<std::string_view> keys = legible_keys(receipt.document);
@@ -165,22 +124,40 @@ bool may_have_been_receipt(const Receipt& receipt) {
              name.is(k_sample_words);
     });
   }
-  if (any_key([](std::string_view, const Name& name) {
-        return names_result(name) || name.is(k_receipt_keys) || name.has(k_digest_words);
-      }))
-    return true;
+  if (any_key([](std::string_view, const Name& name) { return names_evidence(name); })) return true;
   const auto count = [&](char c) { return std::count(text.begin(), text.end(), c); };
   const bool cut_off = count('{') + count('[') > count('}') + count(']');
-  return !table && (cut_off || keys.empty()) && !read::is_bag_payload(receipt.source, receipt.path);
+  // A receipt may be cut off before its first result, but not after this many keys of something else.
+  constexpr std::size_t k_most_preamble_keys = 8;
+  const bool may_be_preamble =
+      keys.size() <= k_most_preamble_keys || speaks_of_results(file_name(receipt.path)) ||
+      any_key([](std::string_view, const Name& name) { return has_word(name.words, "run.machine"); });
+  return !table && ((cut_off && may_be_preamble) || keys.empty()) &&
+         !read::is_bag_payload(receipt.source, receipt.path);
 }
 
 }  // namespace
 
+bool is_test_fixture(const Receipt& receipt) {
+  bool in_tests = false;
+  for (const std::string_view folder : split(parent_path(receipt.path), '/')) {
+    if (is_phrase(folder, "input.test_data") || (in_tests && is_phrase(folder, "input.fixtures")))
+      return receipt.settings.include.empty();
+    in_tests |= is_phrase(folder, "input.tests");
+  }
+  return false;
+}
+
+bool is_bare_header(const Document& document) {
+  return (document.format() == "csv" || document.format() == "tsv") && document.root() &&
+         document.root().size() == 0;
+}
+
 bool is_receipt(const Receipt& receipt) {
   const std::string_view format = receipt.document.format();
   const Value root = receipt.root();
-  if (is_other_file(receipt.path)) return false;
-  if (!root) return may_have_been_receipt(receipt);
+  if (is_other_file(receipt.path) || is_test_fixture(receipt)) return false;
+  if (!root || is_bare_header(receipt.document)) return may_have_been_receipt(receipt);
   if (format == "catch2-tests" || format == "mlperf-responses" || format == "mlperf-old-detail") return false;
   const bool generic = format.starts_with("json") || format == "csv" || format == "tsv";
   return !generic || (!is_other_document(receipt) && has_evidence(receipt));

@@ -24,10 +24,8 @@ const BuiltinRule k_non_finite({
     .id = "input/non-finite",
     .severity = Severity::warning,
     .summary = "A number is NaN or infinite",
-    .explanation = "A value such as `\"mean\": -nan` often comes from a division by zero or a run with no "
-                   "samples. The rest of the file is "
-                   "read as usual. For a spread or the end of an interval, which few samples leave "
-                   "undefined, this is only a note.",
+    .explanation =
+        R"(A value such as `"mean": -nan` often comes from a division by zero or a run with no samples. The rest of the file is read as usual. It is only a note for a spread or the end of an interval, which few samples leave undefined, and for a table's cell that holds no time, rate or statistic.)",
     .remedy = "Find out why the value is undefined, and record a failed case as failed.",
 });
 
@@ -97,7 +95,10 @@ class ValueCheck {
     const bool measured = name.statistic != Statistic::none || name.unit.dimension != Dimension::none ||
                           (name.subject.empty() && number.parent().is_array()) || receipt_.is_time(number);
     if (number.node().quoted && !measured) return;
-    (finite ? quoted_ : name.has(k_spread_words) ? undefined_spreads_ : undefined_).add(number);
+    // A table's writer prints NaN where a row has no such value.
+    const bool is_blank =
+        !measured && std::isnan(number.number()) && !receipt_.document.format().starts_with("json");
+    (finite ? quoted_ : name.has(k_spread_words) || is_blank ? undefined_spreads_ : undefined_).add(number);
   }
 
   void report_non_finite(Occurrences& found, Severity severity) {

@@ -90,6 +90,7 @@ std::vector<Value> hold_against_findings(Receipt& receipt, const std::vector<Sta
 
 void check(Receipt& receipt) {
   const std::vector<Statement> statements = read_statements(receipt);
+  soften_withdrawn(receipt);
   const auto& findings = receipt.ledger.findings();
   if (std::none_of(findings.begin(), findings.end(),
                    [](const Ledger::Entry& entry) { return entry.severity() == Severity::warning; }))

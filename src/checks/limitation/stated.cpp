@@ -9,6 +9,8 @@
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
+#include "claims/run.h"
+#include "source/source_cache.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -32,14 +34,15 @@ const BuiltinRule k_missing({
     .id = "limitation/missing",
     .severity = Severity::note,
     .summary = "No limitations are stated",
-    .explanation = "The receipt has no `limitations`, `caveats` or like field, and no LIMITATIONS.md lies "
-                   "beside it, as with "
-                   "`{\"samples_ms\": [4, 5, 6], \"median_ms\": 5}`. With `require_limitations = true` this "
-                   "is an error.",
+    .explanation =
+        R"(The receipt has no `limitations`, `caveats` or like field, and neither the description nor the README of its run states any, as with `{"samples_ms": [4, 5, 6], "median_ms": 5}`. With `require_limitations = true` this is an error.)",
     .remedy = "Add a `limitations` list that says what the run does not show.",
 });
 
 constexpr std::size_t k_most_sentences = 400;
+constexpr std::size_t k_most_shared = 40;
+constexpr std::size_t k_longest_prose = 300;
+constexpr std::size_t k_longest_shared = 1000;
 constexpr std::uint64_t k_largest_file = 1U << 18U;
 
 bool is_placeholder(std::string_view text) {
@@ -69,11 +72,15 @@ bool restricts(const Sentence& sentence) {
                      [&](const std::string& name) { return mentions_any("weakness." + name + ".phrases"); });
 }
 
-/// The paragraphs and list items of a Markdown file, without its headings.
+/// The paragraphs and list items of a Markdown file, without its headings, tables and code.
 std::vector<std::string> paragraphs_of(std::string_view markdown) {
   std::vector<std::string> paragraphs(1);
+  bool in_code = false;
   for (std::string_view line : split(markdown, '\n')) {
     line = trim(line);
+    const bool is_fence = line.starts_with("```");
+    in_code ^= is_fence;
+    if (in_code || is_fence || line.starts_with('|')) line = {};
     const bool is_item = line.starts_with("- ") || line.starts_with("* ");
     if ((line.empty() || is_item || line.starts_with('#')) && !paragraphs.back().empty())
       paragraphs.emplace_back();
@@ -83,6 +90,43 @@ std::vector<std::string> paragraphs_of(std::string_view markdown) {
   }
   std::erase_if(paragraphs, [](const std::string& paragraph) { return paragraph.empty(); });
   return paragraphs;
+}
+
+/// What a file of the run states for all its receipts.
+struct SharedLimitations {
+  std::vector<std::string> texts;
+
+  void add(std::string_view text) {
+    if (!is_placeholder(text) && texts.size() < k_most_shared) texts.push_back(clip(text, k_longest_shared));
+  }
+};
+
+SharedLimitations read_page(const Source& source, const std::string& path) {
+  SharedLimitations shared;
+  const std::string text = source.read(path, k_largest_file).value_or("");
+  for (const std::string& paragraph : paragraphs_of(text)) {
+    if (is_phrase(file_name(path), "limitation.page")) {
+      shared.add(paragraph);
+      continue;
+    }
+    for (const std::string_view sentence : split_sentences(paragraph)) {
+      // A harness's output that was pasted into the page is no sentence.
+      const bool is_prose = sentence.ends_with('.') && sentence.size() <= k_longest_prose;
+      if (is_prose && restricts(Sentence(sentence))) shared.add(sentence);
+    }
+  }
+  return shared;
+}
+
+SharedLimitations read_description(const Receipt& receipt, const std::string& path) {
+  SharedLimitations shared;
+  const auto description = run_description(receipt, path);
+  for (const Value field : Fields(description ? (*description)->root() : Value())) {
+    if (!receipt.name(field).ends_with(k_stated_keys)) continue;
+    shared.add(field.text());
+    for (const Value item : field) shared.add(item.text());
+  }
+  return shared;
 }
 
 /// A checksum list or an attestation claims nothing that could need a limitation.
@@ -111,7 +155,7 @@ class StatementReader {
       take_remark(field, enclosing_item(field));
       for (const Value item : field) take_remark(item, enclosing_item(field));
     }
-    read_file_beside();
+    read_run();
     report_absence();
     placeholders_.report(receipt_.ledger);
     return std::move(statements_);
@@ -163,21 +207,28 @@ class StatementReader {
     });
   }
 
-  void read_file_beside() {
-    for (const std::string& name : phrases("limitation.files")) {
-      const auto text = receipt_.source.read(join_path(parent_path(receipt_.path), name), k_largest_file);
-      if (!text) continue;
-      const std::size_t before = statements_.size();
-      for (const std::string& paragraph : paragraphs_of(*text)) {
-        if (is_placeholder(paragraph) || statements_.size() >= k_most_sentences) continue;
-        add_sentences(paragraph, {}, {});
-        receipt_.facts.limitations_beside.push_back(clip(paragraph, 1000));
-      }
-      if (statements_.size() == before && before < k_most_sentences) {
-        placeholders_.add(receipt_.root(), 0, [&] {
-          return Detail{.message = name + " beside the receipt is empty or a placeholder"};
-        });
-      }
+  void read_run() {
+    const Run run = run_of(receipt_.source, receipt_.path);
+    Memo<SharedLimitations>& memo = receipt_.source.cache().memo<SharedLimitations>();
+    for (const std::string& path : run.descriptions) {
+      if (path != receipt_.path)
+        take_shared(memo.get(path, [&] { return read_description(receipt_, path); }));
+    }
+    for (const std::string& path : run.pages) {
+      const SharedLimitations& page = memo.get(path, [&] { return read_page(receipt_.source, path); });
+      take_shared(page);
+      if (!page.texts.empty() || !is_phrase(file_name(path), "limitation.page")) continue;
+      placeholders_.add(receipt_.root(), 0, [&] {
+        return Detail{.message =
+                          fmt::format("{} beside the receipt is empty or a placeholder", file_name(path))};
+      });
+    }
+  }
+
+  void take_shared(const SharedLimitations& shared) {
+    for (const std::string& text : shared.texts) {
+      add_sentences(text, {}, {});
+      if (!shown_.contains(text)) receipt_.facts.limitations_beside.push_back(text);
     }
   }
 

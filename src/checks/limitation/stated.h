@@ -17,4 +17,7 @@ struct Statement {
 /// Enters the limitations in the receipt's facts, and reports empty and absent ones.
 std::vector<Statement> read_statements(Receipt& receipt);
 
+/// Turns the warnings about a run that says it is not to be used into notes.
+void soften_withdrawn(Receipt& receipt);
+
 }  // namespace benchaudit::limitation

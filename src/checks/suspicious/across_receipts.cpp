@@ -12,6 +12,7 @@
 #include "checks/suspicious/suspicious.h"
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
+#include "claims/run.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -52,28 +53,15 @@ std::string_view conflict_between(std::uint64_t a, std::uint64_t b) {
   return {};
 }
 
-/// The first string outside any list whose key, or whose block's key, is in `keys`.
-std::string_view run_fact(const Receipt& receipt, const WordList& keys,
-                          FunctionRef<bool(std::string_view)> fits) {
-  const auto is_fact = [&](Value field) { return field.is_string() && fits(field.text()); };
-  for (const Value field :
-       receipt.members([&](const Name& key) { return key.has(keys) && !key.has(words::k_baseline); })) {
-    if (enclosing_item(field)) continue;
-    if (const Value fact = is_fact(field) ? field : Fields(field).find(is_fact)) return fact.text();
-  }
-  return {};
-}
-
 std::uint64_t run_identity(const Receipt& receipt) {
-  const std::string_view commit = run_fact(receipt, words::k_commit, [](std::string_view text) {
-    return text.size() >= 7 && is_hex(text.substr(0, 7));
-  });
-  const std::string_view date = run_fact(
-      receipt, words::k_date, [](std::string_view text) { return text.size() >= 10 && is_digit(text[0]); });
-  const std::string_view machine =
-      run_fact(receipt, words::k_machine, [](std::string_view text) { return !text.empty(); });
-  return facet(1, case_name(receipt, receipt.root()).text()) | facet(2, commit.substr(0, 7)) |
-         facet(3, date.substr(0, 10)) | facet(4, machine);
+  const RunContext context = context_of(receipt);
+  Value name = case_name(receipt, receipt.root());
+  if (!name)
+    name = Fields(receipt.root()).find([&](Value field) {
+      return field.is_string() && receipt.name(field).is(words::k_workload);
+    });
+  return facet(1, name.text()) | facet(2, context.commit.substr(0, 7)) | facet(3, context.date) |
+         facet(4, context.machine);
 }
 
 std::string_view case_of(const Receipt& receipt, const Measured& measured) {

@@ -20,9 +20,17 @@ void check_survivors(Receipt& receipt);
 void check_copies(Receipt& receipt, const Measurements& measurements);
 void check_possible_summaries(Receipt& receipt, const Measurements& measurements);
 void check_possible_rates(Receipt& receipt);
+void check_repeated_rows(Receipt& receipt);
+void check_misleading_statistics(Receipt& receipt, const Measurements& measurements);
+
+/// Whether the field is the time of all of its row's work.
+bool is_whole_time(const Receipt& receipt, Value field);
+/// Returns whether it found any.
+bool check_flat_times(Receipt& receipt);
+void check_ceilings(Receipt& receipt, bool times_are_flat);
 
 /// A debug build, CPU scaling and load.
-void check_conditions(Receipt& receipt);
+void check_conditions(Receipt& receipt, const Measurements& measurements);
 /// What the receipt records of its machine, tools and paths.
 void check_environment(Receipt& receipt, const Measurements& measurements);
 

@@ -34,8 +34,8 @@ const BuiltinRule k_cpu_scaling({
     .id = "suspicious/cpu-scaling",
     .severity = Severity::warning,
     .summary = "The CPU was free to change its speed",
-    .explanation = "With `\"cpu_scaling_enabled\": true`, a power-saving governor, turbo or throttling, "
-                   "times depend on heat and on what ran before.",
+    .explanation =
+        R"(With `"cpu_scaling_enabled": true`, a power-saving governor, turbo or throttling, times depend on heat and on what ran before. It is a note if the receipt repeats its timings and they held steady.)",
     .remedy = "Set the performance governor and turn turbo off while measuring.",
 });
 
@@ -103,7 +103,19 @@ void check_build(Receipt& receipt) {
   debug.report(receipt.ledger);
 }
 
-void check_scaling(Receipt& receipt) {
+/// Whether the receipt repeats its timings, and all of them held steady.
+bool held_steady(const Measurements& measurements) {
+  constexpr double k_steady_deviation = 0.1;
+  bool any = false;
+  for (const Measured& measured : measurements.all()) {
+    if (!measured.is_repeated) continue;
+    if (measured.count < 3 || !(measured.deviation < k_steady_deviation * measured.mean)) return false;
+    any = true;
+  }
+  return any;
+}
+
+void check_scaling(Receipt& receipt, const Measurements& measurements) {
   Offenders scaling(k_cpu_scaling);
   for (const Value field : receipt.members([](const Name& key) { return key.has(words::k_scaling); })) {
     const std::vector<std::string>& parts = receipt.name(field).words;
@@ -116,7 +128,8 @@ void check_scaling(Receipt& receipt) {
     if (!is_on && !(field.is_string() && has_phrase(field.text(), "environment.scaling_governor"))) continue;
     scaling.add(field, 0, [&] {
       return Detail{.message = fmt::format("the CPU's speed was not fixed: {} is {}", clip(field.key(), 60),
-                                           clip(show(field), 100))};
+                                           clip(show(field), 100)),
+                    .severity = held_steady(measurements) ? Severity::note : Severity::warning};
     });
   }
   scaling.report(receipt.ledger);
@@ -158,9 +171,9 @@ void check_load(Receipt& receipt) {
 
 }  // namespace
 
-void check_conditions(Receipt& receipt) {
+void check_conditions(Receipt& receipt, const Measurements& measurements) {
   check_build(receipt);
-  check_scaling(receipt);
+  check_scaling(receipt, measurements);
   check_load(receipt);
 }
 

@@ -55,11 +55,12 @@ bool name_two_measures(const Receipt& receipt, Value a, Value b) {
 }
 
 /// Whether two rows of a list differ in a string or a whole number, as two cases do.
-bool describe_different_cases(Value a, Value b) {
+bool describe_different_cases(const Receipt& receipt, Value a, Value b) {
   std::size_t index = 0;
   return static_cast<bool>(Fields(a).find([&](Value field) {
     const Value other = b.at(index++);
-    return (field.is_string() || field.is_integer() || field.is_boolean()) && !same_content(field, other);
+    return (field.is_string() || field.is_integer() || field.is_boolean()) && !same_content(field, other) &&
+           !is_repetition_key(receipt.name(field));
   }));
 }
 
@@ -72,8 +73,13 @@ bool are_of_different_cases(const Receipt& receipt, Value a, Value b) {
   }
   if (!a || !b || a == b || name_two_measures(receipt, a, b)) return false;
   if (depth > 0 && may_be_shared(receipt, leaf, depth - 1)) return false;
-  if (receipt.name(a).is(words::k_shared) || receipt.name(b).is(words::k_shared)) return false;
-  return a.key_id() != k_no_key || describe_different_cases(a, b);
+  if (receipt.name(a).is(words::k_shared) || receipt.name(b).is(words::k_shared) ||
+      is_one_span(receipt, a, b))
+    return false;
+  // Each group of a comparison may repeat the row of its baseline.
+  const Value row = enclosing_item(leaf);
+  if (row != a && receipt.name(case_name(receipt, row).text()).has(words::k_baseline)) return false;
+  return a.key_id() != k_no_key || describe_different_cases(receipt, a, b);
 }
 
 bool are_of_different_cases(const Receipt& receipt, const Measured& a, const Measured& b) {
@@ -219,11 +225,15 @@ class CopyFinder {
     // A column that repeats throughout was joined from another table.
     if (groups > 2 && 4 * repeats.size() > times.size()) return;
     const double pairs = static_cast<double>(times.size() * (times.size() - 1)) / 2;
+    const bool numbers_its_rounds = std::ranges::any_of(table.columns, [&](const Column& other) {
+      return is_repetition_key(receipt_.name(other.path.back()));
+    });
     for (const auto& repeat : repeats) {
       const Value original = repeat.first;
       const Value copy = repeat.second;
       if (is_statistic_row(original) || is_statistic_row(copy) ||
-          !is_unrepeatable(copy.number(), unit, pairs) || !are_of_different_cases(receipt_, original, copy) ||
+          !is_unrepeatable(copy.number(), unit, pairs, numbers_its_rounds) ||
+          !are_of_different_cases(receipt_, original, copy) ||
           !rows_reported_.insert(copy.parent().id()).second)
         continue;
       copied_.add(copy, 1, [&] {

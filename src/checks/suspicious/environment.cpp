@@ -11,6 +11,7 @@
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
+#include "claims/run.h"
 #include "util/text.h"
 
 namespace benchaudit::suspicious {
@@ -46,7 +47,7 @@ const BuiltinRule k_unrecorded({
 
 const BuiltinRule k_home_folder({
     .id = "suspicious/home-folder",
-    .severity = Severity::warning,
+    .severity = Severity::note,
     .summary = "A path gives away a home folder or user name",
     .explanation = "A path such as `/home/<name>/bench/input.bin` publishes a user's name and resolves on no "
                    "other machine. The "
@@ -175,8 +176,10 @@ void check_recorded(Receipt& receipt) {
       return field.is_object() ? field.size() > 0 : field.is_string() && !field.text().empty();
     });
   };
-  const bool has_machine = records(words::k_machine);
-  const bool has_commit = !receipt.facts.own_commits.empty() || records(words::k_commit);
+  const RunContext run = context_of(receipt);
+  const bool has_machine = !run.machine.empty() || records(words::k_machine);
+  const bool has_commit =
+      !run.commit.empty() || !receipt.facts.own_commits.empty() || records(words::k_commit);
   if (has_machine && has_commit) return;
   receipt.ledger.report(
       k_unrecorded, receipt.root(),

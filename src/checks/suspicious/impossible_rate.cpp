@@ -60,6 +60,12 @@ std::vector<double> denominators_near(Value rate, double cases) {
 }
 
 void examine_rate(const Receipt& receipt, Value rate, Offenders& impossible) {
+  if (rate.number() > 100 && std::isfinite(rate.number()) && !receipt.name(rate).has(words::k_error)) {
+    return impossible.add(rate, rate.number(), [&] {
+      return Detail{
+          .message = fmt::format("{} is {}, which is more than all", case_label(receipt, rate), rate.text())};
+    });
+  }
   const auto is_count = [&](Value field) { return counts_cases(receipt, field); };
   Value count = Fields(rate.parent()).find(is_count);
   if (!count) count = Fields(rate.parent().parent()).find(is_count);
@@ -103,7 +109,9 @@ void check_possible_rates(Receipt& receipt) {
   const auto is_rate = [](const Name& key) {
     return key.has(words::k_pass_rate) && key.statistic == Statistic::none && !key.has(words::k_trimming) &&
            !key.has(words::k_ratio) &&
-           key.words.size() <= (key.unit.dimension == Dimension::percent ? 3 : 2) &&
+           (key.unit.dimension == Dimension::percent
+                ? key.words.size() <= 3
+                : key.words.size() <= 2 && key.ends_with(words::k_pass_rate)) &&
            (key.starts_with(words::k_pass_rate) || key.starts_with(failure::words::k_case));
   };
   for (const Value rate : receipt.members(is_rate)) {

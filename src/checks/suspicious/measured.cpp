@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checks/suspicious/words.h"
 #include "claims/cases.h"
 #include "claims/statistics.h"
 #include "util/text.h"
@@ -56,51 +55,6 @@ void take_statistics(const Receipt& receipt, Measured& measured, const Summary& 
   measured.minimum = figure(summary.minimum);
   measured.maximum = figure(summary.maximum);
   measured.deviation = figure(summary.deviation);
-}
-
-/// Whether the samples are a column over different cases.
-bool spans_cases(const Receipt& receipt, const Series& series) {
-  if (series.values.size() < 2 || series.values[0].parent().is_array()) return false;
-  if (series.container.is_object()) return true;
-  const auto differs = [&](FunctionRef<Value(Value)> tag_of) {
-    const Value first = tag_of(enclosing_item(series.values[0]));
-    const Value second = tag_of(enclosing_item(series.values[1]));
-    return first && second && first.text() != second.text();
-  };
-  const auto is_workload = [&](Value field) {
-    return field.is_string() && receipt.name(field).starts_with(words::k_workload);
-  };
-  return differs([&](Value row) { return case_name(receipt, row); }) ||
-         differs([&](Value row) { return Fields(row).find(is_workload); });
-}
-
-void classify(const Receipt& receipt, Measured& measured) {
-  const bool has_values = measured.series != nullptr && !measured.series->values.empty();
-  const Value sample = has_values ? measured.series->values[0] : measured.at;
-  const auto under = [&](int levels, const WordList& list) {
-    return under_key(receipt, sample, levels, [&](const Name& key) { return key.has(list); });
-  };
-  const Value named = sample.key_id() == k_no_key ? sample.parent() : sample;
-  const bool is_bare = measured.unit.dimension == Dimension::none && !measured.is_time &&
-                       receipt.name(named).subject.empty() && !under(2, words::k_not_timing);
-  const bool counts_things = is_bare && sample.is_integer() && measured.minimum == measured.maximum;
-  const bool incidental =
-      receipt.name(named).has(words::k_incidental) ||
-      (receipt.name(named).subject.empty() && receipt.name(named.parent()).has(words::k_incidental));
-  measured.is_time = (measured.is_time || (is_bare && !counts_things)) && !incidental;
-  if (!measured.is_time && measured.unit.dimension != Dimension::rate) return;
-  const Value owner = measured.summary != nullptr ? measured.summary->owner : measured.at.parent();
-  const auto serves_requests = [&](Value record) {
-    return Fields(record).find([&](Value field) {
-      return receipt.name(field).has(words::k_distribution) && field.is_integer() &&
-             receipt.name(field).words.back().ends_with('s');
-    });
-  };
-  // One record of a group is no repetition of anything.
-  const bool is_lone_record = has_values && measured.count == 1 && !measured.series->filters.empty();
-  measured.is_repeated = !(measured.minimum < 0) && !is_lone_record && !under(2, words::k_distribution) &&
-                         !(has_values && spans_cases(receipt, *measured.series)) &&
-                         (has_values || !(serves_requests(owner) || serves_requests(owner.parent())));
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ struct Measured {
   bool is_time = false;  ///< A time that a clock measured, or samples that say nothing else of themselves.
   bool is_repeated = false;  ///< A time or rate of one piece of work done again and again.
 
+  bool is_distribution = false;  ///< The times or rates of many requests, whose spread is the result.
+
   double centre() const { return median == median ? median : mean; }
   /// The stated statistics, for `Detail::related`.
   std::vector<Value> statistics() const;
@@ -46,6 +48,11 @@ class Measurements {
   std::vector<Measured> all_;
   NodeIndex by_statistic_;
 };
+
+/// Sets `is_time`, `is_repeated` and `is_distribution` from the keys and rows around the quantity.
+void classify(const Receipt& receipt, Measured& measured);
+/// "round", "run_id", "pair_index".
+bool is_repetition_key(const Name& key);
 
 /// For messages: the case and the field, without a bare key such as "samples".
 std::string label_of(const Receipt& receipt, const Measured& measured);

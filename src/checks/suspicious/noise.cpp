@@ -15,6 +15,8 @@ namespace {
 
 const Threshold k_noise_deviation(
     "noise_deviation", 0.10, "The standard deviation, as a share of the mean, from which timings are noisy");
+const Threshold k_large_noise(
+    "large_noise", 0.25, "The deviation or drift, as a share of the mean, from which noise is a warning");
 const Threshold k_noise_extreme(
     "noise_extreme", 0.50, "How far from the mean, as a share of it, the fastest or slowest sample may lie");
 const Threshold k_interval_width(
@@ -31,11 +33,8 @@ const BuiltinRule k_noise({
     .id = "suspicious/noise",
     .severity = Severity::warning,
     .summary = "Repeated timings spread widely",
-    .explanation = "The standard deviation is at least `noise_deviation` of the mean, or an extreme lies "
-                   "`noise_extreme` from "
-                   "it, as in `\"samples_ms\": [8, 15, 11, 19, 9]`. Counters, sizes and the latencies of "
-                   "unlike requests are "
-                   "not judged.",
+    .explanation =
+        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; below that it is a note. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
     .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
 });
 
@@ -43,9 +42,8 @@ const BuiltinRule k_outlier({
     .id = "suspicious/outlier",
     .severity = Severity::warning,
     .summary = "A few samples lie far from the steady rest",
-    .explanation = "Most samples agree but a few do not, as in `[10.1, 9.9, 31.0, 10.0, 10.2]`. They pull "
-                   "the mean and the "
-                   "deviation, though not the median.",
+    .explanation =
+        R"(Most samples agree but a few do not, as in `[10.1, 9.9, 31.0, 10.0, 10.2]`. It is a warning if they pull a stated mean by `noise_deviation`, and a note if only a median is stated.)",
     .remedy = "Find what interrupted the run, and report the median.",
 });
 
@@ -53,9 +51,8 @@ const BuiltinRule k_warm_up({
     .id = "suspicious/warm-up",
     .severity = Severity::warning,
     .summary = "A warm-up was left in the samples",
-    .explanation = "The first samples are slower than all the others by at least `warm_up_excess`, as in "
-                   "`[25.0, 10.1, 9.9, "
-                   "10.0, 10.2]`: caches, a JIT or lazy set-up were measured with the work.",
+    .explanation =
+        R"(The first samples are slower than all the others by at least `warm_up_excess`, as in `[25.0, 10.1, 9.9, 10.0, 10.2]`: caches, a JIT or lazy set-up were measured with the work. It is a warning if they pull a stated mean by `noise_deviation`, and a note if only a median is stated.)",
     .remedy = "Discard warm-up runs before measuring, or report cold and warm times apart.",
 });
 
@@ -63,10 +60,8 @@ const BuiltinRule k_drift({
     .id = "suspicious/drift",
     .severity = Severity::warning,
     .summary = "The samples drift over the run",
-    .explanation = "The samples rise or fall steadily (a Mann-Kendall test) and their last third differs "
-                   "from their first by "
-                   "`drift_shift`, as in `[10.0, 10.4, 10.9, 11.5, 11.9, 12.6]`. The result then depends on "
-                   "how long one measures.",
+    .explanation =
+        R"(The samples rise or fall steadily (a Mann-Kendall test) and their last third differs from their first by `drift_shift`, as in `[10.0, 10.9, 11.5, 12.6, 13.4, 14.1]`. The result then depends on how long one measures. It is a warning from `large_noise` on. The latencies of unlike requests must change fivefold.)",
     .remedy = "Look for heat, a leak or a growing input, and interleave the cases.",
 });
 
@@ -81,6 +76,28 @@ const BuiltinRule k_wide_interval({
 });
 
 constexpr std::size_t k_most_trend_points = 120;
+constexpr double k_large_spread = 2;
+/// Requests differ, but not fivefold between the start and the end of a run on a steady machine.
+constexpr double k_shift_of_distribution = 4;
+
+/// The cases of one rule. The mild ones are reported, as a note, only if there is no grave one.
+class Graded {
+ public:
+  explicit Graded(const Rule& rule) : grave_(rule), mild_(rule) {}
+
+  void add(bool is_grave, Value at, double badness, FunctionRef<Detail()> describe) {
+    (is_grave ? grave_ : mild_).add(at, badness, [&] {
+      Detail detail = describe();
+      if (!is_grave) detail.severity = Severity::note;
+      return detail;
+    });
+  }
+  void report(Ledger& ledger) { (grave_.empty() ? mild_ : grave_).report(ledger); }
+
+ private:
+  Offenders grave_;
+  Offenders mild_;
+};
 
 /// The z score of the Mann-Kendall test for a trend, on evenly spaced samples.
 double trend_score(std::span<const double> samples) {
@@ -111,6 +128,7 @@ class NoiseJudge {
   NoiseJudge(Receipt& receipt, bool sorted) : receipt_(receipt), sorted_(sorted) {}
 
   void judge(const Measured& measured) {
+    if (measured.is_distribution && !std::ranges::is_sorted(measured.samples)) drifts(measured);
     if (!measured.is_repeated || !(measured.centre() > 0) || is_at_clock_resolution(receipt_, measured))
       return;
     if (!sorted_ && (has_warm_up(measured) || drifts(measured))) return;
@@ -122,8 +140,8 @@ class NoiseJudge {
   }
 
   void report() {
-    for (Offenders* offenders : {&noise_, &outliers_, &warm_ups_, &drifts_, &intervals_})
-      offenders->report(receipt_.ledger);
+    for (Graded* cases : {&noise_, &outliers_, &warm_ups_, &drifts_}) cases->report(receipt_.ledger);
+    intervals_.report(receipt_.ledger);
   }
 
  private:
@@ -141,6 +159,12 @@ class NoiseJudge {
     const bool has_extremes = !std::isnan(measured.minimum + measured.maximum);
     return measured.deviation / average(measured) >= limit(k_noise_deviation) ||
            (has_extremes && farthest(measured) >= limit(k_noise_extreme));
+  }
+
+  /// Whether the receipt states a mean, and the samples outside `rest` have moved it.
+  bool pulls_mean(const Measured& measured, std::span<const double> rest) const {
+    return measured.summary != nullptr && measured.summary->mean &&
+           std::abs(measured.mean / mean(rest) - 1) >= limit(k_noise_deviation);
   }
 
   Detail detail(const Measured& measured, const std::string& text) const {
@@ -168,7 +192,7 @@ class NoiseJudge {
     // One slow sample among thousands moves no statistic.
     if (std::abs(measured.mean / mean(rest) - 1) < 0.01 && !is_noisy(measured)) return false;
     const double factor = cost(samples[0]) / cost(median(rest));
-    warm_ups_.add(measured.at, factor, [&] {
+    warm_ups_.add(pulls_mean(measured, rest), measured.at, factor, [&] {
       return detail(measured, fmt::format("starts {} slower than it goes on: {}, then a median of {}",
                                           show_factor(factor), show_quantity(samples[0], measured.unit),
                                           show_quantity(median(rest), measured.unit)));
@@ -184,8 +208,9 @@ class NoiseJudge {
     const double start = median(samples.first(third));
     const double end = median(samples.last(third));
     const double shift = std::abs(end - start) / std::min(start, end);
-    if (!(shift >= limit(k_drift_shift)) || std::abs(trend_score(samples)) < 2.4) return false;
-    drifts_.add(measured.at, shift, [&] {
+    const double least = measured.is_repeated ? limit(k_drift_shift) : k_shift_of_distribution;
+    if (!(shift >= least) || std::abs(trend_score(samples)) < 2.4) return false;
+    drifts_.add(shift >= limit(k_large_noise), measured.at, shift, [&] {
       return detail(
           measured,
           fmt::format("drifts from {} to {} over {} samples{}", show_quantity(start, measured.unit),
@@ -208,19 +233,23 @@ class NoiseJudge {
     const double extreme = measured.maximum - measured.median > measured.median - measured.minimum
                                ? measured.maximum
                                : measured.minimum;
-    outliers_.add(measured.at, std::abs(std::log(extreme / measured.median)), [&] {
-      return detail(measured,
-                    fmt::format("has {} of {} samples far from the median of {}; the farthest is {}", far,
-                                measured.samples.size(), show_quantity(measured.median, measured.unit),
-                                show_quantity(extreme, measured.unit)));
-    });
+    outliers_.add(
+        pulls_mean(measured, rest), measured.at, std::abs(std::log(extreme / measured.median)), [&] {
+          return detail(measured,
+                        fmt::format("has {} of {} samples far from the median of {}; the farthest is {}", far,
+                                    measured.samples.size(), show_quantity(measured.median, measured.unit),
+                                    show_quantity(extreme, measured.unit)));
+        });
     return true;
   }
 
   void add_noise(const Measured& measured) {
     const double spread = measured.minimum > 0 ? measured.maximum / measured.minimum : k_unknown;
     const double share = measured.deviation / average(measured);
-    noise_.add(measured.at, std::isnan(spread) ? 1 + 2 * std::fmax(share, 0) : spread, [&] {
+    // Two samples are reported as too few.
+    const bool is_large = !(measured.count < 3) &&
+                          (std::isnan(share) ? !(spread < k_large_spread) : share >= limit(k_large_noise));
+    noise_.add(is_large, measured.at, std::isnan(spread) ? 1 + 2 * std::fmax(share, 0) : spread, [&] {
       std::string text = "is noisy";
       if (!std::isnan(measured.minimum + measured.maximum)) {
         text = fmt::format("spreads {}from {} to {}", std::isnan(spread) ? "" : show_factor(spread) + ", ",
@@ -251,10 +280,10 @@ class NoiseJudge {
 
   Receipt& receipt_;
   bool sorted_;
-  Offenders noise_{k_noise};
-  Offenders outliers_{k_outlier};
-  Offenders warm_ups_{k_warm_up};
-  Offenders drifts_{k_drift};
+  Graded noise_{k_noise};
+  Graded outliers_{k_outlier};
+  Graded warm_ups_{k_warm_up};
+  Graded drifts_{k_drift};
   Offenders intervals_{k_wide_interval};
 };
 

@@ -7,6 +7,7 @@
 
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
+#include "claims/phrases.h"
 
 namespace benchaudit::suspicious {
 
@@ -55,18 +56,23 @@ double chance_of_repeat(const Measured& measured) {
   return std::pow(std::min(1.0, step / (measured.maximum - measured.minimum)), distinct);
 }
 
-bool is_unrepeatable(double time, Unit unit, double pairs_compared) {
+bool is_unrepeatable(double time, Unit unit, double pairs_compared, bool is_one_reading) {
   constexpr double k_usual_noise = 0.05;
   constexpr double k_tick_seconds = 1e-7;
   if (!(time > 0) || informative_digits(time) < 7) return false;
   double step = std::pow(10.0, 1 - informative_digits(time));
   // However many digits it has, a single reading is a whole number of ticks, and a median may be half of one.
   const double half_nanoseconds = 2e9 * time * unit.scale;
-  const bool is_reading =
-      time * unit.scale < 1e-4 || std::abs(half_nanoseconds - std::round(half_nanoseconds)) < 0.05;
+  const bool is_reading = is_one_reading || time * unit.scale < 1e-4 ||
+                          std::abs(half_nanoseconds - std::round(half_nanoseconds)) < 0.05;
   if (unit.dimension == Dimension::time && is_reading)
     step = std::max(step, k_tick_seconds / (time * unit.scale));
   return pairs_compared * step / k_usual_noise < 2e-3;
+}
+
+bool is_one_span(const Receipt& receipt, Value a, Value b) {
+  return has_word(receipt.name(a).words, "word.span") || has_word(receipt.name(b).words, "word.span") ||
+         has_word(receipt.name(a.parent()).words, "word.profile");
 }
 
 bool may_be_shared(const Receipt& receipt, Value value, int levels) {

@@ -13,9 +13,12 @@ int informative_digits(double value);
 /// The chance that another run of like noise gives these samples again, to the digits that they have.
 double chance_of_repeat(const Measured& measured);
 /// Whether one time is so precise that among that many pairs no two honest ones would agree on it.
-bool is_unrepeatable(double time, Unit unit, double pairs_compared);
+bool is_unrepeatable(double time, Unit unit, double pairs_compared, bool is_one_reading = false);
 /// Whether the value's keys say that several cases or runs may share it, as they do a baseline.
 bool may_be_shared(const Receipt& receipt, Value value, int levels);
+
+/// Whether two blocks may be one stretch of time under two names, as a profiler's nested spans are.
+bool is_one_span(const Receipt& receipt, Value a, Value b);
 
 /// Below this chance, equal samples are a copy.
 inline constexpr double k_chance_of_copy = 1e-8;

@@ -9,6 +9,7 @@
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
+#include "util/path.h"
 #include "util/text.h"
 
 namespace benchaudit::suspicious {
@@ -156,13 +157,34 @@ void check_clock(Receipt& receipt, const Measurements& measurements) {
   coarse.report(receipt.ledger);
 }
 
+/// There is only one cold run; a list of each run's p95 compares runs; a profiler counts calls.
+bool is_meant_to_be_few(const Receipt& receipt, const Measured& measured) {
+  const Name& key = receipt.name(measured.at);
+  if (has_word(key.words, "word.cold")) return true;
+  if (measured.series != nullptr) return key.statistic == Statistic::percentile;
+  return under_key(receipt, measured.at, 3,
+                   [](const Name& above) { return has_word(above.words, "word.profile"); });
+}
+
+/// As `round-2.csv` is: its run's other files hold the other samples.
+bool is_one_round(const Receipt& receipt) {
+  const std::vector<std::string>& parts = receipt.name(file_name(receipt.path)).words;
+  return std::adjacent_find(parts.begin(), parts.end(), [](const std::string& word, const std::string& next) {
+           return is_phrase(word, "word.repetition") && !word.ends_with('s') && next.size() <= 2 &&
+                  is_decimal(next);
+         }) != parts.end();
+}
+
 void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
+  if (is_one_round(receipt)) return;
   Offenders few(k_few_samples);
   const double fewest = receipt.settings[k_fewest_samples];
   bool any_count = false;
   for (const Measured& measured : measurements.all()) {
     any_count |= measured.count > 0;
-    if (!measured.is_repeated || !(measured.count > 0 && measured.count < fewest)) continue;
+    if (!measured.is_repeated || !(measured.count > 0 && measured.count < fewest) ||
+        is_meant_to_be_few(receipt, measured))
+      continue;
     few.add(measured.at, -measured.count, [&] {
       return Detail{.message = fmt::format("{} rests on {}", label_of(receipt, measured),
                                            counted(static_cast<std::size_t>(measured.count), "sample")),
@@ -175,7 +197,8 @@ void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
       return key.unit.dimension == Dimension::time && !key.has(words::k_incidental);
     };
     const auto repeats = [](const Name& key) {
-      return key.is(words::k_repetitions) && key.words.back().ends_with('s');
+      // Without timings beside it, a number of samples is as likely the size of a grid or a data set.
+      return key.is(words::k_repetitions) && key.words.back().ends_with('s') && key.words.back() != "samples";
     };
     std::vector<Value> declared = receipt.members(repeats);
     std::erase_if(declared, [&](Value count) {

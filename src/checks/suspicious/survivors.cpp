@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "checks/failure/verdicts.h"
 #include "checks/failure/words.h"
 #include "checks/suspicious/checks.h"
 #include "claims/cases.h"
@@ -52,11 +53,14 @@ bool is_named_case(const Receipt& receipt, Value row) {
 }  // namespace
 
 void check_survivors(Receipt& receipt) {
-  if (receipt.facts.failed_rows.empty()) return;
+  // Rows that were judged wrong are among the failed rows, but a score counts them.
+  if (receipt.facts.failures.empty()) return;
   std::map<NodeId, Casualties> by_owner;
   for (const Value row : receipt.facts.failed_rows) {
     const Value owner = row.parent().parent();
-    if (owner.document() != &receipt.document) continue;
+    if (owner.document() != &receipt.document || failure::is_scored(receipt, row) ||
+        failure::result_of(receipt, row, false))
+      continue;
     Casualties& casualties = by_owner[owner.id()];
     casualties.rows.push_back(row);
     casualties.named |= is_named_case(receipt, row);

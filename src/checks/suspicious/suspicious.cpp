@@ -15,7 +15,10 @@ std::vector<SeriesSignature> check(Receipt& receipt) {
   check_copies(receipt, measurements);
   check_possible_summaries(receipt, measurements);
   check_possible_rates(receipt);
-  check_conditions(receipt);
+  check_repeated_rows(receipt);
+  check_misleading_statistics(receipt, measurements);
+  check_ceilings(receipt, check_flat_times(receipt));
+  check_conditions(receipt, measurements);
   check_environment(receipt, measurements);
   check_losses(receipt);
   check_tolerances(receipt);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "checks/failure/verdicts.h"
 #include "checks/failure/words.h"
 #include "checks/suspicious/checks.h"
 #include "checks/suspicious/words.h"
@@ -20,11 +21,8 @@ const BuiltinRule k_over_tolerance({
     .id = "suspicious/over-tolerance",
     .severity = Severity::warning,
     .summary = "An error is above the receipt's own tolerance",
-    .explanation = "In `{\"max_abs_error\": 0.02, \"atol\": 0.001}` the timed code gave a wrong answer by "
-                   "the receipt's own "
-                   "standard. An error or an output that is not a number fails every tolerance. With both an "
-                   "absolute and a "
-                   "relative tolerance, both must be exceeded.",
+    .explanation =
+        R"(In `{"max_abs_error": 0.02, "atol": 0.001}` the timed code gave a wrong answer by the receipt's own standard. An error or an output that is not a number fails every tolerance. With both an absolute and a relative tolerance, both must be exceeded. Where the receipt itself says `"passed": false`, failure/gate reports it instead.)",
     .remedy = "Fix the computation before publishing its time.",
 });
 
@@ -88,6 +86,9 @@ class ToleranceJudge {
     if (std::isnan(error.number()) && !limit) limit = set.absolute ? set.absolute : set.relative;
     if (!limit || receipt_.unit(limit).scale != receipt_.unit(error).scale || !exceeds(error, limit)) return;
     if (!std::isnan(error.number()) && may_meet_other_measure(error, measure, set, limit)) return;
+    if (failure::is_judged_failed(receipt_, error) ||
+        has_word(receipt_.name(error.parent()).words, "word.reference"))
+      return;
     over_.add(error, std::isnan(error.number()) ? HUGE_VAL : std::abs(error.number()) / limit.number(), [&] {
       return Detail{.message = fmt::format("{} is {}, beyond its own `{}` of {}", case_label(receipt_, error),
                                            error.text(), limit.key(), limit.text()),
@@ -180,6 +181,7 @@ class ToleranceJudge {
   }
 
   void add_wrong_output(Value got, Value expected, Value limit) {
+    if (failure::is_judged_failed(receipt_, got)) return;
     over_.add(got, HUGE_VAL, [&] {
       return Detail{.message = fmt::format("{} is {} against a reference of {}, beyond its own `{}` of {}",
                                            case_label(receipt_, got), got.text(), expected.text(),

@@ -1,0 +1,122 @@
+#include "checks/failure/verdicts.h"
+
+#include <cmath>
+
+#include "checks/failure/words.h"
+#include "claims/cases.h"
+#include "claims/phrases.h"
+
+namespace benchaudit::failure {
+namespace {
+
+constexpr std::size_t k_most_rows_asked = 16;
+
+bool has_error_text(const Receipt& receipt, Value record) {
+  return static_cast<bool>(Fields(record).find([&](Value field) {
+    return field.is_string() && !field.text().empty() && receipt.name(field).starts_with(words::k_errored) &&
+           !is_phrase(field.text(), "failure.no_error");
+  }));
+}
+
+/// "failed" is a verdict where the other rows say "passed", and a crash where they say "ok".
+bool is_judging_status(const Receipt& receipt, Value status) {
+  const Name& text = receipt.name(status.text().substr(0, 40));
+  // A harness that withholds the time of a wrong output has lost that case.
+  if (text.starts_with(words::k_wrong_answer))
+    return result_of(receipt, status.parent()) || is_scored(receipt, status.parent());
+  if (is_phrase(status.text(), "word.verdict") || has_word(text.words, "word.judged")) return true;
+  const Value rows = status.parent().parent();
+  for (std::size_t i = 0; text.is(words::k_failed) && i < std::min(rows.size(), k_most_rows_asked); ++i) {
+    if (is_phrase(rows.at(i).member(status.key_id()).text(), "word.judgement")) return true;
+  }
+  return false;
+}
+
+bool is_result(const Receipt& receipt, Value field, bool with_single_times) {
+  const Name& key = receipt.name(field);
+  if (!(field.number() > 0) || !std::isfinite(field.number()) || key.has(words::k_overhead)) return false;
+  if (key.statistic == Statistic::mean || key.statistic == Statistic::median) return true;
+  return key.unit.dimension == Dimension::rate || key.has(words::k_score) ||
+         (with_single_times && key.statistic == Statistic::none && receipt.is_time(field));
+}
+
+}  // namespace
+
+bool is_verdict(const Receipt& receipt, const Outcome& outcome) {
+  if (!is_failure(outcome.ending)) return false;
+  if (is_gate(receipt, outcome.record)) return true;
+  const Name& key = receipt.name(outcome.field);
+  const bool is_status = key.ends_with(words::k_status) && outcome.field.is_string();
+  if (key.has(words::k_passed) || has_word(key.words, "word.judgement") ||
+      (is_status && is_judging_status(receipt, outcome.field)))
+    return !has_error_text(receipt, outcome.record) || is_scored(receipt, outcome.record);
+  // An optimiser that used up its steps says `success: false`, and why, beside its result.
+  const std::string_view reason = reason_of(receipt, outcome.record);
+  return !outcome.record.parent() && outcome.field.is_false() && !reason.empty() &&
+         !has_error_text(receipt, outcome.record) && !has_phrase(reason, "failure.crash");
+}
+
+bool lists_verdicts(const Receipt& receipt, const FailureList& list) {
+  if (!is_failure(list.tally.ending) || list.entries.empty()) return false;
+  if (has_phrase(list.entries[0].text(), "failure.crash")) return false;
+  // Unless a list says that it holds cases, what failed may be anything that was judged.
+  const bool of_other_things =
+      !list.tally.plain && list.tally.noun.empty() && list.tally.ending == Ending::failed;
+  return of_other_things || is_gate(receipt, list.list) || counts_verdicts(receipt, list.list);
+}
+
+bool counts_verdicts(const Receipt& receipt, Value counter) {
+  const Name& key = receipt.name(counter);
+  return has_word(key.words, "word.judged") ||
+         (has_word(key.words, "word.failing") && Fields(counter.parent()).find([&](Value field) {
+           return receipt.name(field).has(words::k_passed) && !field.is_true();
+         }));
+}
+
+bool is_scored(const Receipt& receipt, Value record) {
+  const auto is_answer = [&](Value field) { return receipt.name(field).has(words::k_answer); };
+  const auto is_score = [&](Value field) {
+    return field.is_number() && receipt.name(field).has(words::k_grade);
+  };
+  return Fields(record).find(is_answer) || Fields(record.parent().parent()).find(is_score);
+}
+
+bool is_judged_failed(const Receipt& receipt, Value value) {
+  const auto denies = [&](Value field) {
+    return field.is_false() &&
+           (field.parent() == value.parent() ? receipt.name(field).ends_with(words::k_passed)
+                                             : receipt.name(field).is(words::k_passed));
+  };
+  for (Value record = value.parent(); record; record = record.parent()) {
+    if (Fields(record).find(denies)) return true;
+  }
+  return false;
+}
+
+std::string_view reason_of(const Receipt& receipt, Value record) {
+  const auto is_reason = [&](Value field) {
+    const Name& key = receipt.name(field);
+    return field.is_string() && !field.text().empty() &&
+           (key.ends_with(words::k_error_text) || key.starts_with(words::k_errored) ||
+            key.is(words::k_skipped));
+  };
+  if (!record.is_object()) return record.text();
+  if (const Value reason = Fields(record).find(is_reason)) return reason.text();
+  const Value error =
+      Fields(record).find([&](Value field) { return receipt.name(field).is(words::k_errored); });
+  return Fields(error).find(is_reason).text();
+}
+
+Value result_of(const Receipt& receipt, Value row, bool with_single_times) {
+  if (row.is_number()) return row.number() > 0 ? row : Value();
+  const auto counts = [&](Value field) { return is_result(receipt, field, with_single_times); };
+  for (const Value field : Fields(row)) {
+    if (counts(field)) return field;
+    if (receipt.name(field).has(words::k_overhead) || receipt.name(field).ends_with(words::k_setting))
+      continue;
+    if (const Value inner = Fields(field).find(counts)) return inner;
+  }
+  return {};
+}
+
+}  // namespace benchaudit::failure

@@ -1,0 +1,127 @@
+// What a measured quantity is: one piece of work timed again and again, the latencies of many requests, or
+// something else. The noise rules need positive evidence of the first.
+#include <algorithm>
+
+#include "checks/suspicious/measured.h"
+#include "checks/suspicious/words.h"
+#include "claims/cases.h"
+#include "claims/phrases.h"
+#include "util/text.h"
+
+namespace benchaudit::suspicious {
+namespace {
+
+constexpr std::size_t k_fewest_axis_points = 8;
+constexpr std::size_t k_longest_tuple = 4;
+/// Fewer latencies than this are repetitions of a call, whatever is stated of them.
+constexpr double k_fewest_of_distribution = 10;
+
+/// The time axis of a trace only rises, and covers far more than noise would.
+bool is_axis(const Receipt& receipt, const Measured& measured) {
+  const std::vector<double>& samples = measured.samples;
+  if (samples.size() < k_fewest_axis_points || measured.maximum < 5 * measured.minimum ||
+      std::adjacent_find(samples.begin(), samples.end(), std::greater_equal<>()) != samples.end())
+    return false;
+  const Value first = measured.series->values[0];
+  const Name& key = receipt.name(first.key_id() == k_no_key ? first.parent() : first);
+  return !key.has(words::k_repetitions) && measured.mean < 1.5 * measured.median;
+}
+
+/// `[[4.1, 0.2, 4.3], [4.0, 0.2, 4.2]]` holds three measures of each repetition.
+bool holds_tuples(const Series& series) {
+  const Value inner = series.values[0].parent();
+  return inner.is_array() && inner != series.container && inner.size() > 1 &&
+         inner.size() <= k_longest_tuple && series.values.size() > 1 && series.values[1].parent() == inner;
+}
+
+enum class Rows { repetitions, requests, unlike };
+
+/// What tells the rows of two samples apart.
+Rows compare_rows(const Receipt& receipt, Value first, Value second) {
+  bool numbered = false;
+  bool identified = false;
+  for (const Value field : Fields(first)) {
+    const Value other = second.member(field.key_id());
+    if (!(field.is_string() || field.is_integer()) || !other || same_content(field, other)) continue;
+    const Name& key = receipt.name(field);
+    if (is_repetition_key(key)) {
+      numbered = true;
+    } else if (!key.words.empty() && key.words.back() == "id") {
+      identified = true;
+    } else if (field.is_string() ? has_word(key.words, "word.label") || key.has(words::k_workload)
+                                 : has_word(key.words, "word.work") || key.is(words::k_arm_setting)) {
+      return Rows::unlike;
+    }
+  }
+  if (identified) return Rows::requests;
+  const bool listed =
+      under_key(receipt, first, 2, [](const Name& key) { return has_word(key.words, "word.repetition"); });
+  return numbered || listed || case_name(receipt, first) ? Rows::repetitions : Rows::unlike;
+}
+
+Rows rows_of(const Receipt& receipt, const Series& series) {
+  if (holds_tuples(series)) return Rows::unlike;
+  if (series.values.size() < 2) return series.filters.empty() ? Rows::repetitions : Rows::unlike;
+  if (series.values[0].parent() == series.container && series.container.is_array()) return Rows::repetitions;
+  if (series.container.is_object()) return Rows::unlike;
+  const Value first = enclosing_item(series.values.front());
+  const Value last = enclosing_item(series.values.back());
+  return first == last ? Rows::repetitions : compare_rows(receipt, first, last);
+}
+
+/// Latencies that are reported as percentiles, or beside a number of requests: their spread is the result.
+bool is_distribution(const Receipt& receipt, const Measured& measured, Value sample) {
+  if (under_key(receipt, sample, 2, [](const Name& key) { return key.has(words::k_distribution); }))
+    return true;
+  const Value owner = measured.summary != nullptr ? measured.summary->owner : measured.at.parent();
+  const auto is_percentile = [&](Value field) {
+    const Name& key = receipt.name(field);
+    return key.statistic == Statistic::percentile || std::ranges::count(key.words, "p50") > 0;
+  };
+  const auto counts_requests = [&](Value field) {
+    const Name& key = receipt.name(field);
+    return key.has(words::k_distribution) && field.is_integer() && key.words.back().ends_with('s');
+  };
+  if (measured.series == nullptr &&
+      (Fields(owner).find(counts_requests) || Fields(owner.parent()).find(counts_requests)))
+    return true;
+  return !(measured.count < k_fewest_of_distribution) && Fields(owner).find(is_percentile) &&
+         under_key(receipt, sample, 3, [](const Name& key) { return has_word(key.words, "word.latency"); });
+}
+
+bool is_timing(const Receipt& receipt, const Measured& measured, Value sample) {
+  const Value named = sample.key_id() == k_no_key ? sample.parent() : sample;
+  const Name& key = receipt.name(named);
+  if (key.has(words::k_incidental) ||
+      (key.subject.empty() && receipt.name(named.parent()).has(words::k_incidental)))
+    return false;
+  // As in `second_half_mean`.
+  if (key.words.size() > 1 && key.words[0] == "second") return false;
+  if (measured.is_time) return measured.series == nullptr || !is_axis(receipt, measured);
+  // A list that is only called `samples` holds times, but a bare `mean` may be that of anything.
+  const bool counts_things = sample.is_integer() && measured.minimum == measured.maximum;
+  return measured.series != nullptr && measured.unit.dimension == Dimension::none && key.subject.empty() &&
+         !counts_things &&
+         !under_key(receipt, sample, 2, [](const Name& above) { return above.has(words::k_not_timing); });
+}
+
+}  // namespace
+
+bool is_repetition_key(const Name& key) {
+  return !key.words.empty() && std::ranges::all_of(key.words, [](const std::string& word) {
+    return is_phrase(word, "word.repetition") || is_phrase(word, "word.numbering");
+  }) && has_word(key.words, "word.repetition");
+}
+
+void classify(const Receipt& receipt, Measured& measured) {
+  const bool has_values = measured.series != nullptr && !measured.series->values.empty();
+  const Value sample = has_values ? measured.series->values[0] : measured.at;
+  measured.is_time = is_timing(receipt, measured, sample);
+  if ((!measured.is_time && measured.unit.dimension != Dimension::rate) || measured.minimum < 0) return;
+  const Rows rows = has_values ? rows_of(receipt, *measured.series) : Rows::repetitions;
+  if (rows == Rows::unlike) return;
+  measured.is_distribution = rows == Rows::requests || is_distribution(receipt, measured, sample);
+  measured.is_repeated = !measured.is_distribution;
+}
+
+}  // namespace benchaudit::suspicious

@@ -1,0 +1,50 @@
+"""Which files a walk takes for receipts, and when it matters that nothing in one was verified."""
+import hashlib
+
+from signals import STEADY, timed
+from support import Scenario, findings
+
+DIGEST = hashlib.sha256(b"rows\n").hexdigest()
+
+
+class Walk(Scenario):
+    def walked(self, files):
+        for name, content in {"ok.json": timed(STEADY), **files}.items():
+            self.write(name, content)
+        return {path: receipt for path, receipt in self.check(".").items() if path != "ok.json"}
+
+    def test_what_is_written_before_a_run_is_no_receipt(self):
+        self.assertEqual(self.walked({
+            "bench/protocol_v2.json": {"max_p95_ms": 250, "minimum_recall": 0.8}, "app.json": {"fade_ms": 300},
+            "tools.json": {"runtime": {"file": "runtime.tar.gz", "sha256": DIGEST}},
+            "tests/unit/fixtures/a.json": timed(STEADY), "log.jsonl": '{"level": "info", "msg": "up", "ms": 1.25}\n' * 2,
+            "reply.json": "{" + "".join(f'"k{i}": "v", ' for i in range(12)) + '"text": "cut'}), {})
+
+    def test_scores_counts_and_manifests_are_receipts(self):
+        files = {"a.json": {"auroc": 0.913}, "b.json": {"peak_memory_mb": 2763}, "c.json": {"passed": 5, "total": 8},
+                 "results/d.json": {"time_ms": 300}, "e/manifest.json": {"files": {"rows.txt": DIGEST}},
+                 "f.jsonl": '{"level": "info", "msg": "start"}\n{"median_ms": 1.5}\n', "plan-results.json": {"runs": 3}}
+        self.assertEqual(sorted(self.walked({**files, "e/rows.txt": "rows\n"})), sorted(files))
+
+    def test_include_brings_fixtures_back(self):
+        self.assertEqual(list(self.walked({"benchaudit.toml": 'include = ["*.json"]\n', "tests/data/a.json": timed(STEADY)})),
+                         ["tests/data/a.json"])
+
+    def test_a_header_without_rows(self):
+        found = self.walked({"times.csv": "name,median_ms\n", "people.csv": "name,town\n"})
+        self.assertEqual({path: [f["rule"] for f in r["findings"]] for path, r in found.items()}, {"times.csv": ["input/no-rows"]})
+
+
+class Unchecked(Scenario):
+    def severities(self, *words):
+        return [f["severity"] for receipt in self.check(*words).values() for f in findings(receipt, "input/unchecked")]
+
+    def test_it_warns_of_a_named_file_and_once_of_an_audit_that_verifies_nothing(self):
+        for name in ("a.json", "b.json"):
+            self.write(name, {"median_ms": 12.5})
+        self.assertEqual(self.severities("."), ["warning", "note"])
+        self.write("ok.json", timed(STEADY))
+        self.assertEqual(self.severities("."), ["note", "note"])
+        self.assertEqual(self.severities("b.json", "ok.json"), ["warning"])
+        self.write("benchaudit.toml", '[severity]\n"input/unchecked" = "warning"\n')
+        self.assertEqual(self.severities("."), ["warning", "warning"])
