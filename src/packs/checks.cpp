@@ -142,7 +142,11 @@ class CheckRunner {
         : formula.empty() ? fmt::format("its evidence gives {}{}{}", bound, result, operands(stated))
         : relation == Relation::equal ? fmt::format("`{}` gives {}", formula, result)
                                       : fmt::format("must be {}`{}`, which is {}", bound, formula, result);
-    Detail finding = detail(fmt::format("{} is {}, but {}", name_of(stated), show(stated), expected));
+    // Two lists are shown by their sizes, which may be equal.
+    Detail finding = detail(show(stated) == result
+                                ? fmt::format("{} differs from {}", name_of(stated),
+                                              formula.empty() ? "its evidence" : "`" + formula + "`")
+                                : fmt::format("{} is {}, but {}", name_of(stated), show(stated), expected));
     finding.stated = scalar_of(stated);
     finding.computed = std::move(judgement.computed);
     ledger_.refuted(*check_.rule, stated, std::move(finding));
