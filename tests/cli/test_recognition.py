@@ -17,6 +17,7 @@ class Walk(Scenario):
         self.assertEqual(self.walked({
             "bench/protocol_v2.json": {"max_p95_ms": 250, "minimum_recall": 0.8}, "app.json": {"fade_ms": 300},
             "tools.json": {"runtime": {"file": "runtime.tar.gz", "sha256": DIGEST}},
+            "results/fixture-manifest.json": {"files": {"in.txt": DIGEST}},
             "tests/unit/fixtures/a.json": timed(STEADY), "log.jsonl": '{"level": "info", "msg": "up", "ms": 1.25}\n' * 2,
             "reply.json": "{" + "".join(f'"k{i}": "v", ' for i in range(12)) + '"text": "cut'}), {})
 

@@ -38,7 +38,7 @@ Hint hint_of(const Name& name) {
   if (name.has(k_setting_words)) return Hint::none;
   if (name.has(k_result_words) || name.has(k_sample_keys)) return bounds ? Hint::weak : Hint::strong;
   return name.unit.dimension == Dimension::time || name.unit.dimension == Dimension::rate ||
-                 name.has(k_time_words) || name.has(k_score_words)
+                 (name.has(k_time_words) && name.unit.dimension != Dimension::size) || name.has(k_score_words)
              ? Hint::weak
              : Hint::none;
 }
@@ -110,6 +110,7 @@ bool has_evidence(const Receipt& receipt) {
   const Document& document = receipt.document;
   const bool is_plan = names_plan(file_name(receipt.path));
   const bool among_results = !is_plan && speaks_of_results(receipt.path);
+  const bool pins_inputs = is_plan || has_word(split_words(file_name(receipt.path)), "input.input_lists");
   std::vector<std::uint8_t> tries(document.key_count());
   std::size_t sought = 0;
   for (NodeId id = 0; id < document.node_count(); ++id) {
@@ -120,7 +121,7 @@ bool has_evidence(const Receipt& receipt) {
     if (name.is(k_receipt_keys)) return true;
     // A lock file and a contract hold digests too, but of what lies elsewhere.
     const Value digest = value.is_container() && name.has(k_digest_words) ? value.at(0) : value;
-    if (is_digest(digest, name) &&
+    if (!pins_inputs && is_digest(digest, name) &&
         (among_results || (++sought <= k_most_files_sought && pins_file_beside(receipt, digest))))
       return true;
     if (value.is_string() || value.is_boolean()) continue;
