@@ -30,6 +30,11 @@ function(benchaudit_stage name)
   if(BENCHAUDIT_FUZZ AND NOT name STREQUAL kernels)
     target_compile_options(benchaudit_${name} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
+  # Without optimisation simdjson changes the layout of its parser, which must be the same in every stage. Some of
+  # its packages define the macro themselves.
+  if(simdjson::simdjson IN_LIST ARGN)
+    target_compile_options(benchaudit_${name} PRIVATE -USIMDJSON_DEVELOPMENT_CHECKS -DSIMDJSON_DEVELOPMENT_CHECKS=0)
+  endif()
   target_link_libraries(benchaudit_${name} PRIVATE ${ARGN})
   target_sources(benchaudit PRIVATE $<TARGET_OBJECTS:benchaudit_${name}>)
   target_link_libraries(benchaudit PRIVATE ${ARGN})

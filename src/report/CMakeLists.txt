@@ -1,8 +1,6 @@
 find_package(simdjson REQUIRED)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 benchaudit_stage(report simdjson::simdjson PkgConfig::UTF8PROC)
-# Without optimisation simdjson changes the layout of its parser, which must match that in the read stage.
-target_compile_definitions(benchaudit_report PRIVATE SIMDJSON_DEVELOPMENT_CHECKS=0)
 
 # The HTML report's style sheet and script are compiled in.
 file(READ page.css page_style)
