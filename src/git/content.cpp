@@ -53,21 +53,24 @@ const Result<Digests>& Contents::digests(const ObjectId& blob, Algorithm algorit
 
 Conversion Contents::conversion(const Commit& commit, const std::string& path) const {
   const auto handle = repository_.lease();
-  if (!handle) return {};
+  if (!handle) return {.rewritten = true};
   git_attr_options options{};
   options.version = GIT_ATTR_OPTIONS_VERSION;
   options.flags = GIT_ATTR_CHECK_INDEX_ONLY | GIT_ATTR_CHECK_NO_SYSTEM | GIT_ATTR_CHECK_INCLUDE_COMMIT;
   options.attr_commit_id = to_oid(commit.id);
+  bool unreadable = false;
   const auto attribute = [&](const char* name) -> std::string_view {
     const char* value = nullptr;
-    if (BENCHAUDIT_GIT(attr_get_ext)(&value, handle->get(), &options, path.c_str(), name) < 0) return {};
+    unreadable =
+        unreadable || BENCHAUDIT_GIT(attr_get_ext)(&value, handle->get(), &options, path.c_str(), name) < 0;
     const git_attr_value_t kind = BENCHAUDIT_GIT(attr_value)(value);
     return kind == GIT_ATTR_VALUE_STRING ? value : kind == GIT_ATTR_VALUE_TRUE ? "set" : "";
   };
   Conversion conversion{.to_crlf = attribute("eol") == "crlf"};
   // A Git LFS pointer states the digest of what it stands for.
   conversion.rewritten = (!attribute("filter").empty() && attribute("filter") != "lfs") ||
-                         !attribute("ident").empty() || !attribute("working-tree-encoding").empty();
+                         !attribute("ident").empty() || !attribute("working-tree-encoding").empty() ||
+                         unreadable;
   return conversion;
 }
 

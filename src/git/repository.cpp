@@ -89,6 +89,22 @@ Result<const Commit*> Repository::peel(const std::string& revision) const {
   return commit(from_oid(BENCHAUDIT_GIT(object_id)(peeled->get())));
 }
 
+std::vector<const Commit*> Repository::ref_tips() const {
+  std::vector<std::string> names;
+  const auto collect = [](const char* name, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  if (const auto handle = lease()) BENCHAUDIT_GIT(reference_foreach_name)(handle->get(), collect, &names);
+  std::vector<const Commit*> tips;
+  for (const std::string& name : names) {
+    const bool is_shared = name.starts_with("refs/heads/") || name.starts_with("refs/remotes/") ||
+                           name.starts_with("refs/tags/");
+    if (const Commit* tip = is_shared ? peel(name).value_or(nullptr) : nullptr) tips.push_back(tip);
+  }
+  return tips;
+}
+
 Result<const Commit*> Repository::find_commit(const std::string& hex) const {
   return prefixes_.get(hex, [&] { return look_up(hex); });
 }

@@ -42,6 +42,8 @@ class Repository {
   /// The commit whose id starts with `hex`; null if that is the id of a tree or a file. `missing` if no
   /// object, or more than one, has such an id.
   Result<const Commit*> find_commit(const std::string& hex) const;
+  /// The commits of all branches, remotes' branches and tags that can be read.
+  std::vector<const Commit*> ref_tips() const;
   /// It lives as long as the repository.
   Result<const Commit*> commit(const ObjectId& id) const;
   /// The entries of `folder`; none if it is anything else.

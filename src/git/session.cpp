@@ -50,6 +50,12 @@ Result<History> Session::share_history(const Commit& tip) const {
   return whole;
 }
 
+bool Session::is_on_a_ref(const Commit& commit) const {
+  const std::lock_guard lock(refs_mutex_);
+  if (!of_refs_) of_refs_.emplace(*repository_, repository_->ref_tips());
+  return of_refs_->contains(commit).value_or(false).value_or(false);
+}
+
 Result<SessionPtr> open_session(const std::string& path) {
   Sessions& sessions = all_sessions();
   const std::lock_guard lock(sessions.mutex);

@@ -7,6 +7,7 @@
 
 #include "git/content.h"
 #include "git/log.h"
+#include "git/renames.h"
 #include "git/repository.h"
 #include "git/work_tree.h"
 
@@ -24,6 +25,14 @@ class Session {
     return left_out_.get(true, [&] { return LeftOut(*repository_); });
   }
 
+  /// The files that `older` has and `newer` lacks.
+  const Result<std::vector<RemovedFile>>& removed_between(const Commit& older, const Commit& newer) const {
+    return removed_.get(older.id.hex() + newer.id.hex(),
+                        [&] { return files_removed(*repository_, root_of(older), root_of(newer)); });
+  }
+  /// Whether a branch, a remote's branch or a tag leads to the commit, so that git keeps it.
+  bool is_on_a_ref(const Commit& commit) const;
+
   /// The history of `tip`, in which the changes of at most `limit` commits are searched.
   History history(const Commit& tip, std::size_t limit) const;
   /// All the history of `tip`. From now on `history` answers for its ancestors from this one walk, which
@@ -35,6 +44,9 @@ class Session {
   Contents contents_;
   Memo<std::string, std::unique_ptr<Log>> logs_;
   Memo<bool, LeftOut> left_out_;
+  Memo<std::string, Result<std::vector<RemovedFile>>> removed_;
+  mutable std::mutex refs_mutex_;
+  mutable std::optional<Ancestors> of_refs_;
   mutable std::mutex mutex_;
   mutable const Log* shared_ = nullptr;
 };

@@ -51,9 +51,11 @@ Result<std::vector<const Commit*>> common_ancestors(const Repository& repository
 
 }  // namespace
 
-Ancestors::Ancestors(const Repository& repository, const Commit& tip) : repository_(repository) {
-  frontier_.push(&tip);
-  seen_.insert(tip.id);
+Ancestors::Ancestors(const Repository& repository, const std::vector<const Commit*>& tips)
+    : repository_(repository) {
+  for (const Commit* tip : tips) {
+    if (seen_.insert(tip->id).second) frontier_.push(tip);
+  }
 }
 
 Result<void> Ancestors::step() {

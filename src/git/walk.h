@@ -17,7 +17,8 @@ struct OlderCommit {
 /// A commit and its ancestors, newest first, read only as far as they are asked for.
 class Ancestors {
  public:
-  Ancestors(const Repository& repository, const Commit& tip);
+  Ancestors(const Repository& repository, const Commit& tip) : Ancestors(repository, std::vector{&tip}) {}
+  Ancestors(const Repository& repository, const std::vector<const Commit*>& tips);
 
   /// Nothing if the walk ended early: at the edge of a shallow clone, or far past the commit's date.
   Result<std::optional<bool>> contains(const Commit& commit);

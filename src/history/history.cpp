@@ -40,7 +40,7 @@ void trace_repository(const std::string& root, const std::vector<std::string>& p
   const git::SessionPtr session = must_read(git::open_session(root));
   const git::History history =
       must_read(session->share_history(*must_read(session->repository().resolve(options.revision))));
-  const Lineage lineage(session->repository(), history);
+  const Lineage lineage(*session, history);
   const SourceVersions sources(*session, history);
   const std::vector<engine::Target> targets = targets_in(workspace, paths);
   std::vector<ReceiptHistory> traced(targets.size());

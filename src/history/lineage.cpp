@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "util/path.h"
-
 namespace benchaudit::history {
 
 std::vector<Writing> Lineage::of(std::string path) const {
@@ -25,32 +23,13 @@ std::vector<Writing> Lineage::of(std::string path) const {
 
 std::string Lineage::former_path(const git::Change& change) const {
   if (change.before.empty() || change.before.front()) return {};
-  const Removed& removed = removed_.get(change.commit->id, [&] { return removed_by(*change.commit); });
-  const auto found = removed.find(change.after.id);
-  return found != removed.end() ? found->second : std::string();
-}
-
-Lineage::Removed Lineage::removed_by(const git::Commit& commit) const {
-  struct Folder {
-    std::string path;
-    git::Item before, after;
-  };
-  Removed removed;
-  std::vector<Folder> pending{
-      {"", git::root_of(*must_read(repository_.commit(commit.parents.front()))), git::root_of(commit)}};
-  while (!pending.empty()) {
-    const Folder folder = std::move(pending.back());
-    pending.pop_back();
-    const git::Tree before = must_read(repository_.tree(folder.before));
-    const git::Tree after = must_read(repository_.tree(folder.after));
-    before.for_each_difference(after, [&](std::string_view name) {
-      const git::Item was = before.find(name);
-      const git::Item is = after.find(name);
-      if (was.type == git::Item::Type::folder) pending.push_back({join_path(folder.path, name), was, is});
-      if (was.is_file() && !is) removed.emplace(was.id, join_path(folder.path, name));
-    });
-  }
-  return removed;
+  const git::Commit* parent = must_read(session_.repository().commit(change.commit->parents.front()));
+  const auto& removed = session_.removed_between(*parent, *change.commit);
+  if (!removed) throw Error(removed.error().message);
+  const auto found = std::find_if(removed->begin(), removed->end(), [&](const git::RemovedFile& file) {
+    return file.content == change.after.id;
+  });
+  return found != removed->end() ? found->path : std::string();
 }
 
 }  // namespace benchaudit::history

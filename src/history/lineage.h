@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "benchaudit/status.h"
@@ -25,21 +24,17 @@ struct Writing {
 /// Thread-safe. Every method throws `Error` if the repository cannot be read.
 class Lineage {
  public:
-  Lineage(const git::Repository& repository, const git::History& history)
-      : repository_(repository), history_(history) {}
+  Lineage(const git::Session& session, const git::History& history) : session_(session), history_(history) {}
 
   /// Oldest first. A rename is followed if it left the content as it was.
   std::vector<Writing> of(std::string path) const;
 
  private:
-  using Removed = std::unordered_map<git::ObjectId, std::string, git::ObjectId::Hash>;
   /// Empty if the change made a new file.
   std::string former_path(const git::Change& change) const;
-  Removed removed_by(const git::Commit& commit) const;
 
-  const git::Repository& repository_;
+  const git::Session& session_;
   const git::History& history_;
-  git::Memo<git::ObjectId, Removed, git::ObjectId::Hash> removed_;
 };
 
 }  // namespace benchaudit::history

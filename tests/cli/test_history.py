@@ -42,8 +42,9 @@ class History(GitScenario):
         self.commit("Measure", {"src/k.c": "one", "results/run.json": measured(source_sha256={"src/k.c": sha256("two")})})
         self.commit("Commit what was measured", {"src/k.c": "two"})
         self.commit("Tune", {"src/k.c": "three"})
-        rules = [step.get("finding", {}).get("rule", "") for step in self.steps()]
-        self.assertEqual([rule == "provenance/stale" for rule in rules], [False, False, True])
+        self.commit("Tune again", {"src/k.c": "four"})
+        self.assertEqual([(step["subject"], step["verdict"]) for step in self.steps()],
+                         [("Measure", "suspicious"), ("Commit what was measured", "consistent")])
 
     def test_renames_and_deletion(self):
         self.commit("Measure", {"old/first.json": measured()})
