@@ -11,6 +11,7 @@
 #include "checks/manifest/manifest.h"
 #include "checks/pattern/pattern.h"
 #include "checks/provenance/provenance.h"
+#include "checks/provenance/stale.h"
 #include "checks/stats/stats.h"
 #include "checks/suspicious/suspicious.h"
 #include "claims/limits.h"
@@ -50,6 +51,8 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
   stage("manifest", &manifest::find_pins);
   stage("provenance", &provenance::check);
   stage("manifest", &manifest::judge_pins);
+  if (target.merge_base)
+    stage("provenance", [&](Receipt& r) { provenance::warn_of_stale_sources(r, *target.merge_base); });
   if (!receipt.settings.public_key_pem.empty()) stage("manifest", &manifest::require_seal);
   if (target.merge_base)
     stage("provenance", [&](Receipt& r) { provenance::check_edit(r, *target.merge_base); });

@@ -60,8 +60,12 @@ class Commits(GitScenario):
         self.git("checkout", "-qb", "side")
         side = self.commit("Try something")
         self.git("checkout", "-q", "main")
-        self.assertIn("not an ancestor", findings(self.audit_fields(commit=side), "provenance/commit", "warning")[0]["message"])
-        self.git("merge", "-q", "--no-ff", "-m", "Merge", "side")
+        self.assertIn("keeps it", findings(self.audit_fields(commit=side), "provenance/commit", "note")[0]["message"])
+        self.git("branch", "-qD", "side")
+        self.assertIn("on no branch", findings(self.audit(), "provenance/commit", "warning")[0]["message"])
+        self.git("tag", "-am", "Measured", "measured", side)
+        self.assertEqual(alarms(self.audit()), [])
+        self.git("merge", "-q", "--no-ff", "-m", "Merge", side)
         self.assertEqual(status(self.audit(), "/commit"), "verified")
 
     def test_after_a_squash_the_content_is_still_verified(self):
@@ -99,6 +103,28 @@ class Commits(GitScenario):
         for fields in dirty + innocent:
             with self.subTest(fields):
                 self.assertEqual(alarms(self.audit_fields(**fields)), ["provenance/dirty"] * (fields in dirty))
+
+    def test_the_dirty_tree_of_another_project(self):
+        for fields, expected in [({"engine": {"revision": UNKNOWN, "dirty_paths": ["hooks.py"]}}, []),
+                                 ({"reference": {"binary_revision": UNKNOWN[:8] + "-dirty"}}, []),
+                                 ({"engine": {"revision": self.first, "dirty_paths": ["hooks.py"]}}, ["provenance/dirty"]),
+                                 ({"revision": UNKNOWN, "dirty": True}, ["provenance/dirty"]),
+                                 ({"git": {"commit": UNKNOWN, "dirty": True}}, ["provenance/commit", "provenance/dirty"])]:
+            with self.subTest(fields):
+                self.assertEqual(alarms(self.audit_fields(**fields)), expected)
+
+    def test_a_commit_that_a_submodule_was_at(self):
+        self.commit("Name a submodule", {".gitmodules": '[submodule "peer"]\n\tpath = peer\n\turl = ../peer\n'})
+        for commit in (UNKNOWN, "ab" * 20):
+            self.git("update-index", "--add", "--cacheinfo", f"160000,{commit},peer")
+            self.git("commit", "-qm", "Move the submodule")
+        self.assertEqual(alarms(self.audit_fields(commit=UNKNOWN[:12])), [])
+        self.assertEqual(alarms(self.audit_fields(commit="cd" * 20)), ["provenance/commit"])
+
+    def test_commits_that_are_parameters_or_downloads_are_not_mixed(self):
+        for row in (lambda commit: {"parameters": {"commit": commit}}, lambda commit: {"commit": commit, "url": "https://example.invalid/a"}):
+            rows = [{"name": name, "ms": 5.5, **row(commit)} for name, commit in [("a", self.first), ("b", self.commit("Later"))]]
+            self.assertEqual(findings(self.audit_fields(rows=rows), "provenance/mixed-commits"), [])
 
     def test_without_a_repository_only_the_dirty_flag_speaks(self):
         shutil.rmtree(self.dir / ".git")
@@ -164,7 +190,7 @@ class Layouts(GitScenario):
         commit = self.commit("Add the kernel", {"part/src/kernel.c": "one\n"})
         self.commit("Measure", {"part/results/run.json": measured(commit=commit, source_sha256={"src/kernel.c": sha256("one\n")})})
         self.commit("Tune", {"part/src/kernel.c": "two\n"})
-        self.assertEqual(alarms(self.audit("--root", "part", path="part/results/run.json")), ["provenance/stale"])
+        self.assertTrue(findings(self.audit("--root", "part", path="part/results/run.json"), "provenance/stale"))
 
     def test_submodules(self):
         self.measure()

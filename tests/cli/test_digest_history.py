@@ -12,6 +12,11 @@ def pinning(content, **fields):
     return measured(source_sha256={"src/kernel.c": sha256(content)}, **fields)
 
 
+def reported(receipt):
+    """The alarms, and the notes of stale sources."""
+    return alarms(receipt) + [f["rule"] for f in findings(receipt, "provenance/stale", "note")]
+
+
 def lfs_pointer(content):
     return f"version https://git-lfs.github.com/spec/v1\noid sha256:{sha256(content)}\nsize {len(content)}\n"
 
@@ -23,18 +28,19 @@ class Sources(GitScenario):
 
     def assert_stale(self, *phrases, words=()):
         receipt = self.audit(*words, exit=0)
-        self.assertEqual((status(receipt, KERNEL), alarms(receipt)), ("verified", ["provenance/stale"]))
+        self.assertEqual((status(receipt, KERNEL), alarms(receipt)), ("verified", []))
+        self.assertTrue(findings(receipt, "provenance/stale", "note"))
         for phrase in phrases:
             self.assertIn(phrase, findings(receipt, "provenance/stale")[0]["message"])
 
     def test_a_source_that_moved_on_is_verified_and_stale(self):
         measuring = self.commit("Measure", {"results/run.json": pinning("one\n", commit=self.first, dirty=False)})
-        self.assertEqual(alarms(self.audit()), [])
+        self.assertEqual(reported(self.audit()), [])
         tuned = self.commit("Tune", {"src/kernel.c": "two\n"})
         self.commit("Unrelated", {"README": "text\n"})
         self.assert_stale(self.first[:12], tuned[:12])
         self.assert_stale(tuned[:12], words=("--rev", "HEAD"))
-        self.assertEqual(alarms(self.audit("--rev", measuring)), [])
+        self.assertEqual(reported(self.audit("--rev", measuring)), [])
         self.assert_stale(tuned[:12], self.commit("Tune again", {"src/kernel.c": "three\n"})[:12])
 
     def test_a_change_on_a_merged_branch_is_named_and_not_its_merge(self):
@@ -74,19 +80,19 @@ class Sources(GitScenario):
         commit = self.commit("Add the runner", {"results/run.py": "one\n"})
         self.commit("Measure", {"results/run.json": measured(commit=commit, sha256={"run.py": sha256("one\n")})})
         self.commit("Tidy", {"results/run.py": "two\n"})
-        self.assertEqual(alarms(self.audit()), ["provenance/stale"])
+        self.assertEqual(reported(self.audit()), ["provenance/stale"])
 
     def test_the_code_below_a_receipt_at_the_top_is_a_source(self):
         self.commit("Measure", {"run.json": pinning("one\n")})
         self.commit("Tune", {"src/kernel.c": "two\n"})
-        self.assertEqual(alarms(self.audit(path="run.json")), ["provenance/stale"])
+        self.assertEqual(reported(self.audit(path="run.json")), ["provenance/stale"])
 
     def test_a_path_recorded_on_another_machine(self):
         pins = {"/builds/project/src/kernel.c": sha256("one\n")}
         self.commit("Measure", {"results/run.json": measured(commit=self.first, source_sha256=pins)})
         for content in ("two\n", None):
             self.commit("Tune", {"src/kernel.c": content})
-            self.assertEqual(alarms(self.audit()), ["provenance/stale"])
+            self.assertEqual(reported(self.audit()), ["provenance/stale"])
 
     def test_another_digest_at_a_clean_commit_is_an_error(self):
         self.commit("Measure", {"results/run.json": pinning("two\n", commit=self.first, dirty=False)})
@@ -171,7 +177,7 @@ class Sources(GitScenario):
         self.assertEqual(status(self.audit(exit=0), KERNEL), "verified")
         self.commit("Replace", {"src/kernel.c": lfs_pointer("bigger\n")})
         receipt = self.audit(exit=0)
-        self.assertEqual((status(receipt, KERNEL), alarms(receipt)), ("unverifiable", ["provenance/stale"]))
+        self.assertEqual((status(receipt, KERNEL), reported(receipt)), ("unverifiable", ["provenance/stale"]))
 
 
 class Artifacts(GitScenario):

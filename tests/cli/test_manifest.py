@@ -265,9 +265,13 @@ class Causes(Manifests):
 
     def test_moved_and_renamed_files(self):
         self.write("old/a.log", "a")
+        self.write("here.log", "h")
         for name in ["new/a.log", "b.log"]:
-            [finding] = findings(self.audit({"sha256": {name: sha("a")}}), "manifest/missing")
-            self.assertIn("`old/a.log`", finding["message"])
+            receipt = self.audit({"sha256": {name: sha("a")}})
+            self.assertEqual((statuses(receipt), alarms(receipt)), (["verified"], []))
+            self.assertIn("`old/a.log`", findings(receipt, "manifest/convention")[0]["message"])
+            listed = self.audit(f"{sha('a')}  {name}\n{sha('h')}  here.log\n", "SHA256SUMS")
+            self.assertIn("`old/a.log`", findings(listed, "manifest/missing", "error")[0]["message"])
 
     def test_decompressed_content(self):
         self.write("a.o.gz", gzip.compress(b"object"))

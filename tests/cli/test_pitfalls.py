@@ -136,7 +136,7 @@ class Provenance(GitScenario):
         self.commit("Tune", {"src/k.cpp": "two\n"})
         receipt = self.receipt()
         self.assertEqual(status(receipt, self.KERNEL), "verified")
-        self.assertEqual([f["severity"] for f in findings(receipt, "provenance/stale")], ["warning"])
+        self.assertEqual([f["severity"] for f in findings(receipt, "provenance/stale")], ["note"])
         self.run_tool("check", "results", exit=0)
 
     def test_without_commit_or_digest_the_report_says_so(self):

@@ -196,7 +196,7 @@ class Attestations(Scenario):
                 self.write(path, content)
                 self.assertEqual(self.check(f"of-{name}", exit=0)[path]["verdict"], "incomplete")
                 self.write(f"of-{name}/a.bin", "a")
-                self.assertEqual(errors(self.check(f"of-{name}")[path]), ["manifest/missing"])
+                self.assertEqual(self.check(f"of-{name}", exit=0)[path]["verdict"], "incomplete")
                 self.write(f"of-{name}/b.bin", "edited")
                 self.assertEqual(set(errors(self.check(f"of-{name}")[path])), {"manifest/digest"})
                 self.write(f"of-{name}/b.bin", "b")

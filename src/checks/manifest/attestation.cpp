@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
+#include "checks/manifest/by_content.h"
 #include "checks/manifest/digest_text.h"
 #include "checks/manifest/names.h"
 #include "checks/manifest/rules.h"
@@ -46,10 +49,16 @@ void check_signature(Receipt& receipt, const Attestation& attestation) {
   }
 }
 
+/// As "ghcr.io/acme/bench", "bench:latest" or "pkg:npm/bench@1.0". A file may have such a name too.
+bool may_name_package(std::string_view name) {
+  const std::string_view first = name.substr(0, name.find('/'));
+  const bool starts_with_host = first != name && has_file_extension(first) && !first.starts_with('.');
+  return starts_with_host || contains(name, "@") || (!has_file_extension(name) && contains(name, ":"));
+}
+
 void gather_subject(Value subject, Value payload, Origin origin, Gathered& gathered) {
   const std::string_view name = subject["name"].text();
-  // Images and packages have names such as "registry/image:tag".
-  const bool is_file = origin == Origin::seal || (may_be_path(name) && name != "_" && !contains(name, ":"));
+  const bool is_file = origin == Origin::seal || (may_be_path(name) && name != "_");
   bool pinned = false;
   for (const Value digest : subject["digest"]) {
     const auto algorithm = algorithm_named(digest.key());
@@ -58,7 +67,8 @@ void gather_subject(Value subject, Value payload, Origin origin, Gathered& gathe
     gathered.references.push_back({.pin = {.claim = payload ? payload : digest,
                                            .written = std::string(name),
                                            .algorithm = *algorithm,
-                                           .stated = parse_digest(digest.text(), algorithm).hex}});
+                                           .stated = parse_digest(digest.text(), algorithm).hex},
+                                   .names_a_file = !may_name_package(name)});
   }
   if (!pinned) gathered.unnamed.push_back(payload ? payload : subject);
 }
@@ -86,6 +96,26 @@ void gather_attestation(Receipt& receipt, Value value, Origin origin, Gathered& 
 
 bool holds_attestations(Value root) {
   return is_attestation(root.is_array() ? root.at(0) : root);
+}
+
+void match_subjects_by_digest(const Receipt& receipt, References& references) {
+  ContentSearch search(receipt);
+  std::unordered_set<std::string> matched;
+  for (Reference& reference : references) {
+    Pin& pin = reference.pin;
+    if (auto found = pin.state != Pin::State::matches ? search.namesake(pin) : std::nullopt) {
+      pin.path = std::move(*found);
+      pin.actual = pin.stated;
+      pin.state = Pin::State::matches;
+    }
+    if (pin.state == Pin::State::matches) matched.insert(pin.path);
+  }
+  for (Reference& reference : references) {
+    // The file of that name is another subject.
+    if (reference.pin.state != Pin::State::differs || !matched.contains(reference.pin.path)) continue;
+    reference.pin.state = Pin::State::absent;
+    reference.pin.actual.clear();
+  }
 }
 
 Gathered gather_from_attestations(Receipt& receipt, Origin origin) {

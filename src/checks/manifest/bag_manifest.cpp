@@ -17,8 +17,6 @@
 namespace benchaudit::manifest {
 namespace {
 
-const WordList k_system_files("manifest.system_files");
-
 using PathSet = std::unordered_set<std::string>;
 
 /// Version 1.0 encodes "%", CR and LF and nothing else; drafts had at most the last two.
@@ -110,7 +108,6 @@ class BagManifest {
       const auto twin = present->find(to_lower(absent.path));
       return twin != present->end() && twin->second == absent.stated;
     };
-    const auto system_files = k_system_files.entries();
     for (Reference& reference : references_) {
       Pin& pin = reference.pin;
       if (pin.settled || pin.path.empty()) continue;
@@ -124,8 +121,7 @@ class BagManifest {
         continue;
       } else if (to_fetch.contains(pin.path)) {
         excuse(pin, "`fetch.txt` says where to get it");
-      } else if (std::find(system_files.begin(), system_files.end(), file_name(pin.path)) !=
-                 system_files.end()) {
+      } else if (is_system_file(pin.path)) {
         excuse(pin, "operating systems add and drop such files");
       } else if (has_twin(pin)) {
         excuse(pin, "a file whose name differs only in case has its digest");

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "checks/manifest/bag.h"
+#include "checks/manifest/causes.h"
 #include "checks/manifest/rules.h"
 #include "read/checksum_list.h"
 #include "source/file_tree.h"
@@ -88,6 +89,14 @@ void check_oxum(Receipt& receipt, Value oxum) {
   if (parse_number(stated[0]) == static_cast<double>(bytes) &&
       stated_files == static_cast<double>(files->size()))
     return receipt.ledger.verified(k_bag, oxum);
+  std::uint64_t fetched_bytes = 0;
+  for (const std::string& path : *files)
+    fetched_bytes +=
+        size_in_lfs_pointer(receipt.source, path).value_or(receipt.source.stat(path).value_or(Entry()).size);
+  if (parse_number(stated[0]) == static_cast<double>(fetched_bytes) &&
+      stated_files == static_cast<double>(files->size()))
+    return receipt.ledger.unverifiable(
+        k_bag, oxum, "it holds by the sizes in Git LFS pointers, whose content was not fetched");
   // The manifests judge files that are absent: they may be yet to fetch.
   const std::vector<std::string> manifests = payload_manifests(receipt);
   if (stated_files > static_cast<double>(files->size()) && !manifests.empty()) {

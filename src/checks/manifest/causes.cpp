@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <charconv>
 
-#include "source/file_tree.h"
 #include "source/source_cache.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -43,21 +42,6 @@ struct BlobId {
   std::string hex;
 };
 
-struct NameIndex {
-  std::unordered_multimap<std::string, std::string> paths;  ///< By file name, in lower case.
-};
-
-const NameIndex& name_index(const Source& source, const std::string& folder) {
-  constexpr std::size_t k_most_files = 2000;
-  return source.cache().memo<NameIndex>().get(folder, [&] {
-    NameIndex index;
-    for (const std::string& path :
-         files_below(source, folder, k_most_files).value_or(std::vector<std::string>()))
-      index.paths.emplace(to_lower(file_name(path)), path);
-    return index;
-  });
-}
-
 }  // namespace
 
 std::string git_blob_id(const Source& source, const std::string& path, Algorithm algorithm) {
@@ -84,40 +68,20 @@ std::string_view cause_of_mismatch(const Source& source, const Pin& pin) {
   });
   if (!streamed || !is_text) return {};
   if (const std::string_view cause = cause_in_text(text, pin); !cause.empty()) return cause;
-  if (text.starts_with("version https://git-lfs.github.com/spec/"))
-    return "the file is a Git LFS pointer to other content";
+  if (text.starts_with(k_lfs_pointer_start)) return "the file is a Git LFS pointer to other content";
   return text.empty() ? "the file is empty" : "";
 }
 
-MovedFiles::MovedFiles(const Source& source, std::string folder, const std::vector<Pin>& pins)
-    : source_(source), folder_(std::move(folder)), pins_(pins), tries_left_(4096) {
-  // Where most files are absent, they were left out and not renamed.
-  constexpr std::size_t k_few = 4;
-  const auto absent = static_cast<std::size_t>(std::count_if(
-      pins.begin(), pins.end(), [](const Pin& pin) { return pin.state == Pin::State::absent; }));
-  try_other_names_ = absent <= k_few || 2 * absent <= pins.size();
-}
-
-std::optional<std::string> MovedFiles::find(const Pin& pin) {
-  constexpr std::size_t k_small_folder = 64;
-  if (tries_left_ == 0) return std::nullopt;
-  const auto& paths = name_index(source_, pin.is_artifact ? folder_ : "").paths;
-  const auto has_it = [&](const std::string& path, std::uint64_t largest) {
-    if (tries_left_ == 0) return false;
-    --tries_left_;
-    // Every empty file has the same digest.
-    const std::uint64_t size = source_.stat(path).value_or(Entry()).size;
-    return size > 0 && size <= largest &&
-           digest_of_file(source_, path, pin.algorithm).value_or(FileDigest()).hex == pin.stated &&
-           std::none_of(pins_.begin(), pins_.end(), [&](const Pin& other) { return other.path == path; });
-  };
-  for (auto [at, end] = paths.equal_range(to_lower(file_name(pin.path))); at != end; ++at)
-    if (has_it(at->second, UINT64_MAX)) return at->second;
-  if (!try_other_names_ || paths.size() > k_small_folder) return std::nullopt;
-  const std::string ending = extension(pin.path);
-  for (const auto& [name, path] : paths)
-    if (extension(name) == ending && has_it(path, k_largest_text)) return path;
-  return std::nullopt;
+std::optional<std::uint64_t> size_in_lfs_pointer(const Source& source, const std::string& path) {
+  constexpr std::uint64_t k_longest_pointer = 1024;
+  constexpr std::string_view k_label = "\nsize ";
+  const std::string text = source.read(path, k_longest_pointer).value_or("");
+  const std::size_t at = text.find(k_label);
+  if (!text.starts_with(k_lfs_pointer_start) || at == std::string::npos) return std::nullopt;
+  const std::string_view digits = trim(std::string_view(text).substr(at + k_label.size()));
+  std::uint64_t size = 0;
+  return std::from_chars(digits.begin(), digits.end(), size).ec == std::errc() ? std::optional(size)
+                                                                               : std::nullopt;
 }
 
 }  // namespace benchaudit::manifest

@@ -3,10 +3,12 @@
 
 #include <map>
 
+#include "checks/manifest/by_content.h"
 #include "checks/manifest/canonical.h"
 #include "checks/manifest/causes.h"
 #include "checks/manifest/digest_text.h"
 #include "checks/manifest/names.h"
+#include "checks/manifest/ownership.h"
 #include "checks/manifest/rules.h"
 #include "checks/manifest/steps.h"
 #include "claims/limits.h"
@@ -21,9 +23,7 @@ const BuiltinRule k_convention({
     .severity = Severity::note,
     .summary = "A digest was matched by a convention",
     .explanation =
-        "The digest is right, but not for the stored bytes of exactly the path written: it is that of the "
-        "decompressed file or of a JSON value inside it, or the file is in an implied subfolder or under "
-        "another Unicode form of its name. `sha256sum -c` would not accept it.",
+        R"(The digest is right, but not for the stored bytes of exactly the path written: it is that of a copy kept elsewhere, of the decompressed file or of a JSON value inside it, or the file is in an implied subfolder or under another Unicode form of its name. `sha256sum -c` would not accept it.)",
     .remedy = "Nothing, unless other tools must verify the digest too.",
 });
 
@@ -36,7 +36,8 @@ const BuiltinRule k_not_fetched({
     .summary = "A file is a Git LFS pointer whose content was not fetched",
     .explanation =
         "The file holds `oid sha256:4355a46b...` in place of its content. The pointer names the digest that "
-        "the receipt states, so nothing is wrong, but the content itself was not verified.",
+        "the receipt states, so nothing is wrong, but the content itself was not verified. For a picture, a "
+        "model or a vendored file this is a note.",
     .remedy = "Run `git lfs pull` and audit again.",
 });
 
@@ -56,14 +57,7 @@ std::string start_of(const Source& source, const std::string& path) {
 }
 
 bool unpacks_to_digest(const Receipt& receipt, const std::string& path, const Pin& pin) {
-  const auto file = receipt.source.open_seekable(path);
-  if (!file) return false;
-  // A thousand times its size is the most that gzip gives, and keeps a bomb from costing minutes.
-  const std::uint64_t limit =
-      std::min(archive_limits(receipt.settings).unpacked_bytes, (*file)->size() * 1100 + 100'000'000);
-  const auto digest = digest_of_stream(
-      pin.algorithm, [&](PieceSink sink) { return stream_decompressed(**file, limit, sink); });
-  return digest && digest->hex == pin.stated;
+  return unpacked_digest(receipt, path, pin.algorithm) == pin.stated;
 }
 
 Explanation look_inside_json(const Receipt& receipt, const Pin& pin) {
@@ -88,7 +82,7 @@ Explanation look_inside_json(const Receipt& receipt, const Pin& pin) {
 
 Explanation explain(const Receipt& receipt, Origin origin, const Pin& pin) {
   const std::string start = start_of(receipt.source, pin.path);
-  if (start.starts_with("version https://git-lfs.github.com/spec/")) {
+  if (start.starts_with(k_lfs_pointer_start)) {
     // Under a key, a pointer must not stand in for what was signed.
     const bool signed_for = origin == Origin::seal && !receipt.settings.public_key_pem.empty();
     const bool may_be_it =
@@ -112,7 +106,8 @@ std::string compressed_twin(const Source& source, const std::string& path) {
   return {};
 }
 
-void enter_explanation(Ledger& ledger, Pin& pin, const Explanation& explanation) {
+void enter_explanation(Receipt& receipt, Pin& pin, const Explanation& explanation) {
+  Ledger& ledger = receipt.ledger;
   using enum Explanation::Kind;
   pin.settled = true;
   const std::string name = quoted(pin.written);
@@ -121,13 +116,14 @@ void enter_explanation(Ledger& ledger, Pin& pin, const Explanation& explanation)
     ledger.report(k_not_fetched, pin.claim,
                   {.message = fmt::format(
                        "{} is a Git LFS pointer: its content was not fetched, so it was not verified", name),
+                   .severity = is_external(receipt, pin) ? Severity::note : Severity::warning,
                    .cause = "lfs"});
   } else if (explanation.kind == declared) {
     ledger.refuted(k_digest, pin.claim,
                    {.message = fmt::format("{} states this digest itself, so it is of some content and not "
                                            "of the file; it could not be recomputed",
                                            name),
-                    .severity = Severity::warning,
+                    .severity = Severity::note,
                     .cause = "declared"});
   } else {
     ledger.verified(k_digest, pin.claim);
@@ -163,7 +159,7 @@ void explain_differences(Receipt& receipt, Origin origin, References& references
     const auto found = tried.find(pin.stated);
     if (found == tried.end() || found->second.kind == Explanation::Kind::none) continue;
     if (!twin.empty()) pin.path = twin;
-    enter_explanation(receipt.ledger, pin, found->second);
+    enter_explanation(receipt, pin, found->second);
   }
 }
 

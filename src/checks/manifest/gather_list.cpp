@@ -30,7 +30,8 @@ Gathered gather_from_list(const Receipt& receipt) {
     gathered.references.push_back({.pin = {.claim = digest,
                                            .written = std::string(name),
                                            .algorithm = text.algorithm.value_or(Algorithm::sha256),
-                                           .stated = std::move(text.hex)}});
+                                           .stated = std::move(text.hex)},
+                                   .algorithm_is_guess = !text.announced});
   }
   return gathered;
 }

@@ -163,7 +163,10 @@ class Gatherer {
 
     const auto method = partners.method ? algorithm_named(partners.method.text()) : std::nullopt;
     if (method && !digest.announced) digest = parse_digest(value.text(), method);
-    if (key.other_digest || (partners.method && !method) || (!digest.announced && digest.hex.size() < 64))
+    // BLAKE2 is made in any length.
+    const bool other_length = method && digest.hex.empty() && algorithm_name(*method).starts_with("blake");
+    if (key.other_digest || other_length || (partners.method && !method) ||
+        (!digest.announced && digest.hex.size() < 64))
       partners.certainty = Certainty::tentative;
     if (!digest.announced) partners.certainty = std::min(partners.certainty, Certainty::likely);
     if (digest.hex.empty() && partners.certainty != Certainty::certain) return;
@@ -242,7 +245,8 @@ class Gatherer {
                           .stated = digest.hex},
                   .section = shape_of(claim),
                   .family = claim.key_id(),
-                  .certainty = certainty});
+                  .certainty = certainty,
+                  .algorithm_is_guess = !digest.announced});
   }
 
   const Receipt& receipt_;

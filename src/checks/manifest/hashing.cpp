@@ -20,6 +20,18 @@ void hash_one(const Source& source, Reference& reference) {
   pin.actual = std::move(digest->hex);
   pin.state = pin.actual == pin.stated ? Pin::State::matches : Pin::State::differs;
   reference.actual_size = digest->size;
+  if (pin.state == Pin::State::matches || !reference.algorithm_is_guess ||
+      reference.certainty == Certainty::tentative)
+    return;
+  for (const Algorithm other : k_algorithms) {
+    if (hex_length(other) != pin.stated.size() ||
+        digest_of_file(source, pin.path, other).value_or(FileDigest()).hex != pin.stated)
+      continue;
+    pin.algorithm = other;
+    pin.actual = pin.stated;
+    pin.state = Pin::State::matches;
+    return;
+  }
 }
 
 /// Starting threads costs about as much as reading a megabyte or a few dozen files.

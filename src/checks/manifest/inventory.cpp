@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "checks/manifest/attestation.h"
+#include "checks/manifest/names.h"
 #include "checks/manifest/rules.h"
 #include "checks/manifest/steps.h"
 #include "read/checksum_list.h"
@@ -19,19 +20,58 @@ const BuiltinRule k_unlisted({
     .effect = Verdict::incomplete,
     .summary = "A file is not in the manifest that covers its folder",
     .explanation =
-        "A seal and a bag list every file, so one more is an error: it was added afterwards. Other manifests "
-        "need not be complete. If one covers most of its folder, a file like those listed (`run-4.log` "
-        "beside `run-1.log` to `run-3.log`) is a warning, as it may be a run that was left out; any other is "
-        "a note.",
+        R"(A seal and a bag list every file, so one more is an error: it was added afterwards. Other manifests need not be complete. If one covers most of its folder, a file like those listed (`run-4.log` beside `run-1.log` to `run-3.log`) is a warning, as it may be a run that was left out. Any other is a note, as is one that another manifest pins or that pins this one.)",
     .remedy = "Remove the file if it does not belong to the run; otherwise list it.",
 });
 
 namespace {
 
+const WordList k_amendment_words("manifest.amendment");
+
+constexpr std::uint64_t k_largest_manifest = std::uint64_t{1} << 20U;
+
 bool describes_other_files(std::string_view path) {
   const std::string ending = extension(path);
   return file_name(path) == k_seal_name || read::algorithm_of_list_name(path) || ending == ".sig" ||
-         ending == ".asc" || file_name(path).starts_with(".git");
+         ending == ".asc" || file_name(path).starts_with(".git") || is_system_file(path);
+}
+
+/// The text of the data files and lists beside the manifest, and above it as far as a run reaches.
+std::string texts_around(const Receipt& receipt) {
+  constexpr std::size_t k_most_bytes = std::size_t{8} << 20U;
+  std::string texts;
+  const std::string_view own = parent_path(receipt.path);
+  for (const std::string_view folder : {own, parent_path(own)}) {
+    for (const Entry& entry :
+         remembered_list(receipt.source, std::string(folder)).value_or(std::vector<Entry>())) {
+      const bool may_list =
+          read::algorithm_of_list_name(entry.name) || (folder == own && extension(entry.name) == ".json");
+      if (may_list && texts.size() < k_most_bytes)
+        texts += receipt.source.read(join_path(folder, entry.name), k_largest_manifest).value_or("");
+    }
+    if (own.empty()) break;
+  }
+  return texts;
+}
+
+/// Moves to `excused` the files that another manifest pins, and those that pin or amend this one.
+void excuse_accounted_for(const Receipt& receipt, std::vector<std::string_view>& files,
+                          std::vector<std::string_view>& excused) {
+  constexpr std::size_t k_most_tried = 64;
+  if (files.empty() || files.size() > k_most_tried) return;
+  const std::string around = texts_around(receipt);
+  const auto is_pinned_in = [&](const std::string& path, std::string_view text) {
+    const auto digest = digest_of_file(receipt.source, path, Algorithm::sha256);
+    return digest && digest->size > 0 && contains(text, digest->hex);
+  };
+  std::erase_if(files, [&](std::string_view file) {
+    const std::string path = join_path(parent_path(receipt.path), file);
+    if (!receipt.name(file_name(path)).has(k_amendment_words) && !is_pinned_in(path, around) &&
+        !is_pinned_in(receipt.path, receipt.source.read(path, k_largest_manifest).value_or("")))
+      return false;
+    excused.push_back(file);
+    return true;
+  });
 }
 
 void report_unlisted(Receipt& receipt, const std::vector<std::string_view>& files, Severity severity,
@@ -100,6 +140,7 @@ void check_inventory(Receipt& receipt, Origin origin, const References& referenc
   std::vector<std::string_view> unlike;
   for (const std::string_view path : others)
     (kinds.contains({parent_path(path), extension(path)}) ? alike : unlike).push_back(shown(path));
+  excuse_accounted_for(receipt, alike, unlike);
   report_unlisted(receipt, alike, Severity::warning, "not listed, though like files in the same folder are");
   report_unlisted(receipt, unlike, Severity::note, "in the folder but not listed");
 }

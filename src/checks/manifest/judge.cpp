@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <map>
 
+#include "checks/manifest/absent.h"
+#include "checks/manifest/by_content.h"
 #include "checks/manifest/causes.h"
 #include "checks/manifest/manifest.h"
-#include "checks/manifest/names.h"
 #include "checks/manifest/origin.h"
+#include "checks/manifest/ownership.h"
 #include "checks/manifest/rules.h"
 #include "util/path.h"
 
@@ -25,20 +27,6 @@ const BuiltinRule k_digest({
     .remedy = "Restore the file as the run wrote it; writing a new digest would only hide the change.",
 });
 
-const BuiltinRule k_missing({
-    .id = "manifest/missing",
-    .effect = Verdict::incomplete,
-    .summary = "A file that has a digest is not here",
-    .explanation = "A file missing from a bag, a seal, or a checksum list whose other files are there is an "
-                   "error. Receipts "
-                   "also pin models and binaries that were never meant to be kept, so their absent files are "
-                   "one warning, "
-                   "and those digests are unverifiable. If the content is found under another path, the "
-                   "finding names it.",
-    .remedy = "Put the file where the manifest says, or audit with `--root` at the folder that its paths "
-              "start from.",
-});
-
 const BuiltinRule k_outside({
     .id = "manifest/outside-root",
     .effect = Verdict::incomplete,
@@ -54,11 +42,11 @@ namespace {
 const BuiltinRule k_source_differs({
     .id = "manifest/source-differs",
     .severity = Severity::warning,
-    .summary = "A source differs from its digest, and no history explains it",
-    .explanation = "A receipt pins `src/kernel.cpp`, which now has other content. Sources move on honestly, "
-                   "so this refutes "
-                   "nothing; but without the commit that was measured the digest cannot be verified either.",
-    .remedy = "Audit in a full clone of the repository, or measure the current source.",
+    .summary = "The source that was measured cannot be found",
+    .explanation =
+        R"(A receipt pins `src/kernel.cpp`, which now has other content, and no commit, copy or patch has the content that was measured. Sources move on honestly, so this refutes nothing; but the digest cannot be verified, and nobody can repeat the run. For a tool or a build product this is a note.)",
+    .remedy =
+        "Commit the source that was measured, keep a copy or a patch of it with the run, or measure again.",
 });
 
 const BuiltinRule k_unreadable({
@@ -77,21 +65,28 @@ class Judge {
       : receipt_(receipt),
         ledger_(receipt.ledger),
         origin_(origin_of(receipt)),
-        moved_(receipt.source, std::string(parent_path(receipt.path)), receipt.facts.pins) {
-    const std::vector<Pin>& pins = receipt.facts.pins;
-    others_are_here_ =
-        std::any_of(pins.begin(), pins.end(), [](const Pin& pin) { return !pin.actual.empty(); });
-  }
+        search_(receipt),
+        absences_(receipt, origin_) {}
 
   void judge_all() {
     std::vector<Pin>& pins = receipt_.facts.pins;
+    std::vector<const Pin*> absent;
     for (const Pin& pin : pins) {
-      if (pin.settled) continue;
+      if (pin.settled || pin.state == Pin::State::matches || judge_by_content(pin)) continue;
       if (pin.state == Pin::State::differs) judge_differing(pin);
-      if (pin.state == Pin::State::absent) judge_absent(pin);
+      if (pin.state == Pin::State::absent) absent.push_back(&pin);
       if (pin.state == Pin::State::unreadable) judge_unreadable(pin);
     }
-    report_absent();
+    for (const Pin* pin : absent) {
+      // Where some sources were never committed as measured, those never committed at all have the same
+      // cause.
+      if (lost_source_ && absences_.is_own_source(*pin)) {
+        report_lost_source(*pin, "is not here", why_lost());
+      } else {
+        absences_.add(*pin);
+      }
+    }
+    absences_.report();
     // The subjects inside an envelope share one claim, which holds only if all of them do.
     const bool may_share = origin_ == Origin::statement || origin_ == Origin::seal;
     for (Pin& pin : pins) {
@@ -103,73 +98,60 @@ class Judge {
   }
 
  private:
-  bool must_be_here(const Pin& pin) const {
-    if (is_strict(origin_)) return true;
-    return origin_ != Origin::receipt && others_are_here_ && !is_rooted_elsewhere(pin.written);
+  /// Returns whether the bytes were found. A copy does not excuse an artifact that was edited.
+  bool judge_by_content(const Pin& pin) {
+    const bool is_absent = pin.state == Pin::State::absent;
+    if (!is_absent && (pin.is_artifact || pin.state != Pin::State::differs)) return false;
+    const auto found = search_.find(pin);
+    if (!found) return false;
+    const std::string now = quoted(receipt_.source.display(*found));
+    if (absences_.must_be_here(pin)) {
+      ledger_.refuted(
+          k_missing, pin.claim,
+          {.message = fmt::format("{} is missing; it was moved or renamed to {}, which has its digest",
+                                  quoted(pin.written), now),
+           .cause = "moved"});
+    } else {
+      ledger_.verified(k_digest, pin.claim);
+      ledger_.report(k_convention, pin.claim,
+                     {.message = fmt::format("{} {}; its pinned content is kept in {}", quoted(pin.written),
+                                             is_absent ? "is not at that path" : "has moved on", now),
+                      .cause = "copy"});
+    }
+    return true;
   }
 
   void judge_differing(const Pin& pin) {
     constexpr std::size_t k_most_diagnoses_of_a_file = 4;
     const std::string_view cause =
         ++diagnoses_[pin.path] <= k_most_diagnoses_of_a_file ? cause_of_mismatch(receipt_.source, pin) : "";
-    const std::string name = quoted(receipt_.source.display(pin.path));
-    const std::string_view rest = !cause.empty() ? cause
-                                  : pin.is_artifact
-                                      ? ""
-                                      : "it may have moved on since the run, and no history here can tell";
-    ledger_.refuted(pin.is_artifact ? k_digest : k_source_differs, pin.claim,
-                    {.message = fmt::format("{}{} does not have the stated {} digest{}{}",
-                                            pin.is_artifact ? "" : "the source ", name,
-                                            algorithm_name(pin.algorithm), rest.empty() ? "" : "; ", rest),
+    const std::string fault =
+        fmt::format("does not have the stated {} digest", algorithm_name(pin.algorithm));
+    if (!pin.is_artifact) return report_lost_source(pin, fault, cause.empty() ? why_lost() : cause);
+    ledger_.refuted(k_digest, pin.claim,
+                    {.message = fmt::format("{} {}{}{}", quoted(receipt_.source.display(pin.path)), fault,
+                                            cause.empty() ? "" : "; ", cause),
                      .stated = pin.stated,
                      .computed = pin.actual,
-                     .cause = std::string(rest)});
+                     .cause = std::string(cause)});
   }
 
-  void judge_absent(const Pin& pin) {
-    const Severity severity = must_be_here(pin) ? Severity::error : Severity::warning;
-    if (const auto now = moved_.find(pin)) {
-      ledger_.refuted(
-          k_missing, pin.claim,
-          {.message = fmt::format("{} is missing; it was moved or renamed to {}, which has its digest",
-                                  quoted(pin.written), quoted(receipt_.source.display(*now))),
-           .severity = severity,
-           .cause = "moved"});
-    } else {
-      absent_.push_back(&pin);
-    }
+  std::string_view why_lost() const {
+    return receipt_.source.git_location().repository.empty()
+               ? "it may have moved on since the run, and there is no history here to tell"
+               : "no commit, copy or patch that was found holds what was measured";
   }
 
-  void report_absent() {
-    for (const bool required : {true, false}) {
-      std::vector<const Pin*> pins;
-      std::copy_if(absent_.begin(), absent_.end(), std::back_inserter(pins),
-                   [&](const Pin* pin) { return must_be_here(*pin) == required; });
-      if (pins.empty()) continue;
-      std::vector<std::string_view> names;
-      names.reserve(pins.size());
-      for (const Pin* pin : pins) names.push_back(pin->written);
-      std::sort(names.begin(), names.end());
-      names.erase(std::unique(names.begin(), names.end()), names.end());
-      const char* verb = names.size() == 1 ? "is" : "are";
-      if (required) {
-        for (const Pin* pin : pins)
-          ledger_.refuted(
-              k_missing, pin->claim,
-              {.message = fmt::format("{} {} listed but missing", some_of(names), verb), .cause = "missing"});
-        continue;
-      }
-      Detail detail{.message = fmt::format(
-                        "{} {} not here, so {} unverifiable", some_of(names), verb,
-                        pins.size() == 1 ? "the digest is" : fmt::format("{} digests are", pins.size())),
-                    .severity = Severity::warning,
-                    .count = pins.size()};
-      for (const Pin* pin : pins) {
-        ledger_.unverifiable(k_digest, pin->claim, "the file is not here");
-        if (pin->claim != pins.front()->claim) detail.related.push_back(pin->claim);
-      }
-      ledger_.report(k_missing, pins.front()->claim, std::move(detail));
-    }
+  void report_lost_source(const Pin& pin, std::string_view fault, std::string_view why) {
+    const bool is_own = !is_external(receipt_, pin);
+    lost_source_ = lost_source_ || is_own;
+    ledger_.refuted(k_source_differs, pin.claim,
+                    {.message = fmt::format("the source {} {}; {}", quoted(receipt_.source.display(pin.path)),
+                                            fault, why),
+                     .stated = pin.stated,
+                     .computed = pin.actual.empty() ? Scalar() : pin.actual,
+                     .severity = is_own ? Severity::warning : Severity::note,
+                     .cause = std::string(why)});
   }
 
   void judge_unreadable(const Pin& pin) {
@@ -186,7 +168,7 @@ class Judge {
     }
     // "../data.bin" in a list is honest when a subfolder is audited alone; a file swapped for a link is not.
     const bool is_link = !pin.path.empty();
-    const bool is_error = is_strict(origin_) || (is_link && must_be_here(pin));
+    const bool is_error = is_strict(origin_) || (is_link && absences_.must_be_here(pin));
     ledger_.refuted(k_outside, pin.claim,
                     {.message = fmt::format("{} {} outside the {}, so it was not read", quoted(pin.written),
                                             is_link ? "is a link that leads" : "lies",
@@ -198,9 +180,9 @@ class Judge {
   Receipt& receipt_;
   Ledger& ledger_;
   Origin origin_;
-  MovedFiles moved_;
-  bool others_are_here_ = false;
-  std::vector<const Pin*> absent_;
+  ContentSearch search_;
+  Absences absences_;
+  bool lost_source_ = false;
   std::map<std::string_view, std::size_t> diagnoses_;
 };
 

@@ -12,10 +12,13 @@ const WordList k_subject_words("manifest.subject");
 const WordList k_possible_subject_words("manifest.possible_subject");
 const WordList k_size_words("manifest.size");
 
-/// From "sha256", "sha256sums" or "sha" followed by "256".
+/// From "sha256", "sha256sums", or two words such as "sha" and "256" or "sha3" and "256".
 std::optional<Algorithm> algorithm_in(const std::vector<std::string>& words) {
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const std::string word = words[i] == "sha" && i + 1 < words.size() ? words[i] + words[i + 1] : words[i];
+    const std::string& word = words[i];
+    if (const auto named = i + 1 < words.size() ? algorithm_named(word + words[i + 1]) : std::nullopt)
+      return named;
+    if (const auto named = algorithm_named(word)) return named;
     for (const Algorithm algorithm : k_algorithms)
       if (word.starts_with(algorithm_name(algorithm))) return algorithm;
   }

@@ -78,7 +78,7 @@ void settle_doubtful(Receipt& receipt, References& references) {
                                                    quoted(receipt.source.display(pin.path)), reference.doubt),
                             .stated = pin.stated,
                             .computed = pin.actual,
-                            .severity = Severity::warning,
+                            .severity = reference.is_other_file ? Severity::note : Severity::warning,
                             .cause = std::string(reference.doubt)});
     pin.settled = true;
   }
@@ -132,11 +132,12 @@ void check_references(Receipt& receipt, Origin origin) {
 
   place(receipt, origin, references);
   hash_files(receipt, origin, references);
+  if (origin == Origin::statement) match_subjects_by_digest(receipt, references);
   weigh(receipt, origin, references);
   drop_unfounded(receipt, origin, gathered);
   check_malformed(receipt, origin, references);
   explain_differences(receipt, origin, references);
-  check_conflicts(receipt, references);
+  if (origin != Origin::statement) check_conflicts(receipt, references);
   settle_doubtful(receipt, references);
   check_sizes(receipt, references);
   if (origin == Origin::bag) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 
+#include "claims/vocabulary.h"
 #include "source/file_tree.h"
 #include "source/source_cache.h"
 #include "util/path.h"
@@ -14,6 +15,8 @@
 
 namespace benchaudit::manifest {
 namespace {
+
+const WordList k_system_files("manifest.system_files");
 
 bool is_ascii(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < 0x80; });
@@ -69,6 +72,12 @@ bool is_rooted_elsewhere(std::string_view path) {
   if (path.size() > 2 && is_letter(path[0]) && path[1] == ':' && (path[2] == '/' || path[2] == '\\'))
     return true;
   return (path.starts_with('$') || path.starts_with('<')) && contains(path, "/");
+}
+
+bool is_system_file(std::string_view path) {
+  const auto names = k_system_files.entries();
+  return file_name(path).starts_with("._") ||
+         std::find(names.begin(), names.end(), file_name(path)) != names.end();
 }
 
 std::string with_forward_slashes(std::string_view path) {

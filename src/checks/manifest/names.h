@@ -15,6 +15,8 @@ bool has_file_extension(std::string_view text);
 bool may_be_path(std::string_view text);
 /// Also "C:/", "~/", "$HOME/" and "<TEMP>/": a path that starts somewhere on another machine.
 bool is_rooted_elsewhere(std::string_view path);
+/// As `.DS_Store`, or the `._name` that macOS puts beside each file in an archive.
+bool is_system_file(std::string_view path);
 std::string with_forward_slashes(std::string_view path);
 
 /// False if `folder` has no entry named as the first part of `relative`. It costs no system call per path.

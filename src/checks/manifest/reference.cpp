@@ -6,6 +6,11 @@
 
 namespace benchaudit::manifest {
 
+Value section_of(const Pin& pin) {
+  const Value holder = pin.claim.parent();
+  return pin.claim.key() == pin.written || !holder.parent() ? holder : holder.parent();
+}
+
 std::string quoted(std::string_view text) {
   return fmt::format("`{}`", clip(text, 200));
 }

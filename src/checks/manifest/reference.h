@@ -29,7 +29,9 @@ struct Reference {
   bool names_a_file = true;  ///< False if the name might as well be a label.
   bool in_inventory = true;  ///< In a list or a map of files, as opposed to a row about something else.
   bool absolute = false;
-  std::string_view doubt;  ///< Why the file found may not be the file meant.
+  std::string_view doubt;           ///< Why the file found may not be the file meant.
+  bool is_other_file = false;       ///< The receipt gives reason to think that it is not.
+  bool algorithm_is_guess = false;  ///< It was told from the length alone.
   std::uint64_t actual_size = 0;
 };
 
@@ -39,6 +41,9 @@ using References = std::vector<Reference>;
 constexpr bool is_strict(Origin origin) {
   return origin >= Origin::bag;
 }
+
+/// The map or the list that the pin is one of; for a pair of keys, what holds their object.
+Value section_of(const Pin& pin);
 
 /// The first few of `names`, as in "`a`, `b`, `c` and 4 more".
 std::string some_of(std::span<const std::string_view> names);

@@ -1,6 +1,7 @@
 #include "checks/manifest/signature.h"
 
 #include <fmt/core.h>
+#include <openssl/ecdsa.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/pem.h>
@@ -33,6 +34,20 @@ bool is_p256(const EVP_PKEY* key) {
 /// Ed25519 hashes the message itself.
 const EVP_MD* digest_for(const EVP_PKEY* key) {
   return is_ed25519(key) ? nullptr : EVP_sha256();
+}
+
+/// DSSE leaves open how an ECDSA signature is written. Some tools join r and s, and OpenSSL takes DER.
+std::string der_of_joined(std::string_view signature) {
+  constexpr int k_half = 32;
+  const std::unique_ptr<ECDSA_SIG, decltype(&ECDSA_SIG_free)> parts(ECDSA_SIG_new(), &ECDSA_SIG_free);
+  if (signature.size() != std::size_t{2} * k_half || !parts ||
+      ECDSA_SIG_set0(parts.get(), BN_bin2bn(raw(signature), k_half, nullptr),
+                     BN_bin2bn(raw(signature) + k_half, k_half, nullptr)) != 1)
+    return {};
+  std::string der(static_cast<std::size_t>(std::max(i2d_ECDSA_SIG(parts.get(), nullptr), 0)), '\0');
+  auto* end = reinterpret_cast<unsigned char*>(der.data());
+  i2d_ECDSA_SIG(parts.get(), &end);
+  return der;
 }
 
 int no_passphrase(char*, int, int, void*) {
@@ -88,11 +103,13 @@ Result<std::string> Key::sign(std::string_view message) const {
 }
 
 bool Key::verifies(std::string_view message, std::string_view signature) const {
-  const SigningContext context(EVP_MD_CTX_new(), &EVP_MD_CTX_free);
-  const bool valid =
-      context &&
-      EVP_DigestVerifyInit(context.get(), nullptr, digest_for(key_.get()), nullptr, key_.get()) == 1 &&
-      EVP_DigestVerify(context.get(), raw(signature), signature.size(), raw(message), message.size()) == 1;
+  const auto is_valid = [&](std::string_view form) {
+    const SigningContext context(EVP_MD_CTX_new(), &EVP_MD_CTX_free);
+    return context &&
+           EVP_DigestVerifyInit(context.get(), nullptr, digest_for(key_.get()), nullptr, key_.get()) == 1 &&
+           EVP_DigestVerify(context.get(), raw(form), form.size(), raw(message), message.size()) == 1;
+  };
+  const bool valid = is_valid(signature) || (is_p256(key_.get()) && is_valid(der_of_joined(signature)));
   ERR_clear_error();
   return valid;
 }

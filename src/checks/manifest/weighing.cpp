@@ -10,8 +10,6 @@
 namespace benchaudit::manifest {
 namespace {
 
-const WordList k_source_words("manifest.source");
-const WordList k_output_words("manifest.output");
 const WordList k_commit_words("manifest.commit");
 const WordList k_earlier_words("manifest.earlier");
 
@@ -102,10 +100,15 @@ void settle_doubt(Reference& reference, const Tally& section, const Surroundings
   } else if (origin == Origin::receipt && section.total > 2 * section.present &&
              !contains(reference.pin.written, "/")) {
     reference.doubt = "most files of its section are not in that folder";
+    reference.is_other_file = !around.says_output;
   } else if (around.foreign_folder) {
     reference.doubt = "its section is about a folder elsewhere";
+    reference.is_other_file = true;
   }
-  if (around.says_earlier) reference.doubt = "the digest is stated for an earlier version";
+  if (around.says_earlier) {
+    reference.doubt = "the digest is stated for an earlier version";
+    reference.is_other_file = true;
+  }
   if (reference.certainty != Certainty::certain)
     reference.doubt = "the receipt does not say that this is a digest of that file's bytes";
 }

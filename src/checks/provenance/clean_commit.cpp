@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "checks/manifest/reference.h"
+#include "checks/provenance/checkout.h"
 #include "checks/provenance/versions.h"
 #include "checks/provenance/words.h"
 #include "util/path.h"
@@ -39,7 +41,8 @@ void check_against_clean_commit(const Inquiry& inquiry, Pin& pin) {
   }
   const git::Commit& commit = *commits.front()->found;
   const git::Digests& tracked = pinned.digests(pinned.item_at(commit));
-  if (!tracked.lfs_oid.empty() && pin.algorithm != Algorithm::sha256) return;
+  if ((!tracked.lfs_oid.empty() && pin.algorithm != Algorithm::sha256) || is_stored_as(receipt, pin, tracked))
+    return;
   const std::string& actual = tracked.lfs_oid.empty() ? tracked.stored : tracked.lfs_oid;
   receipt.ledger.refuted(
       digest_rule(), pin.claim,
@@ -53,12 +56,6 @@ void check_against_clean_commit(const Inquiry& inquiry, Pin& pin) {
   pin.settled = true;
 }
 
-/// The map or the list that the pin is one of.
-NodeId section_of(const Pin& pin) {
-  const Value holder = pin.claim.parent();
-  return (pin.claim.key() == pin.written || !holder.parent() ? holder : holder.parent()).id();
-}
-
 }  // namespace
 
 void check_against_clean_commits(const Inquiry& inquiry) {
@@ -69,14 +66,14 @@ void check_against_clean_commits(const Inquiry& inquiry) {
   };
   std::unordered_map<NodeId, Tally> sections;
   for (const Pin& pin : pins) {
-    Tally& tally = sections[section_of(pin)];
+    Tally& tally = sections[manifest::section_of(pin).id()];
     ++(pin.state == Pin::State::matches   ? tally.matching
        : pin.state == Pin::State::differs ? tally.differing
                                           : tally.absent);
   }
   for (Pin& pin : pins) {
     // A `README.md` among files that are not here is some other folder's.
-    const Tally& tally = sections[section_of(pin)];
+    const Tally& tally = sections[manifest::section_of(pin).id()];
     const bool is_namesake =
         !contains(pin.written, "/") && tally.matching == 0 && tally.absent > tally.differing;
     if (!pin.settled && !is_namesake)

@@ -10,18 +10,29 @@ namespace {
 const BuiltinRule k_commit({
     .id = "provenance/commit",
     .severity = Severity::warning,
-    .summary = "The recorded commit is not in the repository, or is no ancestor of HEAD",
+    .summary = "No branch or tag of the repository holds the recorded commit",
     .explanation =
-        "A receipt with `\"commit\": \"1a2b3c4\"` speaks of that code. If the repository lacks the commit, "
-        "or HEAD "
-        "does not descend from it, the results may describe other code. A squash or a rebase does the same "
-        "to an "
-        "honest receipt, so this is never an error, and it is only a note where the digests of the receipt's "
-        "sources match. A commit that is found counts as a verified claim only beside another one: it shows "
-        "nothing about the numbers.",
+        R"(A receipt with `"commit": "1a2b3c4"` speaks of that code. If the repository lacks the commit, or no branch or tag leads to it, others cannot check it out. A squash or a rebase does that to an honest receipt, so this is never an error. It is a note where another branch keeps the commit, or the digests of the receipt's sources match. A commit that is found counts as a verified claim only beside another one: it shows nothing about the numbers.)",
     .remedy =
         "Fetch or tag the measured commit, or record the digests of the sources, which survive a rewrite.",
 });
+
+/// Whether one of the repository's submodules was ever at that commit.
+bool is_of_submodule(const Place& place, const std::string& hex) {
+  std::string modules;
+  const git::Item list = place.repository().item(place.history.tip(), ".gitmodules").value_or(git::Item());
+  if (!list.is_file() ||
+      !place.repository().read_blob(list.id, [&](std::string_view text) { modules = text; }))
+    return false;
+  for (const std::string_view line : split(modules, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos || trim(line.substr(0, equals)) != "path") continue;
+    for (const git::Change& change : readable(place.history.changes(trim(line.substr(equals + 1))))) {
+      if (change.after.id.hex().starts_with(hex)) return true;
+    }
+  }
+  return false;
+}
 
 class CommitJudge {
  public:
@@ -52,10 +63,18 @@ class CommitJudge {
       if (inquiry_.place.repository().is_shallow())
         report_shallow(inquiry_.receipt, commit.claim,
                        fmt::format("whether commit {} is an ancestor of {}", brief(commit), tip()));
+    } else if (!*is_ancestor && inquiry_.place.session->is_on_a_ref(*commit.found)) {
+      ledger_.refuted(
+          k_commit, commit.claim,
+          {.message = fmt::format("commit {} is not an ancestor of {}, but another branch or a tag keeps it",
+                                  git::describe(*commit.found), tip()),
+           .stated = commit.hex,
+           .severity = Severity::note,
+           .cause = commit.hex});
     } else if (!*is_ancestor) {
-      doubt(commit, fmt::format("commit {} exists but is not an ancestor of {}: it is on another branch, or "
-                                "was squashed or rebased",
-                                git::describe(*commit.found), tip()));
+      doubt(commit, fmt::format("commit {} is on no branch or tag, as after a squash or a rebase, so a fresh "
+                                "clone will lack it",
+                                git::describe(*commit.found)));
     } else if (has_evidence_) {
       ledger_.verified(k_commit, commit.claim);
     } else {
@@ -76,6 +95,8 @@ class CommitJudge {
       if (commit.surely_own)
         report_shallow(inquiry_.receipt, commit.claim,
                        fmt::format("whether commit {} is in the history", brief(commit)));
+    } else if (commit.surely_own && is_of_submodule(inquiry_.place, commit.hex)) {
+      ledger_.unverifiable(k_commit, commit.claim, "it is a commit of a submodule");
     } else if (commit.surely_own) {
       doubt(commit,
             fmt::format(

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "checks/manifest/origin.h"
+#include "checks/manifest/ownership.h"
 #include "checks/provenance/words.h"
-#include "util/path.h"
 
 namespace benchaudit::provenance {
 namespace {
@@ -37,7 +37,6 @@ const BuiltinRule k_shallow({
 });
 
 const WordList k_output_words("provenance.output");
-const WordList k_code_extensions("provenance.code_extensions");
 
 std::vector<RecordedCommit> own_commits(std::vector<RecordedCommit> commits) {
   std::erase_if(commits,
@@ -99,8 +98,7 @@ bool is_input(const Receipt& receipt, const Pin& pin) {
       (pin.is_artifact || receipt.name(pin.claim).has(k_output_words) ||
        receipt.name(pin.claim.parent()).has(k_output_words)))
     return false;
-  const auto code = k_code_extensions.entries();
-  return !pin.is_artifact || std::find(code.begin(), code.end(), extension(pin.path)) != code.end();
+  return !pin.is_artifact || manifest::is_code(pin.path);
 }
 
 void report_unreadable_history(Receipt& receipt, Value about, const UnreadableHistory& why) {

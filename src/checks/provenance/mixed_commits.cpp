@@ -26,6 +26,7 @@ const BuiltinRule k_mixed({
 });
 
 const WordList k_candidate_words("provenance.candidate");
+const WordList k_parameter_words("provenance.parameters");
 
 /// Abbreviations of one id agree in this many digits.
 constexpr std::size_t k_compared_digits = 7;
@@ -71,6 +72,14 @@ bool has_arm_label(const Receipt& receipt, Value row) {
   return false;
 }
 
+/// A row with an address is a download or a checkout, and no measurement.
+bool has_address(const Receipt& receipt, Value row) {
+  for (const Value field : row) {
+    if (receipt.name(field).ends_with(k_address_words) && contains(field.text(), "://")) return true;
+  }
+  return false;
+}
+
 bool compares_commits(const Receipt& receipt, const std::vector<CommitRow>& rows, std::size_t commit_count) {
   std::map<std::string_view, std::set<std::string_view>> commits_of_case;
   for (const CommitRow& entry : rows) {
@@ -89,7 +98,9 @@ void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows, s
   for (const CommitRow& entry : rows) ++counts[entry.id()];
   if (counts.size() < 2 || budget == 0) return;
   --budget;
-  if (!holds_a_number(rows.front().row) || compares_commits(receipt, rows, counts.size())) return;
+  if (!holds_a_number(rows.front().row) || has_address(receipt, rows.front().row) ||
+      compares_commits(receipt, rows, counts.size()))
+    return;
   const CommitRow& usual = *std::max_element(
       rows.begin(), rows.end(),
       [&](const CommitRow& a, const CommitRow& b) { return counts[a.id()] < counts[b.id()]; });
@@ -117,6 +128,8 @@ void report_mixed_commits(Receipt& receipt, const std::vector<RecordedCommit>& c
     const bool is_commit =
         commit.surely_own || commit.found != nullptr || receipt.name(commit.claim).has(k_surely_commit_words);
     if (!row || !is_commit || is_under(receipt, row, k_foreign_words)) continue;
+    // A commit that is a parameter of the benchmark is what the rows compare.
+    if (receipt.name(commit.claim.parent()).is(k_parameter_words)) continue;
     columns[{row.parent().id(), commit.claim.key_id(), commit.claim.parent().key_id()}].push_back(
         {row, &commit});
   }

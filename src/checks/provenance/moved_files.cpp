@@ -4,23 +4,13 @@
 
 #include <algorithm>
 
+#include "checks/provenance/checkout.h"
+#include "checks/provenance/stale.h"
 #include "checks/provenance/versions.h"
 #include "util/path.h"
 
 namespace benchaudit::provenance {
 namespace {
-
-const BuiltinRule k_stale({
-    .id = "provenance/stale",
-    .severity = Severity::warning,
-    .summary = "A source has changed since it was measured",
-    .explanation = "`{\"commit\": \"1a2b3c4\", \"source_sha256\": {\"src/kernel.c\": \"...\"}}` is right "
-                   "about the file at that "
-                   "commit, so its digest is verified, but a later commit has changed the file. The results "
-                   "are valid as a "
-                   "record and no longer describe the code.",
-    .remedy = "Run the benchmark again; for an archive of old results, ignore this rule.",
-});
 
 const BuiltinRule k_file_history({
     .id = "provenance/file-history",
@@ -64,9 +54,11 @@ class FileTracer {
   void trace() {
     for (const std::string& path : possible_paths(receipt_, pin_)) {
       tried_ = path;
-      if (trace_at(path)) return;
+      const bool is_left_out = pin_.state == Pin::State::absent && read_left_out(inquiry_, pin_, path);
+      if ((is_left_out && (pin_.settled || pin_.state == Pin::State::matches)) || trace_at(path)) return;
+      if (is_left_out) break;
     }
-    if (pin_.state == Pin::State::differs) note_unmatched();
+    if (pin_.state == Pin::State::differs && !excuse_rewritten(inquiry_, pin_)) note_unmatched();
   }
 
  private:
@@ -92,10 +84,27 @@ class FileTracer {
         receipt_path ? commit_that_added(inquiry_.place, *receipt_path, limit_) : nullptr;
     auto version = added != nullptr ? pinned.match_at(*added) : std::nullopt;
     if (!version) version = pinned.match_in_history(limit_);
+    if (!version && !is_artifact) return trace_under_former_name(pinned);
     // The whole project lies under the folder of a receipt at the top, so there its code is no artifact.
     const bool is_project_code =
         parent_path(receipt_.path).empty() && contains(path, "/") && is_input(receipt_, pin_);
     return version && conclude(pinned, *version, is_artifact && !is_project_code, {});
+  }
+
+  /// A rename often rewrites the path in old receipts too, and leaves their digests.
+  bool trace_under_former_name(const PinnedPath& pinned) {
+    auto former = pinned.match_under_former_name(limit_);
+    // One commit may add the new name, and another remove the old.
+    for (const RecordedCommit* commit : inquiry_.found_commits()) {
+      if (!former) former = pinned.match_renamed(*commit->found, inquiry_.place.history.tip(), limit_);
+    }
+    if (!former) return false;
+    conclude_stale(former->version,
+                   {.message = fmt::format("{} had the stated digest at commit {}, under its former name {}",
+                                           pin_.written, former->version.commit->id.brief(), former->path),
+                    .stated = pin_.stated,
+                    .cause = "renamed"});
+    return true;
   }
 
   /// For a file in a submodule, or outside the submodule that holds the receipt. `outer` leads to the former.
@@ -167,7 +176,7 @@ class FileTracer {
     } else {
       verify();
     }
-    receipt_.ledger.report(k_stale, pin_.claim, std::move(detail));
+    report_stale(receipt_, pin_, std::move(detail));
   }
 
   std::string what_happened(const PinnedPath& pinned, const Version& version, bool same_at_tip) const {

@@ -8,6 +8,8 @@
 #include "claims/limits.h"
 #include "git/patch.h"
 #include "read/gzip.h"
+#include "source/file_tree.h"
+#include "source/source_cache.h"
 #include "util/path.h"
 
 namespace benchaudit::provenance {
@@ -52,6 +54,22 @@ Result<git::Patch> read_patch(const Receipt& receipt, const std::string& path) {
   return git::Patch::parse(*bytes);
 }
 
+struct PatchPaths {
+  std::vector<std::string> paths;
+};
+
+const std::vector<std::string>& patches_in(const Source& source, const std::string& folder) {
+  const auto list = [&] {
+    PatchPaths found;
+    for (const Entry& entry : remembered_list(source, folder).value_or(std::vector<Entry>())) {
+      if (is_patch_name(entry.name) && found.paths.size() < k_most_patches)
+        found.paths.push_back(join_path(folder, entry.name));
+    }
+    return found;
+  };
+  return source.cache().memo<PatchPaths>().get(folder, list).paths;
+}
+
 std::vector<Overlay> recorded_overlays(const Receipt& receipt) {
   std::vector<Overlay> overlays;
   const auto add = [&](const std::string& path, Value named_by) {
@@ -80,10 +98,8 @@ std::vector<Overlay> recorded_overlays(const Receipt& receipt) {
         return is_under(receipt, pin, k_overlay_words);
       }))
     return overlays;
-  const std::string folder(parent_path(receipt.path));
-  for (const Entry& entry : receipt.source.list(folder).value_or(std::vector<Entry>())) {
-    if (is_patch_name(entry.name)) add(join_path(folder, entry.name), {});
-  }
+  for (const std::string& path : patches_in(receipt.source, std::string(parent_path(receipt.path))))
+    add(path, {});
   return overlays;
 }
 
@@ -151,11 +167,11 @@ void report_trial(const Inquiry& inquiry, Pin& pin, const Trial& trial, bool is_
 
 }  // namespace
 
-void check_overlays(const Inquiry& inquiry) {
+bool check_overlays(const Inquiry& inquiry) {
   Receipt& receipt = inquiry.receipt;
-  if (inquiry.found_commits().empty() || receipt.facts.pins.empty()) return;
+  if (inquiry.found_commits().empty() || receipt.facts.pins.empty()) return false;
   const std::vector<Overlay> overlays = recorded_overlays(receipt);
-  if (overlays.empty()) return;
+  if (overlays.empty()) return false;
   for (const Overlay& overlay : overlays) {
     if (overlay.patch) continue;
     receipt.ledger.report(
@@ -181,6 +197,31 @@ void check_overlays(const Inquiry& inquiry) {
     const bool is_proof = belongs && overlays.size() == 1 && is_under(receipt, *pin, k_overlay_words);
     report_trial(inquiry, *pin, trial, is_proof);
   }
+  return confirmed;
+}
+
+bool try_patches_nearby(const Inquiry& inquiry) {
+  Receipt& receipt = inquiry.receipt;
+  std::vector<Pin>& pins = receipt.facts.pins;
+  const auto is_open = [](const Pin& pin) {
+    return !pin.settled && pin.state != Pin::State::matches &&
+           !(pin.is_artifact && pin.state == Pin::State::differs);
+  };
+  if (inquiry.found_commits().empty() || std::none_of(pins.begin(), pins.end(), is_open)) return false;
+  std::vector<Overlay> overlays;
+  const std::string_view own = parent_path(receipt.path);
+  for (const std::string_view folder : {own, parent_path(own)}) {
+    for (const std::string& path : patches_in(receipt.source, std::string(folder)))
+      overlays.push_back({path, read_patch(receipt, path)});
+    if (own.empty()) break;
+  }
+  bool confirmed = false;
+  for (Pin& pin : pins) {
+    if (!is_open(pin) || !try_overlays(inquiry, overlays, pin).matches) continue;
+    receipt.ledger.verified(digest_rule(), pin.claim);
+    confirmed = pin.settled = true;
+  }
+  return confirmed;
 }
 
 }  // namespace benchaudit::provenance

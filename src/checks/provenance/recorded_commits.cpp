@@ -15,7 +15,6 @@ const WordList k_identifier_words("provenance.identifier");
 const WordList k_own_words("provenance.own");
 const WordList k_run_section_words("provenance.run_section");
 const WordList k_other_object_words("provenance.other_object");
-const WordList k_address_words("provenance.repository_address");
 
 constexpr std::size_t k_shortest_id = 7;
 constexpr std::size_t k_sha1_digits = 40;
@@ -110,7 +109,7 @@ class CommitFinder {
     const auto [known, added] = addressed_.emplace(owner.id(), false);
     if (!added) return known->second;
     for (const Value member : owner)
-      known->second |= member.is_string() && receipt_.name(member).is(k_address_words);
+      known->second |= member.is_string() && receipt_.name(member).ends_with(k_address_words);
     return known->second;
   }
 

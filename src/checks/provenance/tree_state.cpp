@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "checks/provenance/nearest.h"
 #include "checks/provenance/words.h"
 #include "util/text.h"
 
@@ -16,10 +17,8 @@ const BuiltinRule k_dirty({
     .id = "provenance/dirty",
     .severity = Severity::warning,
     .summary = "The run was made in a work tree with uncommitted changes",
-    .explanation = "With `{\"commit\": \"1a2b3c4\", \"dirty\": true}`, or `\"1a2b3c4-dirty\"`, the commit "
-                   "does not hold the "
-                   "code that ran, so nobody can repeat the run from it. A receipt with no such flag says "
-                   "nothing either way.",
+    .explanation =
+        R"(With `{"commit": "1a2b3c4", "dirty": true}`, or `"1a2b3c4-dirty"`, the commit does not hold the code that ran, so nobody can repeat the run from it. It is a note where the changes are kept as a patch, or where the tree is another project's, such as a rival program or a dependency that is patched on purpose. A receipt with no such flag says nothing either way.)",
     .remedy =
         "Commit the changes and run again, or record them as a patch with the digests of the patched files.",
 });
@@ -81,6 +80,21 @@ bool has_dirty_suffix(Value value) {
          !commit_id_in(text).empty();
 }
 
+/// A section with commits of its own, none of which is this project's by its keys or by the repository.
+bool is_of_other_project(const Receipt& receipt, const TreeFlag& flag, const Nearest<RecordedCommit>& commits,
+                         bool has_full_history) {
+  const Value section = flag.claim.parent();
+  const auto near = commits.to(flag.claim);
+  if (!section.parent() || near.empty() ||
+      !(has_full_history || is_under(receipt, section, k_baseline_words)))
+    return false;
+  const auto is_beside = [&](const RecordedCommit* commit) { return commit->claim.parent() == section; };
+  const auto is_own = [](const RecordedCommit* commit) {
+    return commit->surely_own || commit->found != nullptr;
+  };
+  return std::any_of(near.begin(), near.end(), is_beside) && std::none_of(near.begin(), near.end(), is_own);
+}
+
 }  // namespace
 
 std::vector<TreeFlag> tree_flags(const Receipt& receipt, const std::vector<RecordedCommit>& commits) {
@@ -111,15 +125,23 @@ std::vector<TreeFlag> tree_flags(const Receipt& receipt, const std::vector<Recor
   return flags;
 }
 
-void report_dirty_trees(Receipt& receipt, const std::vector<TreeFlag>& flags) {
+void report_dirty_trees(Receipt& receipt, const std::vector<TreeFlag>& flags,
+                        const std::vector<RecordedCommit>& commits, TreeEvidence evidence) {
+  if (flags.empty()) return;
+  const Nearest<RecordedCommit> nearest(commits);
   for (const TreeFlag& flag : flags) {
     if (!flag.dirty) continue;
+    const bool is_other = is_of_other_project(receipt, flag, nearest, evidence.has_full_history);
+    const std::string_view rest = is_other                 ? "; its commit is not known as this project's"
+                                  : evidence.is_patch_kept ? "; the changes are kept as a patch"
+                                                           : ", so no commit holds the code that ran";
     receipt.ledger.report(
         k_dirty, flag.claim,
-        {.message = fmt::format("the work tree was dirty (`{}` is {}), so no commit holds the code that ran",
-                                clip(flag.claim.key(), 60), show(flag.claim)),
+        {.message = fmt::format("the work tree was dirty (`{}` is {}){}", clip(flag.claim.key(), 60),
+                                show(flag.claim), rest),
          .stated = scalar_of(flag.claim),
-         .cause = "dirty"});
+         .severity = is_other || evidence.is_patch_kept ? Severity::note : Severity::warning,
+         .cause = std::string(rest)});
   }
 }
 

@@ -43,6 +43,34 @@ std::optional<Version> PinnedPath::match_in_history(std::size_t limit) const {
                changes.front().before.front());
 }
 
+std::vector<std::string> PinnedPath::former_paths(const git::Commit& older, const git::Commit& newer) const {
+  if (item_at(older) || !item_at(newer)) return {};
+  const auto& removed = place_.session->removed_between(older, newer);
+  if (!removed) throw UnreadableHistory(removed.error().message);
+  return git::likely_former_paths(path_, *removed);
+}
+
+std::optional<FormerVersion> PinnedPath::match_renamed(const git::Commit& older, const git::Commit& newer,
+                                                       std::size_t limit) const {
+  for (const std::string& path : former_paths(older, newer)) {
+    const PinnedPath former(place_, path, pin_);
+    auto version = former.match_at(older);
+    if (!version) version = former.match_in_history(limit);
+    if (version) return FormerVersion{path, *version};
+  }
+  return std::nullopt;
+}
+
+std::optional<FormerVersion> PinnedPath::match_under_former_name(std::size_t limit, int renames) const {
+  const git::Commit* added = renames > 0 ? commit_that_added(place_, path_, limit) : nullptr;
+  if (added == nullptr || added->parents.empty()) return std::nullopt;
+  const git::Commit& parent = *readable(place_.repository().commit(added->parents.front()));
+  if (auto found = match_renamed(parent, *added, limit)) return found;
+  const std::vector<std::string> paths = former_paths(parent, *added);
+  if (paths.empty()) return std::nullopt;
+  return PinnedPath(place_, paths.front(), pin_).match_under_former_name(limit, renames - 1);
+}
+
 std::span<const git::Change> PinnedPath::changes_since(const Version& version, std::size_t limit) const {
   auto changes = readable(place_.history.changes(path_));
   if (const auto position = place_.history.log().position(version.commit->id))

@@ -15,6 +15,11 @@ struct Version {
   git::Match match = git::Match::none;
 };
 
+struct FormerVersion {
+  std::string path;
+  Version version;
+};
+
 /// One path of one repository, and the digest that a pin states for it. Every method may throw
 /// `UnreadableHistory`.
 class PinnedPath {
@@ -31,11 +36,18 @@ class PinnedPath {
   std::optional<Version> match_at(const git::Commit& commit) const;
   /// The newest of the last `limit` versions that has the digest.
   std::optional<Version> match_in_history(std::size_t limit) const;
+  /// The same under the paths that the file may have been renamed from between two commits.
+  std::optional<FormerVersion> match_renamed(const git::Commit& older, const git::Commit& newer,
+                                             std::size_t limit) const;
+  /// The same for the commit that added the file, and for at most `renames` such commits before it.
+  std::optional<FormerVersion> match_under_former_name(std::size_t limit, int renames = 3) const;
   /// The commits that changed the file since `version`, oldest first; empty if they are not in the history.
   std::span<const git::Change> changes_since(const Version& version, std::size_t limit) const;
 
  private:
   std::optional<Version> match(const git::Commit& commit, const git::Item& item) const;
+
+  std::vector<std::string> former_paths(const git::Commit& older, const git::Commit& newer) const;
 
   const Place& place_;
   std::string path_;

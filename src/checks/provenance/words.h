@@ -5,6 +5,7 @@
 
 namespace benchaudit::provenance {
 
+inline const WordList k_address_words("provenance.repository_address");
 inline const WordList k_baseline_words("provenance.baseline");
 inline const WordList k_foreign_words("provenance.foreign");
 inline const WordList k_overlay_words("provenance.overlay");

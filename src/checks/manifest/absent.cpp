@@ -1,0 +1,95 @@
+#include "checks/manifest/absent.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "checks/manifest/names.h"
+#include "checks/manifest/ownership.h"
+#include "checks/manifest/rules.h"
+#include "util/path.h"
+#include "util/text.h"
+
+namespace benchaudit::manifest {
+
+const BuiltinRule k_missing({
+    .id = "manifest/missing",
+    .effect = Verdict::incomplete,
+    .summary = "A file that has a digest is not here",
+    .explanation =
+        R"(A file missing from a bag, a seal, or a checksum list whose other files are there is an error. In a receipt, raw samples, logs or project code that are pinned but gone are one warning. Models, data sets, tools and build products were never meant to be kept, so they are one note. Either way the digests are unverifiable.)",
+    .remedy = "Put the file where the manifest says, or audit with `--root` at the folder that its paths "
+              "start from.",
+});
+
+Absences::Absences(Receipt& receipt, Origin origin) : receipt_(receipt), origin_(origin) {
+  for (const Pin& pin : receipt.facts.pins) {
+    others_are_here_ = others_are_here_ || !pin.actual.empty();
+    if (origin != Origin::receipt || !pin.is_artifact || kept_sections_.contains(section_of(pin).id()))
+      continue;
+    if (pin.state == Pin::State::matches || (is_called_output(receipt, pin) && !is_external(receipt, pin)))
+      kept_sections_.insert(section_of(pin).id());
+  }
+  for (const Ledger::Entry& entry : receipt.ledger.findings()) {
+    if (entry.rule->id == "provenance/file-history") once_committed_.insert(entry.at.id());
+  }
+}
+
+bool Absences::must_be_here(const Pin& pin) const {
+  return is_strict(origin_) ||
+         (origin_ == Origin::list && others_are_here_ && !is_rooted_elsewhere(pin.written));
+}
+
+bool Absences::is_own_source(const Pin& pin) const {
+  const std::string_view top = std::string_view(pin.path).substr(0, pin.path.find('/'));
+  return !pin.is_artifact && is_code(pin.path) && top != pin.path && !is_external(receipt_, pin) &&
+         FirstPartFilter(receipt_.source, "").admits(top);
+}
+
+bool Absences::is_lost_evidence(const Pin& pin) const {
+  if (once_committed_.contains(pin.claim.id())) return true;
+  if (is_external(receipt_, pin)) return false;
+  if (origin_ != Origin::receipt || is_called_output(receipt_, pin) || is_own_source(pin)) return true;
+  const Value section = section_of(pin);
+  // Pairs of keys at the top share no purpose, as the entries of a map or a list do.
+  return pin.is_artifact && !is_rooted_elsewhere(pin.written) && kept_sections_.contains(section.id()) &&
+         (section.is_array() || pin.claim.key() == pin.written);
+}
+
+void Absences::add(const Pin& pin) {
+  (must_be_here(pin) ? required_ : is_lost_evidence(pin) ? lost_ : never_kept_).push_back(&pin);
+}
+
+void Absences::report() {
+  report(required_, Severity::error);
+  report(lost_, Severity::warning);
+  report(never_kept_, Severity::note);
+}
+
+void Absences::report(const std::vector<const Pin*>& pins, Severity severity) {
+  if (pins.empty()) return;
+  std::vector<std::string_view> names;
+  names.reserve(pins.size());
+  for (const Pin* pin : pins) names.push_back(pin->written);
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  const std::string subject = fmt::format("{} {}", some_of(names), names.size() == 1 ? "is" : "are");
+  if (severity == Severity::error) {
+    for (const Pin* pin : pins)
+      receipt_.ledger.refuted(k_missing, pin->claim,
+                              {.message = subject + " listed but missing", .cause = "missing"});
+    return;
+  }
+  Detail detail{
+      .message = fmt::format("{} not here, so {} unverifiable", subject,
+                             pins.size() == 1 ? "the digest is" : fmt::format("{} digests are", pins.size())),
+      .severity = severity,
+      .count = pins.size()};
+  for (const Pin* pin : pins) {
+    receipt_.ledger.unverifiable(k_digest, pin->claim, "the file is not here");
+    if (pin->claim != pins.front()->claim) detail.related.push_back(pin->claim);
+  }
+  receipt_.ledger.report(k_missing, pins.front()->claim, std::move(detail));
+}
+
+}  // namespace benchaudit::manifest

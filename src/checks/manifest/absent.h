@@ -1,0 +1,36 @@
+// The verdict on pinned files that are nowhere to be found.
+#pragma once
+
+#include <unordered_set>
+#include <vector>
+
+#include "checks/manifest/reference.h"
+
+namespace benchaudit::manifest {
+
+/// What the absence of each file shows. A receipt also pins what was never meant to be kept.
+class Absences {
+ public:
+  Absences(Receipt& receipt, Origin origin);
+
+  /// Whether the file's absence refutes the manifest.
+  bool must_be_here(const Pin& pin) const;
+  /// Whether it is code of this project, as opposed to a tool's or a dependency's.
+  bool is_own_source(const Pin& pin) const;
+  void add(const Pin& pin);
+  /// One finding for each severity.
+  void report();
+
+ private:
+  bool is_lost_evidence(const Pin& pin) const;
+  void report(const std::vector<const Pin*>& pins, Severity severity);
+
+  Receipt& receipt_;
+  Origin origin_;
+  bool others_are_here_ = false;
+  std::unordered_set<NodeId> kept_sections_;   ///< Those with an artifact that is here, or is called output.
+  std::unordered_set<NodeId> once_committed_;  ///< The claims whose file the history knows.
+  std::vector<const Pin*> required_, lost_, never_kept_;
+};
+
+}  // namespace benchaudit::manifest
