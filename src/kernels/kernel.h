@@ -19,6 +19,9 @@ inline constexpr double k_scalar_work = 20;
 inline constexpr double k_element_work = 100;
 inline constexpr double k_libm_work = 600;
 
+/// In training, one ReLU that rounding flips can move a result by this share.
+inline constexpr double k_doubt_of_flipped_unit = 0.02;
+
 struct InputPlan {
   std::string_view name;
   Shape shape;
@@ -46,6 +49,7 @@ struct Output : Tensor {
   double scale = 0;             ///< The size of the terms, where they cancel to a smaller result.
   double gain = 1;              ///< How much more than usual the problem amplifies rounding.
   std::optional<double> bound;  ///< An absolute error bound from the kernel's own analysis; 0 for a count.
+  Tensor tolerance;             ///< For each element, if a formula gave the output; it replaces those three.
   Totals totals;
 };
 

@@ -16,15 +16,18 @@ struct Format {
   double smallest_normal;
   double largest;
   double warranted;
+  double per_operation;
+  double underflow;
 };
 
 // The 16-bit formats accumulate in fp32, so only a few roundings to storage count. The wide ones accumulate
 // in their own precision, over sums of any length and through approximate exponentials.
-constexpr std::array<Format, 4> k_formats{{
-    {"fp64", 0x1p-53, 0x1p-1022, std::numeric_limits<double>::max(), 1e-11},
-    {"fp32", 0x1p-24, 0x1p-126, 0x1.fffffep127, 1e-4},
-    {"fp16", 0x1p-11, 0x1p-14, 65504, 5e-3},
-    {"bf16", 0x1p-8, 0x1p-126, 0x1.fep127, 3e-2},
+constexpr std::array<Format, 5> k_formats{{
+    {"fp64", 0x1p-53, 0x1p-1022, std::numeric_limits<double>::max(), 1e-11, 1e-12, 1e-100},
+    {"fp32", 0x1p-24, 0x1p-126, 0x1.fffffep127, 1e-4, 0x1p-17, 0x1p-126},
+    {"fp16", 0x1p-11, 0x1p-14, 65504, 5e-3, 3 * 0x1p-11, 0x1p-23},
+    {"bf16", 0x1p-8, 0x1p-126, 0x1.fep127, 3e-2, 3 * 0x1p-8, 0x1p-126},
+    {"exact"},
 }};
 
 const Format& format_of(Precision precision) {
@@ -65,13 +68,25 @@ double warranted_error(Precision precision) {
   return format_of(precision).warranted;
 }
 
+double error_per_operation(Precision precision) {
+  return format_of(precision).per_operation;
+}
+
+double underflow_error(Precision precision) {
+  return format_of(precision).underflow;
+}
+
+Precision accumulator_of(Precision precision) {
+  return precision == Precision::fp16 || precision == Precision::bf16 ? Precision::fp32 : precision;
+}
+
 double rounded(double value, Precision precision) {
   round_all({&value, 1}, precision);
   return value;
 }
 
 void round_all(std::span<double> values, Precision precision) {
-  if (precision == Precision::fp64) return;
+  if (precision == Precision::fp64 || precision == Precision::exact) return;
   const Format format = format_of(precision);
   for (double& value : values) value = round_to(value, format);
 }

@@ -7,7 +7,8 @@
 
 namespace benchaudit::kernels {
 
-enum class Precision { fp64, fp32, fp16, bf16 };
+/// `exact` is for integers, which nothing rounds.
+enum class Precision { fp64, fp32, fp16, bf16, exact };
 
 std::string_view to_string(Precision precision);
 std::optional<Precision> parse_precision(std::string_view word);
@@ -18,6 +19,12 @@ double unit_roundoff(Precision precision);
 double smallest_step(Precision precision);
 /// The relative error that a correct kernel in this precision stays within.
 double warranted_error(Precision precision);
+/// The relative error allowed to one operation, with a margin for a kernel that takes several in its place.
+double error_per_operation(Precision precision);
+/// The absolute error of a result that is too small for the format. GPUs flush those of float32 to zero.
+double underflow_error(Precision precision);
+/// The format that sums are kept in.
+Precision accumulator_of(Precision precision);
 
 /// To nearest, ties to even; infinite on overflow.
 double rounded(double value, Precision precision);

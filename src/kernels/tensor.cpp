@@ -67,6 +67,16 @@ void Tensor::zero() {
   std::fill(begin(), end(), 0.0);
 }
 
+Tensor Tensor::copy_as(Shape shape) const {
+  Tensor copy(std::move(shape));
+  std::copy(begin(), end(), copy.begin());
+  return copy;
+}
+
+bool is_whole(const Tensor& tensor) {
+  return std::all_of(tensor.begin(), tensor.end(), [](double value) { return value == std::floor(value); });
+}
+
 std::optional<Reduction> parse_reduction(std::string_view word) {
   const auto* found = std::find(k_reduction_names.begin(), k_reduction_names.end(), word);
   if (found == k_reduction_names.end()) return std::nullopt;

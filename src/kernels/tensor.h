@@ -41,6 +41,9 @@ class Tensor {
   std::span<double> span() { return {data(), size_}; }
   std::span<const double> span() const { return {data(), size_}; }
   void zero();
+  /// `shape` has as many elements.
+  Tensor copy_as(Shape shape) const;
+  void reshape(Shape shape) { shape_ = std::move(shape); }
 
  private:
   Shape shape_;
@@ -48,6 +51,9 @@ class Tensor {
   std::unique_ptr<double[]> memory_;
   double* data_ = nullptr;  ///< The first cache line that starts in `memory_`.
 };
+
+/// Whether every element is a whole number.
+bool is_whole(const Tensor& tensor);
 
 /// The ways in which a tensor is reduced to the one number that a receipt records.
 enum class Reduction { sum, norm, max_abs, first };

@@ -200,7 +200,7 @@ void add_dense_adam(std::vector<Kernel>& table) {
        .trials = {"layers=3,5,4,3 samples=6 epochs=1", "layers=301,151,5 samples=70 weight_decay=0.01"},
        .derivatives = {{"loss", "weights", "gradient"}},
        .iterative = true,
-       .doubt = 0.02});
+       .doubt = k_doubt_of_flipped_unit});
 }
 
 }  // namespace benchaudit::kernels
