@@ -31,6 +31,7 @@ struct Options {
   std::optional<Shard> shard;
   /// Called with (files done, files in all), from any thread but never from two at once.
   std::function<void(std::size_t, std::size_t)> progress;
+  std::string device = "auto";  ///< Where replay formulas run: "auto", "cpu", or part of a device's name.
 };
 
 /// Audits files, folders and archives; "-" is standard input. Throws `Error` if the audit cannot be made.

@@ -56,6 +56,7 @@ struct Settings {
   std::vector<ReferenceProgram> programs;
   std::vector<Waiver> waivers;
   std::string public_key_pem;
+  std::string device = "auto";  ///< Where formulas run: "auto", "cpu", or part of an OpenCL device's name.
   bool builtin_packs = true;
   bool replay = true;
   bool allow_exec = false;

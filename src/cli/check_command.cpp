@@ -46,7 +46,8 @@ Options check_options(const Arguments& arguments) {
                   .revision = arguments.one("--rev"),
                   .baseline = arguments.one("--baseline"),
                   .use_baseline = !arguments.has("--no-baseline") && !arguments.has("--write-baseline"),
-                  .public_key = arguments.one("--key")};
+                  .public_key = arguments.one("--key"),
+                  .device = arguments.one("--device", "auto")};
   if (arguments.has("--shard")) options.shard = parse_shard(arguments.one("--shard"));
   return options;
 }
@@ -75,25 +76,27 @@ int run_check(const Arguments& arguments) {
 
 Command describe_check() {
   using Form = Parameter::Form;
-  return {"check", "Audit receipts",
-          with_delivery_parameters(
-              {{"PATH", Form::operands, "Files, folders or archives, or - for standard input (default: .)"},
-               {"--baseline", Form::option, "Set aside the findings that this baseline lists", "FILE"},
-               {"--no-baseline", Form::flag, "Do not use the baseline that the settings name"},
-               {"--claims", Form::flag, "List every claim with its status"},
-               {"--select", Form::repeated_option, "Report only these rules or families", "RULE"},
-               {"--ignore", Form::repeated_option, "Do not report these rules or families", "RULE"},
-               {"--rules", Form::repeated_option, "Load a rule pack, or a folder of them", "PATH"},
-               {"--no-packs", Form::flag, "Do not use the built-in rule packs"},
-               {"--no-replay", Form::flag, "Do not recompute results with kernels"},
-               {"--jobs", Form::option, "How many threads to use (default: every core)", "N"},
-               {"--root", Form::option, "The audit root; nothing outside it is read", "DIR"},
-               {"--changed", Form::option, "Audit only what the changes since this revision affect", "BASE"},
-               {"--rev", Form::option, "Audit the files of a git revision", "REV"},
-               {"--key", Form::option, "Require seals to be signed by this public key (PEM)", "FILE"},
-               {"--shard", Form::option, "Audit part I of N, for `merge` to join", "I/N"},
-               {"--allow-exec", Form::flag, "Let the reference programs named in the settings run"}}),
-          run_check};
+  return {
+      "check", "Audit receipts",
+      with_delivery_parameters(
+          {{"PATH", Form::operands, "Files, folders or archives, or - for standard input (default: .)"},
+           {"--baseline", Form::option, "Set aside the findings that this baseline lists", "FILE"},
+           {"--no-baseline", Form::flag, "Do not use the baseline that the settings name"},
+           {"--claims", Form::flag, "List every claim with its status"},
+           {"--select", Form::repeated_option, "Report only these rules or families", "RULE"},
+           {"--ignore", Form::repeated_option, "Do not report these rules or families", "RULE"},
+           {"--rules", Form::repeated_option, "Load a rule pack, or a folder of them", "PATH"},
+           {"--no-packs", Form::flag, "Do not use the built-in rule packs"},
+           {"--no-replay", Form::flag, "Do not recompute results with kernels"},
+           {"--jobs", Form::option, "How many threads to use (default: every core)", "N"},
+           {"--root", Form::option, "The audit root; nothing outside it is read", "DIR"},
+           {"--changed", Form::option, "Audit only what the changes since this revision affect", "BASE"},
+           {"--rev", Form::option, "Audit the files of a git revision", "REV"},
+           {"--key", Form::option, "Require seals to be signed by this public key (PEM)", "FILE"},
+           {"--shard", Form::option, "Audit part I of N, for `merge` to join", "I/N"},
+           {"--allow-exec", Form::flag, "Let the reference programs named in the settings run"},
+           {"--device", Form::option, "Where replay formulas run: auto, cpu, or an OpenCL device", "NAME"}}),
+      run_check};
 }
 
 const Registration k_check_command(describe_check);

@@ -5,16 +5,20 @@
 #include <cmath>
 #include <cstdio>
 #include <filesystem>
+#include <limits>
 
 #include "cli/command.h"
+#include "cli/formula_request.h"
+#include "cli/own_outputs.h"
 #include "cli/replay_output.h"
 #include "kernels/hardware.h"
 #include "kernels/parallel.h"
 #include "kernels/self_test.h"
 #include "kernels/tuned/blas.h"
-#include "replay/budget.h"
+#include "replay/formula_run.h"
 #include "replay/tensor_file.h"
 #include "source/digest.h"
+#include "tensor/choice.h"
 #include "util/file.h"
 #include "util/text.h"
 
@@ -26,6 +30,9 @@ int run_self_test(const Arguments& arguments) {
       arguments.has("KERNEL") ? &kernels::kernel_named(arguments.one("KERNEL")) : nullptr;
   print(fmt::format("CPU: {}\nMatrix products: {}\n", kernels::describe_hardware(),
                     kernels::tuned::describe_matrix_products()));
+  for (const tensor::DeviceFacts& device :
+       only != nullptr ? std::vector<tensor::DeviceFacts>() : tensor::opencl_devices())
+    print(fmt::format("Device: {}{}\n", device.name, device.has_float64 ? "" : ", without float64"));
   std::size_t tested = 0;
   std::size_t failed = 0;
   for (const kernels::Kernel& kernel : kernels::all_kernels()) {
@@ -50,17 +57,20 @@ std::size_t count_option(const Arguments& arguments, std::string_view name) {
   return static_cast<std::size_t>(count);
 }
 
+void require_affordable(const Arguments& arguments, const kernels::Cost& cost) {
+  if (const auto allowed = replay::Budget(Settings{}).charge("", cost);
+      !allowed && !arguments.has("--no-budget"))
+    throw Error(fmt::format("in an audit, {}; pass --no-budget to run it here", allowed.error().message));
+}
+
 kernels::Problem requested_problem(const Arguments& arguments) {
   kernels::require(arguments.has("KERNEL"),
-                   "name a kernel, or pass --self-test; `benchaudit kernels` lists them");
+                   "name a kernel or a .lua file, or pass --self-test; `benchaudit kernels` lists them");
   kernels::Arguments given;
   for (const std::string& assignment : arguments.all("PARAMETER")) kernels::add_assignment(given, assignment);
   kernels::Problem problem(arguments.one("KERNEL"), given,
                            *kernels::parse_precision(arguments.one("--precision", "fp64")));
-  if (const auto allowed = replay::Budget(Settings{}).charge("", problem.cost());
-      !allowed && !arguments.has("--no-budget")) {
-    throw Error(fmt::format("in an audit, {}; pass --no-budget to run it here", allowed.error().message));
-  }
+  require_affordable(arguments, problem.cost());
   return problem;
 }
 
@@ -72,6 +82,7 @@ SavedFiles save_tensors(const Tensors& tensors, const std::filesystem::path& fol
   SavedFiles files;
   for (const auto& [name, tensor] : tensors) {
     const std::string path = (folder / (name + ".npy")).lexically_normal().string();
+    require_replaceable(path, OutputKind::tensor);
     const std::string bytes = replay::encode_npy(tensor);
     if (const auto written = write_atomically(path, bytes); !written)
       throw Error(fmt::format("cannot write {}: {}", path, written.error().message));
@@ -81,12 +92,12 @@ SavedFiles save_tensors(const Tensors& tensors, const std::filesystem::path& fol
 }
 
 /// Each time covers allocating and filling the outputs.
-void print_times(const kernels::Problem& problem, const kernels::Inputs& inputs, kernels::Version version,
-                 std::size_t runs) {
+void print_times(std::size_t runs, FunctionRef<void()> compute) {
+  if (runs == 0) return;
   std::string line = "seconds:";
   for (std::size_t run = 0; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
-    problem.run(inputs, version);
+    compute();
     line += fmt::format(" {:.9f}",
                         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
@@ -99,7 +110,7 @@ int run_one_kernel(const Arguments& arguments) {
   const auto version = arguments.has("--plain") ? kernels::Version::plain : kernels::Version::tuned;
   const kernels::Inputs inputs = problem.inputs();
   const kernels::Outputs outputs = problem.solve(inputs, version);
-  if (timed_runs > 0) print_times(problem, inputs, version, timed_runs);
+  print_times(timed_runs, [&] { problem.run(inputs, version); });
   SavedFiles saved_inputs;
   SavedFiles saved_outputs;
   if (arguments.has("--save")) {
@@ -111,10 +122,38 @@ int run_one_kernel(const Arguments& arguments) {
   return k_exit_clean;
 }
 
+int run_formula_file(const Arguments& arguments) {
+  FormulaRequest request = read_formula_request(arguments);
+  replay::Budget budget{Settings{}};
+  const double endless = std::numeric_limits<double>::infinity();
+  const auto written = arguments.has("--no-budget") ? std::make_shared<const tensor::Program>(
+                                                          request.formula, kernels::Cost{endless, endless})
+                                                    : replay::write_program(request.formula, budget);
+  if (!written) throw Error(written.error().message);
+  const tensor::Program& program = **written;
+  require_affordable(arguments, replay::cost_of(program));
+  tensor::Device& device = requested_device(arguments.one("--device", "auto"), program);
+  print_times(count_option(arguments, "--time"), [&] { program.run(request.inputs, device); });
+  const kernels::Outputs outputs = replay::run_with_totals(program, std::move(request.inputs), device);
+  SavedFiles saved;
+  if (arguments.has("--save")) {
+    const std::filesystem::path folder = arguments.one("--save");
+    saved = save_tensors(outputs, folder / "outputs");
+    std::map<std::string, const kernels::Tensor&> tolerances;
+    for (const auto& [name, output] : outputs) {
+      if (output.tolerance.size() > 0) tolerances.emplace(name, output.tolerance);
+    }
+    if (!tolerances.empty()) save_tensors(tolerances, folder / "tolerances");
+  }
+  print(write_block(request.formula, outputs, request.files, saved));
+  return k_exit_clean;
+}
+
 int run_replay(const Arguments& arguments) {
   int status = k_exit_failure;
   kernels::with_threads(count_option(arguments, "--jobs"), [&] {
-    status = arguments.has("--self-test") ? run_self_test(arguments) : run_one_kernel(arguments);
+    const auto run = arguments.one("KERNEL").ends_with(".lua") ? run_formula_file : run_one_kernel;
+    status = arguments.has("--self-test") ? run_self_test(arguments) : run(arguments);
   });
   return status;
 }
@@ -123,16 +162,22 @@ const Registration k_replay_command([] {
   using Form = Parameter::Form;
   return Command{
       "replay",
-      "Run a reference kernel and print a replay block",
-      {{"KERNEL", Form::operand, "A name from `benchaudit kernels`"},
-       {"PARAMETER", Form::operands, "NAME=VALUE, or INPUT.SETTING=VALUE for an input's generator"},
+      "Run a reference kernel or a formula, and print a replay block",
+      {{"KERNEL", Form::operand, "A name from `benchaudit kernels`, or a .lua file with a formula"},
+       {"PARAMETER", Form::operands,
+        "NAME=VALUE; INPUT.SETTING=VALUE for a generator; INPUT=FILE[:MEMBER] for a formula"},
        {"--precision",
         Form::option,
         "The format that inputs are rounded to (default fp64)",
         "FORMAT",
-        {"fp64", "fp32", "fp16", "bf16"}},
+        {"fp64", "fp32", "fp16", "bf16", "exact"}},
        {"--save", Form::option, "Write the inputs and outputs as .npy files, and pin them in the block",
         "DIR"},
+       {"--outputs", Form::option, "The outputs of a formula, with commas (default: all, and all gradients)",
+        "NAMES"},
+       {"--no-tolerances", Form::flag, "Compute a formula's outputs without their tolerances"},
+       {"--device", Form::option,
+        "Where a formula runs: auto (default), cpu, or part of an OpenCL device's name", "NAME"},
        {"--plain", Form::flag, "Run the plain version in place of the tuned one"},
        {"--time", Form::option, "Run N more times, and print the seconds of each to standard error", "N"},
        {"--jobs", Form::option, "Use at most N threads", "N"},

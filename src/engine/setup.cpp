@@ -164,6 +164,7 @@ void apply_flags(SettingsFile& file, SetupFiles& files, const Options& options) 
   settings.builtin_packs = settings.builtin_packs && options.builtin_packs;
   settings.replay = settings.replay && options.replay;
   settings.allow_exec = options.allow_exec;
+  settings.device = options.device;
   settings.keep_claims = options.keep_claims;
   if (!options.public_key.empty()) {
     auto pem = files.read_key(options.public_key);

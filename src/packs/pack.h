@@ -59,6 +59,7 @@ struct FailureDeclaration : Scope {
 
 struct ReplayDeclaration : Scope {
   Expression kernel, parameters, precision, output, statistic, scale, absolute, relative;
+  std::string formula;
   Expression plausibility_only, stored, unverifiable, group, workload;
 };
 

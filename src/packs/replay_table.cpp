@@ -14,11 +14,13 @@ constexpr int k_deepest_parameter = 8;
 constexpr std::size_t k_bytes_per_argument = 128;
 
 /// Adds the value on top of the stack under `name`; a table's members follow the name and a dot.
-void add_arguments(Session& session, const std::string& name, kernels::Arguments& arguments, int depth) {
+void add_arguments(Session& session, const std::string& name, replay::BoundClaim& claim, int depth) {
+  kernels::Arguments& arguments = claim.parameters;
   lua_State* lua = session.lua;
   luaL_checkstack(lua, 4, nullptr);
   session.sandbox.charge(k_bytes_per_argument + name.size());
   const Value node = session.node_at(-1);
+  if (lua_isboolean(lua, -1)) claim.flags.insert(name);
   if (lua_type(lua, -1) == LUA_TNUMBER || lua_isboolean(lua, -1)) {
     arguments[name] = lua_isboolean(lua, -1) ? lua_toboolean(lua, -1) : lua_tonumber(lua, -1);
   } else if (lua_type(lua, -1) == LUA_TSTRING) {
@@ -36,12 +38,12 @@ void add_arguments(Session& session, const std::string& name, kernels::Arguments
     const std::string prefix = name.empty() ? name : name + ".";
     for (const Value member : node) {
       session.push(member);
-      add_arguments(session, prefix + std::string(member.key()), arguments, depth + 1);
+      add_arguments(session, prefix + std::string(member.key()), claim, depth + 1);
       lua_pop(lua, 1);
     }
     if (!lua_istable(lua, -1)) return;
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1))
-      add_arguments(session, prefix + text_at(lua, -2), arguments, depth + 1);
+      add_arguments(session, prefix + text_at(lua, -2), claim, depth + 1);
   }
 }
 
@@ -73,13 +75,16 @@ replay::BoundClaim bind_claim(Session& session, const ReplayDeclaration& declare
   claim.group = text(declared.group);
   if (claim.unverifiable.empty()) {
     claim.kernel = text(declared.kernel);
-    if (gives(declared.parameters)) add_arguments(session, "", claim.parameters, 0);
+    session.sandbox.charge(declared.formula.size());
+    claim.formula = declared.formula;
+    if (gives(declared.parameters)) add_arguments(session, "", claim, 0);
     claim.output = text(declared.output);
     claim.statistic = text(declared.statistic);
   }
   claim.related = session.evidence();
-  if (!usable || claim.kernel.empty()) {
+  if (!usable || (claim.kernel.empty() && claim.formula.empty())) {
     claim.kernel.clear();
+    claim.formula.clear();
     if (claim.unverifiable.empty()) claim.unverifiable = session.trace.missing;
     if (claim.unverifiable.empty()) claim.unverifiable = "the pack's expressions name no kernel for it";
   }
@@ -92,7 +97,7 @@ void check_words(const PackTable& table) {
     return table.has(key) && !contains(table.string(key), "{");
   };
   if (literal("precision") && !kernels::parse_precision(table.string("precision"))) {
-    table.reject("precision", "`precision` must be fp64, fp32, fp16 or bf16");
+    table.reject("precision", "`precision` must be fp64, fp32, fp16, bf16 or exact");
   }
   if (literal("statistic") && !kernels::parse_reduction(table.string("statistic"))) {
     table.reject("statistic", "`statistic` must be sum, norm, max_abs or first");
@@ -109,13 +114,20 @@ void check_words(const PackTable& table) {
 }  // namespace
 
 ReplayDeclaration read_replay(const PackTable& table) {
-  table.allow_only({"each", "field", "when", "kernel", "parameters", "precision", "output", "statistic",
-                    "scale", "absolute", "relative", "plausibility_only", "stored", "unverifiable", "group",
-                    "workload"});
-  if (!table.has("unverifiable")) table.require("kernel");
+  table.allow_only({"each", "field", "when", "kernel", "formula", "parameters", "precision", "output",
+                    "statistic", "scale", "absolute", "relative", "plausibility_only", "stored",
+                    "unverifiable", "group", "workload"});
+  if (!table.has("unverifiable") && !table.has("formula")) table.require("kernel");
+  if (table.has("formula") && table.has("kernel"))
+    table.reject("formula", "a replay has a `kernel` or a `formula`, not both");
   check_words(table);
   ReplayDeclaration declared{table.scope()};
   declared.kernel = table.text("kernel");
+  // Braces are Lua's own here, so it is no text with expressions.
+  if (table.has("formula")) {
+    table.require("output");
+    declared.formula = table.string("formula");
+  }
   declared.parameters = table.expression("parameters");
   declared.precision = table.text("precision");
   declared.output = table.text("output");

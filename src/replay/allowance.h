@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "kernels/kernel.h"
 
@@ -16,9 +17,17 @@ struct Allowance {
   double at(double reference) const { return absolute + relative * std::abs(reference); }
 };
 
-/// For an element of the output, or for a reduction of it.
+/// For an element of the output, or for a reduction of it, from the size of the output as a whole.
 Allowance warranted(const kernels::Output& output, kernels::Precision precision,
                     std::optional<kernels::Reduction> reduction);
+
+/// For a reduction, or for the first element, from `Output::tolerance`.
+double carried_to(const kernels::Output& output, kernels::Precision precision, kernels::Reduction reduction);
+
+/// For each element of an output whose terms are not known: as `warranted`, but from the size of its
+/// neighbours, and from how far they move in runs whose inputs are nudged by a share of up to `nudge`.
+kernels::Tensor warranted_locally(const kernels::Output& output, kernels::Precision precision,
+                                  const std::vector<const kernels::Output*>& nudged, double nudge);
 
 struct Judgement {
   enum class Kind { agrees, differs, doubtful, inconclusive };
@@ -49,6 +58,10 @@ inline constexpr std::string_view k_below_floor =
     "the reference result is below the rounding floor, so a zero would also pass";
 inline constexpr std::string_view k_flipped_unit =
     "a miss this small can come from rounding that flips one ReLU";
+inline constexpr std::string_view k_not_exact =
+    "`exact` compares whole numbers below 2^53, and the reference gives others";
+inline constexpr std::string_view k_unknown_terms =
+    "16-bit rounding of terms that cancel could explain it; a `formula` would tell";
 inline constexpr std::string_view k_not_finite =
     "the reference result is not finite, so nothing can be compared with it";
 

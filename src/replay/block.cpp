@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "replay/tensor_file.h"
 #include "util/suggest.h"
 #include "util/text.h"
 
@@ -51,37 +51,46 @@ kernels::Shape read_extents(Value list, double least) {
   return extents;
 }
 
+const ElementType* read_type(Value name) {
+  const ElementType* type = element_type_named(name.text());
+  expect(type != nullptr, name, fmt::format("`dtype` must be {}", k_element_type_names));
+  return type;
+}
+
 std::optional<PinnedFile> read_pinned_file(Value entry, kernels::Precision precision) {
   if (!entry["file"]) return std::nullopt;
   expect(entry["file"].is_string(), entry["file"], "`file` must be a path");
   const std::string_view digest = entry["sha256"].text();
   expect(digest.size() == 64 && is_hex(digest), member_or_owner(entry, "sha256"),
          "a file must be pinned by `sha256`, as 64 hexadecimal digits");
-  const std::string_view type = entry["dtype"] ? entry["dtype"].text() : to_string(precision);
-  expect(is_element_type(type), entry["dtype"], "`dtype` must be fp64, fp32, fp16, bf16, int32 or int64");
-  return PinnedFile{entry["file"], to_lower(digest), std::string(type)};
+  expect(!entry["tensor"] || entry["tensor"].is_string(), entry["tensor"], "`tensor` must be a name");
+  return PinnedFile{entry["file"], to_lower(digest),
+                    entry["dtype"] ? read_type(entry["dtype"]) : element_type_named(to_string(precision)),
+                    entry["tensor"].text()};
 }
 
 BlockInput read_input(Value entry, const Block& block) {
   expect(entry.is_object(), entry, "an input must be an object with a `generator` or a `file`");
   BlockInput input{entry, read_pinned_file(entry, block.precision)};
   if (input.file) {
-    expect_keys(entry, {"file", "sha256", "dtype", "shape"});
+    expect_keys(entry, {"file", "sha256", "tensor", "dtype", "shape"});
   } else {
     input.recipe = read_arguments(entry);
-    input.recipe.erase("shape");
-    input.recipe.erase("note");
+    for (const char* key : {"shape", "dtype", "note"}) input.recipe.erase(key);
+    input.whole = entry["dtype"] && read_type(entry["dtype"])->is_integer();
+    expect(!entry["dtype"] || (input.whole && !block.kernel), entry["dtype"],
+           "a generator takes `dtype` only as an integer type, for a formula or a program");
   }
   if (entry["shape"]) input.shape = read_extents(entry["shape"], 1);
-  expect(block.kernel || (entry["shape"] && (input.file || entry["generator"])), entry,
-         "an input of a program needs a `shape`, and a `generator` or a `file`");
+  expect(block.kernel || input.file || (entry["shape"] && entry["generator"]), entry,
+         "this input needs a `file`, or a `generator` and a `shape`");
   return input;
 }
 
 BlockClaim read_claim(Value entry, kernels::Precision precision) {
   expect(entry.is_object() && entry["output"].is_string(), entry,
          "a claim must be an object that names an `output`");
-  expect_keys(entry, {"output", "statistic", "index", "value", "values", "file", "sha256", "dtype",
+  expect_keys(entry, {"output", "statistic", "index", "value", "values", "file", "sha256", "tensor", "dtype",
                       "max_abs_error", "atol", "rtol"});
   BlockClaim claim{.entry = entry,
                    .output = std::string(entry["output"].text()),
@@ -114,20 +123,47 @@ BlockClaim read_claim(Value entry, kernels::Precision precision) {
 }  // namespace
 
 bool looks_like_block(Value value) {
-  const bool names_reference = value["kernel"].is_string() || value["program"].is_string();
-  return value.is_object() && names_reference &&
-         (value["claims"] || (value["version"] && value["precision"]));
+  // A typing mistake in a key must not hide the block.
+  const auto member_like = [&](const std::vector<std::string_view>& keys) {
+    for (const Value member : value) {
+      if (std::ranges::count(keys, member.key()) > 0 || !did_you_mean(member.key(), keys).empty())
+        return member;
+    }
+    return Value();
+  };
+  if (!value.is_object()) return false;
+  const Value claims = member_like({"claims"});
+  const bool names_reference =
+      value["kernel"].is_string() || value["program"].is_string() || value["formula"];
+  if (claims.at(0)["output"] ||
+      (names_reference && (value["claims"] || (value["version"] && value["precision"]))))
+    return true;
+  return member_like({"kernel", "formula", "program"}) && value["precision"] &&
+         (claims.is_array() || value["inputs"].is_object());
+}
+
+std::string formula_text(Value formula) {
+  std::string text(formula.text());
+  for (const Value line : formula) text.append(line.text()) += '\n';
+  return text;
 }
 
 Block read_block(Value value) {
   expect(!value["version"] || value["version"].number() == k_block_version, value["version"],
          "`version` must be 1");
-  expect_keys(value, {"version", "kernel", "program", "precision", "parameters", "inputs", "claims"});
+  expect_keys(value,
+              {"version", "kernel", "formula", "program", "precision", "parameters", "inputs", "claims"});
   const auto precision = kernels::parse_precision(value["precision"].text());
   expect(precision.has_value(), member_or_owner(value, "precision"),
-         "`precision` must be fp64, fp32, fp16 or bf16");
-  Block block{value, value["kernel"], value["program"], *precision, value["parameters"]};
-  expect(!block.kernel || !block.program, value, "a block names a `kernel` or a `program`, not both");
+         "`precision` must be fp64, fp32, fp16, bf16 or exact; for fp8 or int8 data, give that of the "
+         "arithmetic");
+  Block block{value, value["kernel"], value["formula"], value["program"], *precision, value["parameters"]};
+  expect(std::ranges::count(std::array{block.kernel, block.formula, block.program}, Value()) == 2, value,
+         "a block has one of `kernel`, `formula` and `program`");
+  for (std::size_t i = 0; block.formula && i < std::max<std::size_t>(block.formula.size(), 1); ++i) {
+    expect((block.formula.is_array() ? block.formula.at(i) : block.formula).is_string(), block.formula,
+           "`formula` must be a string, or a list of its lines");
+  }
   for (const Value object : {block.parameters, value["inputs"]}) {
     expect(!object || object.is_object(), object, fmt::format("`{}` must be an object", object.key()));
   }

@@ -10,6 +10,7 @@
 #include "kernels/arguments.h"
 #include "kernels/precision.h"
 #include "kernels/tensor.h"
+#include "replay/element_type.h"
 
 namespace benchaudit::replay {
 
@@ -22,16 +23,18 @@ struct BlockMistake : Error {
 };
 
 struct PinnedFile {
-  Value path;          ///< From the receipt's folder.
-  std::string sha256;  ///< In lower case.
-  std::string type;    ///< Of the elements of a raw dump.
+  Value path;                         ///< From the receipt's folder.
+  std::string sha256;                 ///< In lower case.
+  const ElementType* type = nullptr;  ///< See `TensorRequest`.
+  std::string_view member;
 };
 
 struct BlockInput {
   Value entry;  ///< Its key is the input's name.
   std::optional<PinnedFile> file;
   kernels::Arguments recipe;  ///< If there is no file.
-  kernels::Shape shape;       ///< For a program, which has no plan.
+  std::optional<kernels::Shape> shape;
+  bool whole = false;  ///< Generated labels or positions, which no precision rounds.
 };
 
 struct BlockClaim {
@@ -52,18 +55,23 @@ struct BlockClaim {
 
 struct Block {
   Value at;
-  Value kernel;  ///< One of these two is present.
+  Value kernel;  ///< One of these three is present.
+  Value formula;
   Value program;
   kernels::Precision precision = kernels::Precision::fp64;
   Value parameters;
   std::vector<BlockInput> inputs;
   std::vector<BlockClaim> claims;
+
+  Value reference() const { return kernel ? kernel : formula ? formula : program; }
 };
 
 /// Other tools use the key `replay` too, so a block is known by its keys.
 bool looks_like_block(Value value);
 /// Throws `BlockMistake`.
 Block read_block(Value value);
+/// A formula is a string, or a list of its lines.
+std::string formula_text(Value formula);
 /// The members of an object as arguments. Throws `BlockMistake`.
 kernels::Arguments read_arguments(Value object);
 /// The numbers in nested lists, in order; nothing if anything else is there.

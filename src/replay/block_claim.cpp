@@ -17,6 +17,10 @@ using JudgementKind = Judgement::Kind;
 constexpr double k_spread_margin = 10;
 /// Where training's own noise exceeds this share of a result, agreement is plausibility only.
 constexpr double k_widest_band = 0.1;
+/// A tensor is not confirmed if nearly all of it could as well be zero.
+constexpr double k_least_telling = 0.1;
+/// Cancelling terms are taken to explain a miss in no more than this share of the elements.
+constexpr double k_most_cancelling = 0.25;
 constexpr std::size_t k_most_related_parameters = 32;
 
 class ClaimJudge {
@@ -28,6 +32,7 @@ class ClaimJudge {
         reference_(reference),
         output_(reference.output(claim)),
         own_(warranted(output_, block.precision, claim.reduction)),
+        position_(claim.value && !claim.reduction ? claimed_position() : 0),
         size_(claim.value ? std::abs(expected_number()) : output_.totals.max_abs) {
     if (claim.atol || claim.rtol)
       stated_ = {claim.atol ? claim.atol.number() : 0, claim.rtol ? claim.rtol.number() : 0};
@@ -49,8 +54,11 @@ class ClaimJudge {
 
  private:
   double expected_number() const {
+    return claim_.reduction ? output_.totals[*claim_.reduction] : output_[position_];
+  }
+
+  std::size_t claimed_position() const {
     const kernels::Shape& shape = output_.shape();
-    if (claim_.reduction) return output_.totals[*claim_.reduction];
     const kernels::Shape index =
         claim_.index.value_or(kernels::Shape(output_.size() == 1 ? shape.size() : 0));
     if (!std::equal(index.begin(), index.end(), shape.begin(), shape.end(), std::less<>())) {
@@ -62,50 +70,101 @@ class ClaimJudge {
     }
     std::size_t flat = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) flat = flat * shape[axis] + index[axis];
-    return output_[flat];
+    return flat;
+  }
+
+  bool is_carried() const { return output_.tolerance.size() > 0; }
+
+  /// Whether the neighbours of an element say more about its terms than the whole output does.
+  bool can_be_local() const {
+    return !is_carried() && !reference_.is_iterative() && !output_.bound && output_.scale == 0 &&
+           output_.size() > 1 && block_.precision != kernels::Precision::exact;
   }
 
   /// A receipt can narrow the tolerance, and never widen it.
-  double allowed(double expected) const {
-    return stated_ ? std::min(stated_->at(expected), own_.at(expected)) : own_.at(expected);
+  double narrowed(double tolerance, double expected) const {
+    return stated_ ? std::min(stated_->at(expected), tolerance) : tolerance;
+  }
+
+  double allowed_at(std::size_t i) const {
+    const kernels::Tensor& each = is_carried() ? output_.tolerance : local_;
+    return narrowed(each.size() > 0 ? each[i] : own_.at(output_[i]), output_[i]);
+  }
+
+  double allowed_for_number() const {
+    if (!claim_.reduction || claim_.reduction == kernels::Reduction::first) return allowed_at(position_);
+    const double expected = expected_number();
+    return narrowed(
+        is_carried() ? carried_to(output_, block_.precision, *claim_.reduction) : own_.at(expected),
+        expected);
+  }
+
+  /// The most that a claim can ask for as one tolerance of all its elements.
+  double widest() const {
+    if (!is_carried()) return own_.at(size_);
+    return std::max(own_.at(size_), claim_.reduction
+                                        ? carried_to(output_, block_.precision, *claim_.reduction)
+                                        : kernels::totals_of(output_.tolerance).max_abs);
   }
 
   bool zeros_pass(const Allowance& allowance) const { return size_ > 0 && allowance.at(size_) >= size_; }
 
   bool is_too_wide(const Allowance& stated) const {
-    return stated.absolute > own_.at(size_) || stated.relative * size_ > own_.at(size_) ||
+    return std::max(stated.absolute, stated.relative * size_) > widest() ||
            (zeros_pass(stated) && !zeros_pass(own_));
   }
 
   void set_tolerance_aside() {
     const std::string message =
         fmt::format("the stated tolerance of {} is not applied: {} warrants {} for a result of size {}{}",
-                    show_number(stated_->at(size_), 2), to_string(block_.precision),
-                    show_number(own_.at(size_), 2), show_number(size_, 3),
+                    show_number(stated_->at(size_), 2), to_string(block_.precision), show_number(widest(), 2),
+                    show_number(size_, 3),
                     zeros_pass(*stated_) ? ", and an output of zeros would meet the stated one" : "");
     const Value at =
         claim_.atol && stated_->absolute >= stated_->relative * size_ ? claim_.atol : claim_.rtol;
-    ledger_.report(k_loose_tolerance, at, {message, scalar_of(at), own_.at(size_), {block_.at["precision"]}});
+    ledger_.report(k_loose_tolerance, at, {message, scalar_of(at), widest(), {block_.at["precision"]}});
     stated_.reset();
   }
 
   /// It costs more runs, so it is done only where the plain tolerance is not enough.
   void widen_by_sensitivity() {
-    if (noise_) return;
+    if (noise_ || !reference_.is_iterative()) return;
     noise_ = k_spread_margin * spread_of(output_, reference_.nudged(claim_), claim_.reduction);
     own_.absolute += *noise_;
   }
 
+  /// Where the whole output's tolerance passes the claim, tries that of each element. Further runs, which
+  /// show how large the terms are, are made only if the neighbours alone do not pass it.
+  void look_closer(FunctionRef<bool()> passes) {
+    if (!can_be_local()) return;
+    local_ = warranted_locally(output_, block_.precision, {}, 0);
+    if (!passes())
+      local_ =
+          warranted_locally(output_, block_.precision, reference_.nudged(claim_), reference_.nudge_size());
+  }
+
+  /// Softens a miss that only the local tolerance finds in 16 bits, where it rests on an estimate.
+  Judgement as_local_miss(double share_outside) const {
+    const bool is_narrow = block_.precision != kernels::accumulator_of(block_.precision);
+    if (local_.size() == 0 || !is_narrow || share_outside > k_most_cancelling)
+      return {JudgementKind::differs};
+    return {JudgementKind::doubtful, std::string(k_unknown_terms)};
+  }
+
   void judge_number() {
     Match match{claim_.value.number(), printing_of(claim_.value), expected_number(), 0, reference_.doubt()};
-    const auto attempt = [&] {
-      match.allowed = allowed(match.computed);
-      return judge(match);
+    Judgement judgement;
+    const auto passes = [&] {
+      match.allowed = allowed_for_number();
+      judgement = judge(match);
+      return judgement.kind != JudgementKind::differs && judgement.kind != JudgementKind::doubtful;
     };
-    if (const JudgementKind kind = attempt().kind;
-        kind == JudgementKind::differs || kind == JudgementKind::doubtful)
+    if (!passes()) {
       widen_by_sensitivity();
-    const Judgement judgement = attempt();
+    } else if (!claim_.reduction || claim_.reduction == kernels::Reduction::first) {
+      look_closer(passes);
+    }
+    if (!passes() && judgement.kind == JudgementKind::differs) judgement = as_local_miss(0);
     const std::string what =
         claim_.index ? fmt::format("`{}{}`", clip(claim_.output, 40), kernels::show_shape(*claim_.index))
                      : describe_quantity(claim_.output, claim_.reduction);
@@ -115,12 +174,13 @@ class ClaimJudge {
 
   StatedTensor stated_tensor() const {
     if (claim_.file) {
-      StoredTensor stored = reference_.load(*claim_.file, output_.shape());
+      StoredTensor stored = reference_.load(claim_);
       // A dump in a narrower format than the kernel's adds its own rounding.
-      const double roundoff = kernels::unit_roundoff(stored.precision);
-      const bool narrower = roundoff > kernels::unit_roundoff(block_.precision);
+      const ElementType& type = *stored.type;
+      const bool narrower = type.roundoff > kernels::unit_roundoff(block_.precision) &&
+                            block_.precision != kernels::Precision::exact;
       return {std::move(stored.tensor),
-              narrower ? Allowance{kernels::smallest_step(stored.precision), roundoff} : Allowance{}};
+              narrower ? Allowance{type.smallest_step, type.roundoff} : Allowance{}};
     }
     const std::vector<Value> numbers = *flatten_numbers(claim_.values);
     if (numbers.size() == output_.size()) return listed_tensor(numbers);
@@ -131,18 +191,19 @@ class ClaimJudge {
 
   void judge_tensor() {
     const StatedTensor stated = stated_tensor();
-    const auto compare = [&] {
-      return compare_tensor(stated, output_, [&](double expected) { return allowed(expected); });
+    TensorMatch match;
+    const auto passes = [&] {
+      match = compare_tensor(stated, output_, [&](std::size_t i) { return allowed_at(i); });
+      return match.outside == 0;
     };
-    TensorMatch match = compare();
-    if (match.outside > 0) widen_by_sensitivity();
-    if (match.outside > 0 && noise_ > 0) match = compare();
+    passes() ? look_closer(passes) : widen_by_sensitivity();
+    if (match.outside > 0 && (noise_ > 0 || local_.size() > 0)) passes();
     Judgement judgement;
     if (match.outside > 0) {
       judgement = match.max_abs_error <= reference_.doubt() * size_
                       ? Judgement{JudgementKind::doubtful, std::string(k_flipped_unit)}
-                      : Judgement{JudgementKind::differs};
-    } else if (allowed(size_) > 0 && size_ <= allowed(size_)) {
+                      : as_local_miss(static_cast<double>(match.outside) / output_.size());
+    } else if (match.telling < k_least_telling && (size_ > 0 || match.worst.allowed > 0)) {
       judgement = {JudgementKind::inconclusive, std::string(k_below_floor)};
     } else if (match.needs_printing && match.max_printing > k_coarsest_printing * size_) {
       judgement = {JudgementKind::inconclusive, std::string(k_too_few_digits)};
@@ -180,8 +241,8 @@ class ClaimJudge {
   /// Without the tensor the error cannot be measured, but it can admit too much.
   void judge_bare_error() {
     const double least = claim_.max_error.number() - printing_of(claim_.max_error);
-    if (std::isnan(least) || least > allowed(size_)) widen_by_sensitivity();
-    const Match match{claim_.max_error.number(), 0, allowed(size_)};
+    if (std::isnan(least) || least > narrowed(widest(), size_)) widen_by_sensitivity();
+    const Match match{claim_.max_error.number(), 0, narrowed(widest(), size_)};
     const Judgement judgement =
         least <= match.computed
             ? Judgement{JudgementKind::inconclusive,
@@ -200,6 +261,10 @@ class ClaimJudge {
       judgement = {JudgementKind::inconclusive,
                    "plausibility only: this training run amplifies rounding too much to be confirmed"};
     }
+    if (block_.precision == kernels::Precision::exact &&
+        (output_.totals.max_abs >= 0x1p53 ||
+         (judgement.kind == JudgementKind::differs && !kernels::is_whole(output_))))
+      judgement = {JudgementKind::inconclusive, std::string(k_not_exact)};
     if (judgement.kind == JudgementKind::agrees) {
       ledger_.verified(rule, at);
     } else if (judgement.kind == JudgementKind::inconclusive) {
@@ -217,7 +282,7 @@ class ClaimJudge {
   }
 
   std::vector<Value> evidence() const {
-    std::vector<Value> related{block_.kernel ? block_.kernel : block_.program, block_.at["precision"]};
+    std::vector<Value> related{block_.reference(), block_.at["precision"]};
     for (std::size_t i = 0; i < std::min(block_.parameters.size(), k_most_related_parameters); ++i)
       related.push_back(block_.parameters.at(i));
     if (block_.at["inputs"]) related.push_back(block_.at["inputs"]);
@@ -230,7 +295,9 @@ class ClaimJudge {
   Reference& reference_;
   const kernels::Output& output_;
   Allowance own_;
-  double size_;  ///< Of the number claimed, or of the tensor's largest element.
+  kernels::Tensor local_;  ///< Replaces `own_` once it is set.
+  std::size_t position_;   ///< Of the element claimed.
+  double size_;            ///< Of the number claimed, or of the tensor's largest element.
   std::optional<Allowance> stated_;
   std::optional<double> noise_;
 };

@@ -10,6 +10,7 @@
 #include "replay/allowance.h"
 #include "replay/back_ends.h"
 #include "replay/budget.h"
+#include "replay/formula_run.h"
 #include "replay/rules.h"
 #include "replay/solver.h"
 #include "util/text.h"
@@ -26,6 +27,7 @@ struct Case {
   const Rule* note = &k_unconfirmed;  ///< Reports it if it stays inconclusive.
   std::string miss;
   Scalar computed;
+  double doubt = 0;
 
   void give_up(const Failure& why) {
     judgement.reason = why.message;
@@ -35,32 +37,94 @@ struct Case {
 
 kernels::Precision precision_of(const BoundClaim& bound) {
   const auto precision = kernels::parse_precision(bound.precision.empty() ? "fp64" : bound.precision);
-  kernels::require(precision.has_value(), "the precision must be fp64, fp32, fp16 or bf16");
+  kernels::require(precision.has_value(), "the precision must be fp64, fp32, fp16, bf16 or exact");
   return *precision;
 }
 
-/// Throws `Error` if the claim does not describe one number of a valid problem.
-kernels::Problem problem_of(const BoundClaim& bound) {
-  kernels::Problem problem(bound.kernel, bound.parameters, precision_of(bound));
-  const bool one_number = kernels::element_count(problem.output(bound.output).shape) == 1;
-  kernels::require(
-      bound.statistic.empty() ? one_number : kernels::parse_reduction(bound.statistic).has_value(),
-      "the statistic must be sum, norm, max_abs or first");
-  return problem;
+void require_one_number(const BoundClaim& bound, const kernels::Shape& shape) {
+  kernels::require(bound.statistic.empty() ? kernels::element_count(shape) == 1
+                                           : kernels::parse_reduction(bound.statistic).has_value(),
+                   "the statistic must be sum, norm, max_abs or first");
 }
+
+/// The distinct problems of a receipt's claims, each with the claims that wait for it.
+class Problems {
+ public:
+  explicit Problems(const Settings& settings) : budget_(settings) {}
+
+  /// Throws `Error` if the claim does not describe one number of a valid problem.
+  void add(Case& item) {
+    const BoundClaim& bound = *item.bound;
+    const Result<std::size_t> task = bound.formula.empty() ? add_kernel(item) : add_formula(item);
+    task ? users_[*task].push_back(&item) : item.give_up(task.error());
+  }
+
+  bool empty() const { return tasks_.empty(); }
+
+  void solve(FunctionRef<void(Case&, const kernels::Outputs&)> use) {
+    solve_all(tasks_, budget_.bytes(), [&](std::size_t task, const Solution& solution) {
+      for (Case* item : users_[task]) solution ? use(*item, **solution) : item->give_up(solution.error());
+    });
+  }
+
+ private:
+  Result<std::size_t> admit(Task task) {
+    if (const auto known = by_key_.find(task.key); known != by_key_.end()) return known->second;
+    return budget_.charge(task.key, task.cost).map([&] {
+      by_key_[task.key] = tasks_.size();
+      tasks_.push_back(std::move(task));
+      users_.emplace_back();
+      return tasks_.size() - 1;
+    });
+  }
+
+  Result<std::size_t> add_kernel(Case& item) {
+    const BoundClaim& bound = *item.bound;
+    const kernels::Problem problem(bound.kernel, bound.parameters, precision_of(bound));
+    require_one_number(bound, problem.output(bound.output).shape);
+    item.doubt = problem.kernel().doubt;
+    return admit({problem.key(), problem.cost(), [problem] { return problem.solve(problem.inputs()); }});
+  }
+
+  Result<std::size_t> add_formula(Case& item) {
+    const BoundClaim& bound = *item.bound;
+    const tensor::Formula formula{.text = bound.formula,
+                                  .parameters = bound.parameters,
+                                  .flags = bound.flags,
+                                  .outputs = {bound.output},
+                                  .precision = precision_of(bound),
+                                  .with_tolerances = !bound.absolute && !bound.relative};
+    const auto [written, is_new] = programs_.try_emplace(formula.key());
+    if (is_new) written->second = write_program(formula, budget_);
+    if (!written->second) return tl::unexpected(written->second.error());
+    const ProgramPtr program = *written->second;
+    require_one_number(bound, program->shape_of(0));
+    item.doubt = doubt_of(*program);
+    return admit({written->first, cost_of(*program),
+                  [program] { return run_with_totals(*program, {}, tensor::cpu()); }});
+  }
+
+  Budget budget_;
+  std::vector<Task> tasks_;
+  std::vector<std::vector<Case*>> users_;
+  std::unordered_map<std::string, std::size_t> by_key_;
+  std::unordered_map<std::string, Result<ProgramPtr>> programs_;
+};
 
 void compare_case(Case& item, const kernels::Outputs& outputs) {
   const BoundClaim& bound = *item.bound;
   const kernels::Output& output = outputs.at(bound.output);
   const auto reduction = kernels::parse_reduction(bound.statistic);
   const double reference = output.totals[reduction.value_or(kernels::Reduction::first)];
+  const double own =
+      output.tolerance.size() > 0
+          ? carried_to(output, precision_of(bound), reduction.value_or(kernels::Reduction::first))
+          : warranted(output, precision_of(bound), reduction).at(reference);
   const double computed = bound.scale * reference;
-  const double allowed =
-      bound.absolute || bound.relative
-          ? Allowance{bound.absolute.value_or(0), bound.relative.value_or(0)}.at(computed)
-          : std::abs(bound.scale) * warranted(output, precision_of(bound), reduction).at(reference);
-  const Match match{bound.claim.number(), half_unit(bound.claim), computed, allowed,
-                    kernels::kernel_named(bound.kernel).doubt};
+  const double allowed = bound.absolute || bound.relative
+                             ? Allowance{bound.absolute.value_or(0), bound.relative.value_or(0)}.at(computed)
+                             : std::abs(bound.scale) * own;
+  const Match match{bound.claim.number(), half_unit(bound.claim), computed, allowed, item.doubt};
   item.judgement = judge(match);
   item.computed = computed;
   if (bound.plausibility_only && item.judgement.kind == Outcome::agrees) {
@@ -72,38 +136,21 @@ void compare_case(Case& item, const kernels::Outputs& outputs) {
   if (item.judgement.kind != Outcome::differs && item.judgement.kind != Outcome::doubtful) return;
   std::string what = describe_quantity(bound.output, reduction);
   if (bound.scale != 1) what = fmt::format("{} times {}", show_number(bound.scale), what);
-  item.miss = describe_miss(what, "the kernel " + bound.kernel, match);
+  item.miss =
+      describe_miss(what, bound.formula.empty() ? "the kernel " + bound.kernel : "the pack's formula", match);
 }
 
 void compute_cases(Receipt& receipt, std::vector<Case>& cases) {
-  Budget budget(receipt.settings);
-  std::vector<Task> tasks;
-  std::vector<std::vector<Case*>> users;
-  std::unordered_map<std::string, std::size_t> by_key;
+  Problems problems(receipt.settings);
   for (Case& item : cases) {
-    if (!item.judgement.reason.empty()) continue;
     try {
-      const kernels::Problem problem = problem_of(*item.bound);
-      const std::string key = problem.key();
-      if (const auto allowed = by_key.contains(key) ? Result<void>() : budget.charge(key, problem.cost());
-          !allowed) {
-        item.give_up(allowed.error());
-        continue;
-      }
-      const auto [known, is_new] = by_key.try_emplace(key, tasks.size());
-      if (is_new)
-        tasks.push_back({key, problem.cost(), [problem] { return problem.solve(problem.inputs()); }});
-      users.resize(tasks.size());
-      users[known->second].push_back(&item);
+      if (item.judgement.reason.empty()) problems.add(item);
     } catch (const Error& cause) {
       item.give_up({cause.what()});
     }
   }
-  solve_all(tasks, budget.bytes(), [&](std::size_t task, const Solution& solution) {
-    for (Case* item : users[task])
-      solution ? compare_case(*item, **solution) : item->give_up(solution.error());
-  });
-  if (!tasks.empty()) receipt.facts.replay_hardware = kernels::describe_hardware();
+  problems.solve([](Case& item, const kernels::Outputs& outputs) { compare_case(item, outputs); });
+  if (!problems.empty()) note_hardware(receipt, kernels::describe_hardware());
 }
 
 /// This needs no kernel, so it also holds for results that are too noisy to recompute.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,11 @@ struct BoundClaim {
   Value claim;
   std::vector<Value> related;  ///< The fields that the parameters were read from.
 
-  std::string kernel;             ///< Empty if `unverifiable` is set.
-  kernels::Arguments parameters;  ///< A nested table is flattened with dots: "x.seed".
-  std::string precision;          ///< "fp64" (also if empty), "fp32", "fp16" or "bf16".
+  std::string kernel;  ///< Empty if `formula` or `unverifiable` is set.
+  std::string formula;
+  kernels::Arguments parameters;             ///< A nested table is flattened with dots: "x.seed".
+  std::set<std::string, std::less<>> flags;  ///< The parameters that are true or false.
+  std::string precision;                     ///< "fp64" (also if empty), "fp32", "fp16" or "bf16".
   std::string output;
   std::string statistic;  ///< "sum", "norm", "max_abs" or "first"; empty for an output that is one number.
   double scale = 1;

@@ -44,6 +44,7 @@ Result<void> Budget::charge(const std::string& key, const kernels::Cost& cost) {
                   (spent_ + cost.work) / k_giga / k_problems_per_receipt, work_ / k_giga);
   }
   spent_ += cost.work;
+  if (key.empty()) return {};
   charged_bytes_ += cost.bytes;
   if (charged_bytes_ > k_cache_bytes) {
     charged_.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <unordered_set>
 
@@ -15,8 +16,12 @@ class Budget {
   explicit Budget(const Settings& settings);
 
   /// Fails with `over_limit`, and says how to raise the limit. A key is charged once, while its outputs can
-  /// be expected in the cache.
+  /// be expected in the cache; an empty key every time.
   Result<void> charge(const std::string& key, const kernels::Cost& cost);
+  /// The most that the next problem may take.
+  kernels::Cost left() const { return {std::clamp(total_work_ - spent_, 0.0, work_), bytes_}; }
+  /// Counts work that has been done already.
+  void spend(double work) { spent_ += work; }
   double bytes() const { return bytes_; }
 
  private:

@@ -42,13 +42,15 @@ StatedTensor listed_tensor(const std::vector<Value>& numbers) {
   return stated;
 }
 
-TensorMatch compare_tensor(const StatedTensor& stated, const kernels::Tensor& reference,
-                           FunctionRef<double(double)> allowed) {
+TensorMatch compare_tensor(const StatedTensor& stated, const kernels::Output& reference,
+                           FunctionRef<double(std::size_t)> allowed) {
   TensorMatch result;
   double worst_share = -1;
   for (std::size_t i = 0; i < reference.size(); ++i) {
     const Match match{stated.tensor[i], stated.printing.empty() ? 0 : stated.printing[i], reference[i],
-                      allowed(reference[i]) + stated.storage.at(reference[i])};
+                      allowed(i) + stated.storage.at(reference[i])};
+    if (match.allowed < std::abs(match.computed))
+      result.telling += std::pow(match.computed / reference.totals.norm, 2);
     const double gap = distance(match.stated, match.computed);
     const double share = gap == 0 ? 0 : gap / (match.allowed + match.printing);
     result.outside += share > 1 ? 1 : 0;

@@ -26,12 +26,14 @@ struct TensorMatch {
   std::size_t outside = 0;
   double max_abs_error = 0;
   double max_printing = 0;
+  /// The share of the reference's squares that lies in elements where a zero would have been caught.
+  double telling = 0;
   bool needs_printing = false;  ///< Some element agrees only thanks to its few digits.
 };
 
-/// `allowed` gives the tolerance at a reference value.
-TensorMatch compare_tensor(const StatedTensor& stated, const kernels::Tensor& reference,
-                           FunctionRef<double(double)> allowed);
+/// `allowed` gives the tolerance of the element at an index.
+TensorMatch compare_tensor(const StatedTensor& stated, const kernels::Output& reference,
+                           FunctionRef<double(std::size_t)> allowed);
 
 /// How far the nudged runs moved an element, or a reduction.
 double spread_of(const kernels::Output& output, const std::vector<const kernels::Output*>& nudged,

@@ -9,16 +9,16 @@
 #include "kernels/inputs/split_mix.h"
 #include "replay/program.h"
 #include "replay/rules.h"
-#include "source/digest.h"
-#include "util/path.h"
 #include "util/text.h"
 
 namespace benchaudit::replay {
 namespace {
 
 constexpr int k_nudged_runs = 3;
+/// Sums in another order differ by about this much.
 constexpr double k_roundings_per_nudge = 8;
-constexpr double k_largest_npy_header = 65536;
+/// A program that computes in float32 still sees a nudge of this size.
+constexpr double k_smallest_visible_nudge = 0x1p-20;
 /// A number on its way to a program is held as text, too.
 constexpr double k_bytes_per_sent_element = 64;
 
@@ -42,7 +42,7 @@ kernels::Problem read_problem(const Block& block) {
   for (const BlockInput& input : block.inputs) {
     located(input.entry, [&] {
       const kernels::InputPlan& plan = bare.input(input.entry.key());
-      if (input.entry["shape"] && input.shape != plan.shape)
+      if (input.shape && input.shape != plan.shape)
         throw Error("the parameters give this input the shape " + kernels::show_shape(plan.shape));
       return kernels::Recipe(plan, input.recipe);
     });
@@ -54,32 +54,66 @@ kernels::Problem read_problem(const Block& block) {
   return located(block.at, make);
 }
 
-/// Sums in another order differ by about this much; 16-bit kernels add in float32.
-void nudge_inputs(const kernels::Problem& problem, int seed, kernels::Inputs& inputs) {
-  const auto accumulator =
-      problem.precision() == kernels::Precision::fp64 ? kernels::Precision::fp64 : kernels::Precision::fp32;
-  const double size = k_roundings_per_nudge * kernels::unit_roundoff(accumulator);
-  kernels::SplitMix random(seed);
-  for (const kernels::InputPlan& plan : problem.plan().inputs) {
-    if (plan.indices) continue;
-    for (double& value : inputs.at(std::string(plan.name))) value *= 1 + size * random.symmetric(1);
+void require_finite(const kernels::Tensor& tensor, const BlockInput& input, bool allow_masks) {
+  const double* odd = std::find_if(tensor.begin(), tensor.end(), [&](double value) {
+    return allow_masks ? std::isnan(value) : !std::isfinite(value);
+  });
+  if (odd == tensor.end()) return;
+  throw Obstacle(
+      k_unconfirmed, input.file->path,
+      fmt::format("the input {}{} is not finite, so the reference is undefined", clip(input.entry.key(), 40),
+                  kernels::show_position(tensor.shape(), odd - tensor.begin())));
+}
+
+/// Names all that the inputs come from.
+std::string key_of_inputs(const Block& block) {
+  std::string key;
+  for (const BlockInput& input : block.inputs) {
+    key += fmt::format(" {}:{}=", input.entry.key().size(), input.entry.key());
+    if (!input.file) {
+      key += tensor::Formula{.parameters = input.recipe}.key();
+      continue;
+    }
+    key += fmt::format("{} {} {}:{}", input.file->sha256,
+                       input.file->type != nullptr ? input.file->type->name : "", input.file->member.size(),
+                       input.file->member);
   }
+  return key;
 }
 
 }  // namespace
 
 Reference::Reference(Receipt& receipt, const Block& block, Budget& budget)
-    : receipt_(receipt), block_(block), budget_(budget) {
+    : receipt_(receipt), block_(block), budget_(budget), files_(receipt, budget) {
   if (block.kernel) problem_ = read_problem(block);
 }
 
 void Reference::compute() {
-  outputs_ = problem_ ? run_kernel(0) : run_declared_program();
+  outputs_ = block_.program ? run_declared_program(0) : run(0);
+  for (const auto& [name, output] : *outputs_) workload_.shapes.push_back(output.shape());
+  for (const auto& [name, input] : formula_.inputs) workload_.shapes.push_back(input.shape);
+  for (const Value member : block_.parameters) {
+    if (member.is_number()) workload_.parameters[to_lower(member.key())] = member.number();
+  }
+  for (std::size_t i = 0; problem_ && i < problem_->kernel().parameters.size(); ++i) {
+    if (const kernels::Parameter& parameter = problem_->kernel().parameters[i];
+        parameter.type == kernels::Parameter::Type::size)
+      workload_.parameters[std::string(parameter.name)] = problem_->parameters().real(parameter.name);
+  }
+  workload_.has_backward = block_.parameters["backward"].is_true() || (program_ && program_->takes_weights());
+  workload_.claims_gradient = std::ranges::any_of(block_.claims, [&](const BlockClaim& claim) {
+    return (claim.output.starts_with('d') && formula_.inputs.contains(claim.output.substr(1))) ||
+           contains(claim.output, "grad");
+  });
 }
 
 std::string Reference::name() const {
-  return problem_ ? fmt::format("the kernel {}", problem_->kernel().name)
-                  : fmt::format("the program {}", block_.program.text());
+  if (block_.formula) return "the formula";
+  return fmt::format("the {} {}", problem_ ? "kernel" : "program", block_.reference().text());
+}
+
+double Reference::doubt() const {
+  return problem_ ? problem_->kernel().doubt : program_ ? doubt_of(*program_) : 0;
 }
 
 const kernels::Output& Reference::output(const BlockClaim& claim) const {
@@ -89,14 +123,24 @@ const kernels::Output& Reference::output(const BlockClaim& claim) const {
                  fmt::format("{} printed no output `{}`", name(), clip(claim.output, 40)));
 }
 
+double Reference::nudge_size() const {
+  if (is_iterative())
+    return k_roundings_per_nudge * kernels::unit_roundoff(kernels::accumulator_of(block_.precision));
+  return std::max(k_smallest_visible_nudge, 2 * kernels::unit_roundoff(block_.precision));
+}
+
 std::vector<const kernels::Output*> Reference::nudged(const BlockClaim& claim) {
   std::vector<const kernels::Output*> outputs;
-  for (int run = 0; problem_ && problem_->kernel().iterative && run < k_nudged_runs; ++run) {
-    if (nudged_.size() == outputs.size()) nudged_.push_back(run_kernel(run + 1));
-    outputs.push_back(&nudged_[run]->at(claim.output));
+  for (int nudge = 1; nudge <= k_nudged_runs; ++nudge) {
+    if (nudged_.size() == outputs.size())
+      nudged_.push_back(block_.program ? run_declared_program(nudge) : run(nudge));
+    const auto found = nudged_[nudge - 1]->find(claim.output);
+    if (found == nudged_[nudge - 1]->end() || found->second.shape() != output(claim).shape())
+      throw Obstacle(k_program, claim.entry["output"],
+                     name() + " gave other outputs for slightly different inputs");
+    outputs.push_back(&found->second);
   }
-  if (!outputs.empty())
-    charge(claim.entry.pointer(), {k_nudged_runs * kernels::k_element_work * outputs[0]->size(), 0});
+  charge(claim.entry.pointer(), {k_nudged_runs * kernels::k_element_work * outputs[0]->size(), 0});
   return outputs;
 }
 
@@ -105,68 +149,111 @@ void Reference::charge(const std::string& key, const kernels::Cost& cost) {
     throw Obstacle(k_over_budget, block_.at, allowed.error().message);
 }
 
-StoredTensor Reference::load(const PinnedFile& file, const kernels::Shape& shape) {
-  const auto refuse = [&](std::string_view why, Severity severity) {
-    return Obstacle(k_pinned_file, file.path,
-                    fmt::format("cannot use {}: {}", clip(file.path.text(), 120), why), severity);
-  };
-  const double count = kernels::element_count(shape);
-  charge(file.path.pointer(), {count * 4 * kernels::k_element_work, count * 2 * sizeof(double)});
-  const auto path = resolve_path(parent_path(receipt_.path), file.path.text());
-  if (!path) throw refuse("the path leaves the audit root", Severity::error);
-  const auto bytes = receipt_.source.read(
-      *path, static_cast<std::uint64_t>(std::min(0x1p62, count * sizeof(double) + k_largest_npy_header)));
-  if (!bytes) {
-    const Failure& why = bytes.error();
-    if (why.kind == Failure::Kind::over_limit)
-      throw refuse("it is larger than a tensor of the shape " + kernels::show_shape(shape), Severity::error);
-    throw refuse(why.message, why.kind == Failure::Kind::outside ? Severity::error : Severity::warning);
-  }
-  if (const std::string actual = digest_of(*bytes, Algorithm::sha256); actual != file.sha256) {
-    throw refuse(fmt::format("its SHA-256 is {}, not the stated one", actual), Severity::error);
-  }
-  auto stored = decode_tensor(*bytes, file.type, shape);
-  if (!stored) throw refuse(stored.error().message, Severity::error);
-  return std::move(*stored);
+kernels::Tensor Reference::generate(const BlockInput& input) {
+  const kernels::InputPlan plan{.name = input.entry.key(), .shape = *input.shape, .indices = input.whole};
+  const auto recipe = located(input.entry, [&] { return kernels::Recipe(plan, input.recipe); });
+  charge("", {recipe.work(), kernels::element_count(plan.shape) * sizeof(double)});
+  kernels::Tensor tensor = located(input.entry, [&] { return recipe.make(block_.precision); });
+  if (input.whole && !kernels::is_whole(tensor))
+    throw BlockMistake(input.entry, "this generator gives no whole numbers");
+  return tensor;
 }
 
-kernels::Tensor Reference::load_input(const BlockInput& input, const kernels::Shape& shape) {
-  kernels::Tensor tensor = load(*input.file, shape).tensor;
-  const double* odd =
-      std::find_if(tensor.begin(), tensor.end(), [](double value) { return !std::isfinite(value); });
-  if (odd == tensor.end()) return tensor;
-  throw Obstacle(
-      k_unconfirmed, input.file->path,
-      fmt::format("the input {}{} is not finite, so the reference is undefined", clip(input.entry.key(), 40),
-                  kernels::show_position(shape, odd - tensor.begin())));
+kernels::Inputs Reference::load_inputs() {
+  kernels::Inputs inputs;
+  double count = 0;
+  for (const BlockInput& input : block_.inputs) {
+    if (problem_ && !input.file) continue;
+    const std::string name(input.entry.key());
+    tensor::FormulaInput& described = formula_.inputs[name] = {.whole = input.whole};
+    if (input.file) {
+      StoredTensor stored =
+          files_.load(*input.file, name, problem_ ? problem_->input(name).shape : input.shape);
+      require_finite(stored.tensor, input, static_cast<bool>(block_.formula));
+      described = describe_input(stored, block_.precision);
+      workload_.types.push_back(stored.type);
+      inputs[name] = std::move(stored.tensor);
+    } else {
+      inputs[name] = generate(input);
+    }
+    described.shape = inputs[name].shape();
+    count += static_cast<double>(inputs[name].size());
+    charge("", {0, count * (block_.program ? k_bytes_per_sent_element : sizeof(double))});
+  }
+  return inputs;
 }
 
-std::shared_ptr<const kernels::Outputs> Reference::run_kernel(int nudge) {
-  std::string key = problem_->key();
-  for (const BlockInput& input : block_.inputs) {
-    if (input.file) key += fmt::format(" {}={}:{}", input.entry.key(), input.file->sha256, input.file->type);
+void Reference::complete(kernels::Inputs& inputs, int nudge) const {
+  if (problem_) inputs = problem_->inputs(std::move(inputs));
+  kernels::SplitMix random(nudge);
+  for (auto& [name, tensor] : inputs) {
+    // Whole numbers may be labels or positions.
+    if (nudge == 0 || (problem_ ? problem_->input(name).indices : kernels::is_whole(tensor))) continue;
+    for (double& value : tensor) value *= 1 + nudge_size() * random.symmetric(1);
   }
-  if (nudge != 0) key += fmt::format(" nudge {}", nudge);
-  charge(key, problem_->cost());
-  kernels::Inputs files;
-  for (const BlockInput& input : block_.inputs) {
-    if (input.file)
-      files.insert_or_assign(std::string(input.entry.key()),
-                             load_input(input, problem_->input(input.entry.key()).shape));
+}
+
+void Reference::write_formula() {
+  formula_.precision = block_.precision;
+  for (const BlockClaim& claim : block_.claims) formula_.outputs.insert(claim.output);
+  if (problem_) {
+    for (const kernels::InputPlan& plan : problem_->plan().inputs)
+      formula_.inputs[std::string(plan.name)].shape = plan.shape;
+    formula_.text = tensor::formula_of_kernel(*problem_);
+    if (formula_.text.empty()) return;
+  } else {
+    formula_.text = formula_text(block_.formula);
+    formula_.parameters = read_arguments(block_.parameters);
+    for (const Value member : block_.parameters) {
+      if (member.is_boolean()) formula_.flags.emplace(member.key());
+    }
+  }
+  const Result<ProgramPtr> written = write_program(formula_, budget_);
+  if (written) {
+    program_ = *written;
+    workload_.operations = program_->operations();
+  } else if (!problem_) {
+    refuse(written.error());
+  }
+}
+
+void Reference::refuse(const Failure& why) const {
+  if (why.kind == Failure::Kind::over_limit) throw Obstacle(k_over_budget, block_.at, why.message);
+  throw BlockMistake(block_.formula ? block_.formula : block_.at, why.message);
+}
+
+Reference::OutputsPtr Reference::run(int nudge) {
+  std::string key =
+      fmt::format("{}{} nudge {}", problem_ ? problem_->key() : "", key_of_inputs(block_), nudge);
+  kernels::Inputs inputs = load_inputs();
+  if (nudge == 0) write_formula();
+  if (problem_) charge(key, problem_->cost());
+  if (program_) {
+    tensor::HostInputs shared;
+    const auto give_inputs = [&](bool last_use) {
+      if (shared.empty()) complete(inputs, nudge);
+      for (auto& [name, tensor] : std::exchange(inputs, {}))
+        shared[name] = std::make_shared<kernels::Tensor>(std::move(tensor));
+      return last_use ? std::move(shared) : shared;
+    };
+    const Solution solution =
+        solve_formula(receipt_, block_.reference(), budget_, *program_, formula_.key() + key, give_inputs);
+    if (solution) return *solution;
+    // A kernel's own version takes less than its formula, and may still be within the budget.
+    if (!problem_ || solution.error().kind != Failure::Kind::over_limit) refuse(solution.error());
+    program_.reset();
+    if (inputs.empty()) inputs = load_inputs();
   }
   const Solution solution = solve({key, problem_->cost(), [&] {
-                                     kernels::Inputs inputs = problem_->inputs(std::move(files));
-                                     if (nudge != 0) nudge_inputs(*problem_, nudge, inputs);
+                                     complete(inputs, nudge);
                                      return problem_->solve(inputs);
                                    }});
-  if (!solution && solution.error().kind == Failure::Kind::over_limit)
-    throw Obstacle(k_over_budget, block_.at, solution.error().message);
-  if (!solution) throw BlockMistake(block_.at, solution.error().message);
-  receipt_.facts.replay_hardware = kernels::describe_hardware();
+  if (!solution) refuse(solution.error());
+  note_hardware(receipt_, kernels::describe_hardware());
   return *solution;
 }
 
-std::shared_ptr<const kernels::Outputs> Reference::run_declared_program() {
+Reference::OutputsPtr Reference::run_declared_program(int nudge) {
   const Settings& settings = receipt_.settings;
   const std::string_view wanted = block_.program.text();
   const auto program = std::find_if(settings.programs.begin(), settings.programs.end(),
@@ -177,20 +264,8 @@ std::shared_ptr<const kernels::Outputs> Reference::run_declared_program() {
   }
   if (!settings.allow_exec)
     throw Obstacle(k_program, block_.program, name() + " runs only under --allow-exec");
-  kernels::Inputs inputs;
-  double count = 0;
-  for (const BlockInput& input : block_.inputs) {
-    count += kernels::element_count(input.shape);
-    charge(input.entry.pointer(), {0, count * k_bytes_per_sent_element});
-    if (input.file) {
-      inputs.emplace(input.entry.key(), load_input(input, input.shape));
-      continue;
-    }
-    const auto recipe =
-        located(input.entry, [&] { return kernels::Recipe({input.entry.key(), input.shape}, input.recipe); });
-    charge(input.entry["generator"].pointer(), {recipe.work(), 0});
-    inputs.emplace(input.entry.key(), located(input.entry, [&] { return recipe.make(block_.precision); }));
-  }
+  kernels::Inputs inputs = load_inputs();
+  complete(inputs, nudge);
   auto outputs = ask_program(*program, settings.root, block_, inputs);
   if (!outputs)
     throw Obstacle(k_program, block_.program, fmt::format("{} {}", name(), outputs.error().message));

@@ -77,10 +77,12 @@ const BuiltinRule k_invalid_block({
 const BuiltinRule k_pinned_file({
     .id = "replay/pinned-file",
     .summary = "A tensor file is not the one that a replay block describes",
-    .explanation = "Inputs and outputs are used only if they have the stated SHA-256 and the kernel's shape. "
-                   "A file that is "
-                   "absent is a warning. A dump of 400 bytes cannot be this output of 200 elements:\n\n"
-                   "    {\"output\": \"y\", \"file\": \"y.bin\", \"dtype\": \"fp32\", \"sha256\": \"...\"}",
+    .explanation =
+        R"(Inputs and outputs are used only if they have the stated SHA-256 and the right shape. A file that is
+absent, or of a kind that is not read, is a warning; a pickle such as a .pt file is never loaded. A dump of 400 bytes
+cannot be this output of 200 elements:
+
+    {"output": "y", "file": "y.bin", "dtype": "fp32", "sha256": "..."})",
     .remedy = "Commit the files that the run wrote, and write the block in the same run.",
 });
 
@@ -119,6 +121,57 @@ const BuiltinRule k_unconfirmed({
                    "example. For a replay "
                    "block this is a warning.",
     .remedy = "Record a result that depends on the whole computation, such as a norm or the output tensor.",
+});
+
+const BuiltinRule k_formula({
+    .id = "replay/formula",
+    .severity = Severity::note,
+    .summary = "The formula that a block's claims were judged against",
+    .explanation =
+        R"(A formula comes with the receipt, so a verified claim says only that the result is what this formula
+gives. It is shown so that a reviewer can see whether it is the mathematics that the benchmark is about. This one
+would confirm a kernel that does nothing:
+
+    "replay": {"formula": "y = x", "precision": "fp16", "inputs": {...}, "claims": [...]})",
+    .remedy = "Read the formula.",
+});
+
+const BuiltinRule k_device({
+    .id = "replay/device",
+    .severity = Severity::note,
+    .summary = "A formula ran on the CPU because a device could not take it",
+    .explanation =
+        R"(The OpenCL device that --device names, or the GPU that `auto` would take, is absent, lacks float64 or
+memory, or failed. The verdict is the same on the CPU, but the CPU's budget applies.
+
+    benchaudit check --device gfx1100)",
+    .remedy = "Install the device's OpenCL driver and CLBlast, or pass --device cpu.",
+});
+
+const BuiltinRule k_other_workload({
+    .id = "replay/other-workload",
+    .severity = Severity::warning,
+    .summary = "A replay block proves another problem than the one that was timed",
+    .explanation =
+        R"(Kernels take other paths at other sizes and in other formats, so a block proves only the problem that it
+replays. The sizes and the format stated beside the block, or above it, are compared with its parameters and
+tensors. A run with a backward pass needs a claim about a gradient. Of a list of blocks, one has to fit.
+
+    {"m": 4096, "median_ms": 1.02, "replay": {"kernel": "gemm", "parameters": {"m": 64}, ...}})",
+    .remedy = "Save the tensors of the timed run itself, and claim its gradients too.",
+});
+
+const BuiltinRule k_flops({
+    .id = "replay/flops",
+    .severity = Severity::warning,
+    .summary = "A stated FLOP/s does not fit the operations of the replayed problem",
+    .explanation =
+        R"(The operations of a block's matrix products are counted, at two for each multiplication, and divided by
+the time beside it. The forward pass, the backward pass and both are accepted, and half of each under a mask. A product
+of two 1024 x 1024 matrices in 1 ms is 2.15 TFLOP/s, so this is flagged:
+
+    {"median_ms": 1.0, "tflops": 4.29, "replay": {"formula": "y = matmul(x, w) + b", ...}})",
+    .remedy = "Compute the rate from the sizes and the time that the receipt states.",
 });
 
 bool replay_wanted(const Settings& settings) {

@@ -17,6 +17,10 @@ extern const BuiltinRule k_pinned_file;
 extern const BuiltinRule k_program;
 extern const BuiltinRule k_over_budget;
 extern const BuiltinRule k_unconfirmed;
+extern const BuiltinRule k_formula;
+extern const BuiltinRule k_device;
+extern const BuiltinRule k_other_workload;
+extern const BuiltinRule k_flops;
 
 inline constexpr std::string_view k_switched_off = "replay is switched off (--no-replay)";
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "kernels/parallel.h"
+#include "tensor/device.h"
 #include "util/log.h"
 
 namespace benchaudit::replay {
@@ -22,6 +23,8 @@ Solution attempt(const Task& task) {
     return std::make_shared<const kernels::Outputs>(task.compute());
   } catch (const std::bad_alloc&) {
     return fail("there is not enough memory for this replay", Failure::Kind::over_limit);
+  } catch (const tensor::DeviceFailure& cause) {
+    return fail(cause.what(), k_device_failed);
   } catch (const std::exception& cause) {
     return fail(cause.what());
   }
@@ -49,7 +52,8 @@ class SolutionCache {
   void keep(const std::string& key, const Solution& solution) {
     std::size_t bytes = key.size() + k_bytes_per_entry;
     if (solution) {
-      for (const auto& [name, output] : **solution) bytes += output.size() * sizeof(double);
+      for (const auto& [name, output] : **solution)
+        bytes += (output.size() + output.tolerance.size()) * sizeof(double);
     }
     const std::lock_guard lock(mutex_);
     finished_.emplace_back(key, bytes);

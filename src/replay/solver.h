@@ -14,6 +14,9 @@ namespace benchaudit::replay {
 
 inline constexpr std::size_t k_cache_bytes = std::size_t{256} << 20;
 
+/// The kind of failure after which the CPU can take over.
+inline constexpr Failure::Kind k_device_failed = Failure::Kind::missing;
+
 using Solution = Result<std::shared_ptr<const kernels::Outputs>>;
 
 struct Task {

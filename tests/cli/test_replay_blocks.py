@@ -1,6 +1,4 @@
 """Replay blocks: claims, tolerances, tensor files and the budget."""
-import hashlib
-import io
 import json
 import os
 import resource
@@ -9,7 +7,8 @@ import sys
 import unittest
 
 import numpy as np
-from support import FIXTURES, Scenario, findings
+from support import FIXTURES, findings
+from tensor_files import BlockScenario, npy
 
 X, H = [1.0, 2.0, 4.0], [1.0, 0.5]
 Y = [1.0, 2.5, 5.0]
@@ -22,28 +21,6 @@ def listed(values: list) -> dict:
 def fir(*claims: dict, **members: object) -> dict:
     block = {"kernel": "fir", "precision": "fp32", "parameters": {"n": 3, "taps": 2}, "inputs": {"x": listed(X), "h": listed(H)}}
     return {**block, "claims": [{"output": "y", **claim} for claim in claims], **members}
-
-
-def npy(array: np.ndarray) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, array)
-    return buffer.getvalue()
-
-
-class BlockScenario(Scenario):
-    def audit(self, block, *flags, **options):
-        self.write("receipt.json", {"replay": block})
-        self.receipt = self.check("receipt.json", *flags, **options)["receipt.json"]
-        return [check["status"] for check in self.receipt["checks"] if check["rule"].startswith("replay/")]
-
-    def pin(self, name, content):
-        self.write(name, content)
-        return {"file": name, "sha256": hashlib.sha256(content).hexdigest()}
-
-    def only(self, rule, severity):
-        (finding,) = findings(self.receipt, "replay/")
-        self.assertEqual((finding["rule"], finding["severity"]), (rule, severity), finding["message"])
-        return finding
 
 
 class Claims(BlockScenario):

@@ -103,11 +103,28 @@ class Bindings(Scenario):
             self.assertEqual(statuses(self.audit(suite(ml=rows)))["/ml/rocm~1safec/big fp16/checksum"], status)
 
     def test_back_ends_are_compared_but_agreement_verifies_nothing(self):
-        for loss, strays in ((0.25001, []), (0.26, ["/ml_nn/safec_rocm/lora/last_loss"])):
+        for loss, strays in ((0.25001, []), (0.26, ["/ml_nn_gpu/safec_rocm/cnn/last_loss"])):
             losses = {"safec_cpu": 0.25002, "safec_cpu_mkl": 0.25003, "safec_rocm": loss, "pytorch_cpu": 0.9}
-            receipt = self.audit(suite(ml_nn={name: {"lora": {"last_loss": value}} for name, value in losses.items()}))
+            receipt = self.audit(suite(ml_nn_gpu={name: {"cnn": {"last_loss": value}} for name, value in losses.items()}))
             self.assertEqual([f["pointer"] for f in findings(receipt, "replay/back-ends", "warning")], strays)
             self.assertEqual(set(statuses(receipt).values()), {"unverifiable"})
+
+    def test_a_pack_can_give_a_formula(self):
+        self.write("pack.toml", """name = "roots"
+[match]
+has = ["$.roots"]
+[[replay]]
+each       = "$.roots[*]"
+field      = "checksum"
+formula    = "y = sqrt(arange(n)) * (negated and -1 or 1)"
+parameters = "{n = n, negated = false}"
+precision  = "fp32"
+output     = "y"
+statistic  = "sum"
+""")
+        rows = [{"n": n, "checksum": factor * np.sqrt(np.arange(n)).sum()} for n, factor in ((10, 1), (20, 1), (20, 1.001))]
+        receipt = self.audit({"roots": rows}, "--rules", "pack.toml")
+        self.assertEqual(list(statuses(receipt).values()), ["verified", "verified", "refuted"])
 
     def test_timings_without_results_have_nothing_to_confirm(self):
         receipt = self.audit({"rows": [{"kernel": "k"}], "metal_summary": [], "breakeven": {}})

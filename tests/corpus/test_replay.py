@@ -23,6 +23,6 @@ class Featured(Scenario):
 
     def test_every_checksum_and_loss_is_verified_or_has_a_reason(self):
         checks = self.replays("language-suite.json")
-        self.assertEqual(collections.Counter(check["status"] for check in checks.values()), {"verified": 79, "unverifiable": 83})
+        self.assertEqual(collections.Counter(check["status"] for check in checks.values()), {"verified": 100, "unverifiable": 62})
         self.assertIn("a zero would also pass", checks["/ml_nn/safec_cpu/mlp_big/last_loss"]["reason"])
         self.assertIn("replay_gigaflops", checks["/ml_nn_gpu/safec_cpu/mlp/last_loss"]["reason"])

@@ -1,0 +1,135 @@
+#!/usr/bin/python3
+"""Times formulas with their gradients against float64 PyTorch, and prints a Markdown table.
+
+    tests/bench/formulas.py [--binary build/benchaudit] [--only attention,product]
+
+Each side is a process of its own with the same inputs and every core. A time is the best of all runs, taken in
+alternating rounds, and covers the forward and the backward pass. Memory is the peak of the process; PyTorch's is given
+less what it held before it read the inputs. Outputs are compared, and a difference ends the run.
+"""
+import argparse
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+PROBLEMS = {
+    "attention": (
+        "causal, 4 heads of 2,048 tokens by 64",
+        "i = arange(2048)\n"
+        "s = where(less(reshape(i, {-1, 1}), i), -inf, matmul(q, swapaxes(k, 1, 2)) / 8)\n"
+        "y = matmul(softmax(s, -1), v)",
+        dict.fromkeys(("q", "k", "v", "dy"), (4, 2048, 64)),
+    ),
+    "product": ("4096 x 4096 x 4096", "y = matmul(a, b)", dict.fromkeys(("a", "b", "dy"), (4096, 4096))),
+    "cross_entropy": (
+        "1,024 rows of 32,000 classes",
+        "loss = mean(logsumexp(z, 1) - take_along_axis(z, labels, 1))",
+        {"z": (1024, 32000), "labels": (1024, 1)},
+    ),
+    "fused_layer": (
+        "bias and SiLU on 4096 x 512 x 2048",
+        "h = matmul(x, w) + b\ny = h / (1 + exp(-h))",
+        {"x": (4096, 512), "w": (512, 2048), "b": (2048,), "dy": (4096, 2048)},
+    ),
+}
+
+
+def run_peer(name: str, folder: Path, runs: int) -> None:
+    """Runs in a process of its own, with the fastest functions that PyTorch has for each problem."""
+    import torch
+    import torch.nn.functional as F
+
+    def attention(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
+        hidden = torch.ones(2048, 2048, dtype=torch.bool).triu(1)
+        return (q @ k.transpose(1, 2) / 8).masked_fill(hidden, -torch.inf).softmax(-1) @ v
+
+    forward = {
+        "attention": attention,
+        "product": lambda a, b: a @ b,
+        "cross_entropy": lambda z, labels: F.cross_entropy(z, labels[:, 0]),
+        "fused_layer": lambda x, w, b: F.silu(torch.addmm(b, x, w)),
+    }[name]
+    torch.set_num_threads(len(os.sched_getaffinity(0)))
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, file=sys.stderr)
+    inputs = {key: torch.from_numpy(np.load(folder / f"{key}.npy")) for key in PROBLEMS[name][2]}
+    dy = inputs.pop("dy", None)
+    leaves = {key: tensor.requires_grad_() for key, tensor in inputs.items() if tensor.is_floating_point()}
+    for _ in range(runs):
+        gradients = None
+        start = time.perf_counter()
+        gradients = torch.autograd.grad(forward(**inputs), list(leaves.values()), dy)
+        print(time.perf_counter() - start, file=sys.stderr)
+    for key, gradient in zip(leaves, gradients):
+        np.save(folder / f"peer-d{key}.npy", gradient.numpy())
+
+
+def cost_of(command: list[str], folder: Path) -> tuple[list[float], float]:
+    """The numbers that it prints to standard error, and its peak MB."""
+    # A child's peak starts from its parent's, so a small process stands between the two.
+    run = subprocess.run(["/usr/bin/time", "-f", "%M", *command], cwd=folder, capture_output=True, text=True)
+    if run.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{run.stderr}")
+    *numbers, peak = (float(word) for word in run.stderr.split() if word != "seconds:")
+    return numbers, peak / 1024
+
+
+def measure(options: argparse.Namespace, name: str, folder: Path) -> dict[str, tuple[float, float]]:
+    """The best seconds and the peak MB of each side."""
+    _, formula, shapes = PROBLEMS[name]
+    random = np.random.default_rng(1)
+    for key, shape in shapes.items():
+        np.save(folder / key, random.integers(0, 32000, shape) if key == "labels" else random.standard_normal(shape).astype("f4").astype("f8"))
+    (folder / "formula.lua").write_text(formula)
+    gradients = [f"d{key}" for key in shapes if key not in ("dy", "labels")]
+    ours = [options.binary, "replay", "formula.lua", *(f"{key}={key}.npy" for key in shapes), "--no-budget", "--device", "cpu"]
+    ours += ["--precision", "fp32", "--outputs", ",".join(["y" if "dy" in shapes else "loss", *gradients])]
+    commands = {
+        "values": [*ours, "--time", str(options.runs), "--no-tolerances"],
+        "peer": [sys.executable, __file__, "--peer", name, "--runs", str(options.runs)],
+        "tolerances": [*ours, "--time", "1"],
+    }
+    costs = dict.fromkeys(commands, (np.inf, 0.0))
+    for _ in range(options.rounds):
+        for side, command in commands.items():
+            seconds, peak = cost_of(command, folder)
+            peak -= seconds.pop(0) if side == "peer" else 0
+            costs[side] = min(costs[side][0], *seconds), max(costs[side][1], peak)
+    cost_of([*ours, "--no-tolerances", "--save", "."], folder)
+    for key in gradients:
+        got, expected = np.load(folder / "outputs" / f"{key}.npy"), np.load(folder / f"peer-{key}.npy")
+        if not np.abs(got - expected).max() <= 1e-10 * np.abs(expected).max():
+            sys.exit(f"{name}: the two sides disagree on {key}")
+    return costs
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--binary", type=os.path.abspath, default=str(Path(__file__).resolve().parents[2] / "build" / "benchaudit"))
+    parser.add_argument("--only", type=lambda names: names.split(","), default=list(PROBLEMS))
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=2, help="in each round")
+    parser.add_argument("--peer", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.peer:
+        return run_peer(options.peer, Path.cwd(), options.runs)
+    print("| Formula | Problem | benchaudit, s | PyTorch, s | Speedup | benchaudit, MB | PyTorch, MB | With tolerances, s | and MB |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    speedups = []
+    for name in options.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            ours, peer, whole = measure(options, name, Path(scratch)).values()
+        speedups.append(peer[0] / ours[0])
+        print(f"| {name.replace('_', ' ')} | {PROBLEMS[name][0]} | {ours[0]:.2f} | {peer[0]:.2f} | {speedups[-1]:.2f}x "
+              f"| {ours[1]:.0f} | {peer[1]:.0f} | {whole[0]:.2f} | {whole[1]:.0f} |", flush=True)
+    print(f"| **Geometric mean** | | | | **{statistics.geometric_mean(speedups):.2f}x** | | | | |")
+
+
+if __name__ == "__main__":
+    main()
