@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "benchaudit/change.h"
 #include "benchaudit/status.h"
 
 namespace benchaudit {
@@ -42,7 +43,7 @@ struct Check {
   std::string rule;
   std::string pointer;
   ClaimStatus status = ClaimStatus::unverifiable;
-  std::string reason;  ///< Why the claim is unverifiable.
+  std::string reason;  ///< Why the claim is unverifiable, or what it was checked against.
 };
 
 struct ClaimCounts {
@@ -80,6 +81,7 @@ struct ReceiptReport {
   std::string date;
   std::string commit;
   std::string machine;
+  std::optional<ReceiptChange> change;  ///< Under `--changed`, unless its results are as they were.
 };
 
 /// The receipts that belong together, such as those of a result folder. It points into a `Report`.

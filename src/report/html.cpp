@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/changes.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/html_runs.h"
@@ -103,6 +104,7 @@ void write_html(const Report& report, Output& out) {
   out << "<noscript><style>.filters{display:none}</style></noscript></head>\n<body><main>";
   const std::vector<RunReport> runs = runs_of(report);
   write_html_overview(summary, runs, out);
+  write_html_changes(report, out);
   write_html_filters(report, out);
   write_html_runs(report, runs, out);
   write_html_appendix(report, out);

@@ -54,7 +54,7 @@ void write_html_checks(const std::vector<Check>& checks, Output& out) {
   for (const Check& check : checks) {
     out.print(R"(<li class="{0}"><b>{0}</b> <code>{1}</code> {2}{3}</li>)", to_string(check.status),
               markup_text(check.pointer), markup_text(check.rule),
-              check.status == ClaimStatus::unverifiable ? ": " + markup_text(check.reason) : "");
+              check.reason.empty() ? "" : ": " + markup_text(check.reason));
   }
   out << "</ul></details>";
 }

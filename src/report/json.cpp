@@ -1,6 +1,7 @@
 // Writes the JSON report. parse_report.cpp reads it back, and must keep every field.
 #include "adoption/policy.h"
 #include "report/baseline_file.h"
+#include "report/changes.h"
 #include "report/formats.h"
 #include "report/json_writer.h"
 #include "report/summary.h"
@@ -82,12 +83,13 @@ void write_json_receipt(JsonWriter& json, const ReceiptReport& receipt, bool wit
   json.key("findings").objects(receipt.findings, [&](const Finding& finding) {
     write_json_finding(json, finding);
   });
+  if (receipt.change) json.key("change").object([&] { write_json_change(json, *receipt.change); });
   if (!with_checks) return;
   json.key("checks").objects(receipt.checks, [&](const Check& check) {
     json.key("rule").string(check.rule);
     json.key("pointer").string(check.pointer);
     json.key("status").string(to_string(check.status));
-    if (check.status == ClaimStatus::unverifiable) json.key("reason").string(check.reason);
+    if (!check.reason.empty()) json.key("reason").string(check.reason);
   });
 }
 

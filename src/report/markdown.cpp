@@ -1,6 +1,7 @@
 // GitHub's Markdown, for a job summary or a comment.
 #include <set>
 
+#include "report/changes.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/summary.h"
@@ -10,7 +11,7 @@ namespace benchaudit::report {
 namespace {
 
 /// A job summary above 1 MiB is not shown at all. Each of the three lists stops at a share of that.
-constexpr std::size_t k_markdown_list_bytes = 300'000;
+constexpr std::size_t k_markdown_list_bytes = 250'000;
 constexpr std::size_t k_most_markdown_items = 300;
 constexpr std::size_t k_longest_markdown_text = 600;
 
@@ -113,7 +114,9 @@ void write_markdown_findings(const Report& report, const std::vector<const Recei
 
 void write_markdown(const Report& report, Output& out) {
   const Summary summary = summarise(report);
-  out.print("## benchaudit\n\n**{}**\n\nClaims: {}.\n", headline(summary), claims_phrase(summary.claims));
+  out.print("## benchaudit\n\n**{}**\n", headline(summary));
+  write_markdown_changes(report, out);
+  out.print("\nClaims: {}.\n", claims_phrase(summary.claims));
   for (const std::string& note : footnotes(report)) out << markdown_prose(note) << "\n";
   const std::vector<const ReceiptReport*> receipts = worst_first(report);
   if (receipts.size() > k_few_receipts) {

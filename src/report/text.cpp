@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/changes.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/summary.h"
@@ -67,7 +68,7 @@ void write_claims(TextWriter& text, const std::string& path, const std::vector<C
     const std::string_view style = open ? k_yellow : check.status == ClaimStatus::refuted ? k_red : k_green;
     text.out.print("      {} {} [{}]{}\n", text.paint(style, fmt::format("{:<12}", to_string(check.status))),
                    printable(check.pointer), printable(check.rule),
-                   open ? ": " + printable(check.reason) : "");
+                   check.reason.empty() ? "" : ": " + printable(check.reason));
   }
 }
 
@@ -162,6 +163,7 @@ void TextWriter::write_remark(std::string_view remark) {
 void write_text(const Report& report, const RenderOptions& options, Output& out) {
   TextWriter text{report, options.colour, out};
   const bool is_digest = report.receipts.size() > k_few_receipts && !options.full && !report.has_checks;
+  write_text_changes(text, options.full);
   if (is_digest) {
     write_digest(text);
   } else {
