@@ -54,8 +54,6 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
   if (target.merge_base)
     stage("provenance", [&](Receipt& r) { provenance::warn_of_stale_sources(r, *target.merge_base); });
   if (!receipt.settings.public_key_pem.empty()) stage("manifest", &manifest::require_seal);
-  if (target.merge_base)
-    stage("provenance", [&](Receipt& r) { provenance::check_edit(r, *target.merge_base); });
   if (!measures) return;
   stage("suspicious", [&](Receipt& r) { signatures = suspicious::check(r); });
   stage("limitation", &limitation::check);
@@ -88,8 +86,9 @@ Auditor::Auditor(Settings settings, const std::vector<packs::PackFile>& user_pac
     : settings_(std::move(settings)), packs_(settings_.builtin_packs, user_packs) {}
 
 Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>& inspect) const {
+  const bool is_deleted = target.context && target.context->is_deleted;
   const auto refuse = [&](const Failure& why) {
-    return Outcome{unopened(*target.source, target.path, why, settings_)};
+    return is_deleted ? Outcome() : Outcome{unopened(*target.source, target.path, why, settings_)};
   };
   try {
     auto bytes = read_candidate(target, settings_);
@@ -102,12 +101,16 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
     if (!target.named && !input::is_receipt(receipt) &&
         !(readable && !input::is_test_fixture(receipt) && packs_.recognises(receipt.document))) {
       log_debug("skipped, as it is no receipt: " + report::printable(target.source->display(target.path)));
-      return {.skipped = true};
+      return {.skipped = !is_deleted};
     }
     input::check(receipt, reading.remarks);
     std::vector<SeriesSignature> signatures;
     if (readable) run_checks(receipt, packs_, target, signatures);
+    auto change = is_deleted ? change::check_deletion(receipt) : compare_with_base(receipt, target);
+    if (is_deleted && !change) return {};
     Outcome outcome{.report = conclude(receipt), .replay_hardware = receipt.facts.replay_hardware};
+    outcome.report->change = std::move(change);
+    if (is_deleted) return outcome;
     outcome.report->signatures = std::move(signatures);
     if (inspect) inspect(receipt);
     return outcome;
@@ -116,6 +119,25 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
   } catch (const std::exception& cause) {
     return refuse({cause.what()});
   }
+}
+
+std::optional<ReceiptChange> Auditor::compare_with_base(Receipt& receipt, const Target& target) const {
+  if (!target.merge_base || !receipt.root()) return std::nullopt;
+  const change::Context context = target.context ? *target.context : change::Context();
+  const change::Ancestor ancestor = change::find_ancestor(receipt, *target.merge_base, context);
+  std::optional<ReceiptChange> result;
+  bool is_compared = false;
+  const auto compare = [&](Receipt* before) {
+    is_compared = true;
+    try {
+      result = change::compare(receipt, before, ancestor, context);
+    } catch (const std::exception& cause) {
+      report_crash(receipt, "change", cause);
+    }
+  };
+  if (!ancestor.path.empty()) audit({target.merge_base, ancestor.path, true}, [&](Receipt& before) { compare(&before); });
+  if (!is_compared) compare(nullptr);
+  return result;
 }
 
 std::vector<const Rule*> Auditor::rules() const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "benchaudit/audit.h"
+#include "checks/change/change.h"
 #include "claims/receipt.h"
 #include "packs/pack_set.h"
 
@@ -17,6 +18,7 @@ struct Target {
   std::string path;
   bool named = false;    ///< Given by the user, so audited even if it does not look like a receipt.
   SourcePtr merge_base;  ///< Under `--changed`: the tree to compare the receipt with.
+  std::shared_ptr<const change::Context> context;  ///< Under `--changed`, if there is more to know of it.
 };
 
 struct Outcome {
@@ -38,6 +40,8 @@ class Auditor {
   std::vector<const Rule*> rules() const;
 
  private:
+  std::optional<ReceiptChange> compare_with_base(Receipt& receipt, const Target& target) const;
+
   Settings settings_;
   packs::PackSet packs_;
 };

@@ -3,11 +3,12 @@
 #include <set>
 
 #include "claims/limits.h"
-#include "engine/affected.h"
 #include "engine/file_faults.h"
+#include "engine/whole_change.h"
 #include "engine/workspace.h"
 #include "source/archive.h"
 #include "util/path.h"
+#include "util/text.h"
 
 namespace benchaudit::engine {
 namespace {
@@ -35,7 +36,7 @@ class Walker {
     }
     drop_repeats();
     if (workspace_.merge_base) {
-      files_ = affected_targets(std::move(files_), workspace_);
+      files_ = targets_of_change(std::move(files_), workspace_, [&](const std::string& path) { return would_reach(path); });
     }
     found_.targets.insert(found_.targets.end(), std::make_move_iterator(files_.begin()),
                           std::make_move_iterator(files_.end()));
@@ -43,6 +44,14 @@ class Walker {
   }
 
  private:
+  /// Whether the walk would come to a file at that path, were it there.
+  bool would_reach(const std::string& path) const {
+    const auto is_skipped = [](std::string_view name) { return std::ranges::count(k_skipped_folders.entries(), name) > 0; };
+    return std::ranges::any_of(workspace_.paths, [&](const std::string& named) { return is_within(path, named); }) &&
+           std::ranges::none_of(split(parent_path(path), '/'), is_skipped) && !matches_any(settings_.exclude, path) &&
+           (settings_.include.empty() || matches_any(settings_.include, path));
+  }
+
   void walk_folder(const SourcePtr& source, const std::string& folder) {
     const auto entries = source->list(folder);
     if (!entries) {

@@ -31,7 +31,7 @@ class SettingsParser {
     }
     allow_keys(top,
                {"version", "select", "ignore", "include", "exclude", "rules", "baseline", "builtin_packs",
-                "replay", "require_limitations", "severity", "thresholds", "waiver", "program"});
+                "replay", "require_limitations", "severity", "thresholds", "waiver", "program", "results"});
     Settings& settings = file_.settings;
     settings.select = selectors(top, "select");
     settings.ignore = selectors(top, "ignore");
@@ -46,6 +46,7 @@ class SettingsParser {
     if (const toml::node* node = top.get("thresholds")) read_thresholds(table(*node));
     for (const toml::table* waiver : tables(top, "waiver")) read_waiver(*waiver);
     for (const toml::table* program : tables(top, "program")) read_program(*program);
+    for (const toml::table* results : tables(top, "results")) read_results(*results);
     return std::move(file_);
   }
 
@@ -173,6 +174,14 @@ class SettingsParser {
     if (const toml::node* limit = entry.get("timeout_seconds"))
       program.timeout_seconds = amount(*limit, "timeout_seconds");
     file_.settings.programs.push_back(std::move(program));
+  }
+
+  void read_results(const toml::table& entry) {
+    allow_keys(entry, {"path", "regression", "sources"});
+    ResultSet results{.path = string(entry, "path"), .sources = strings(entry, "sources")};
+    if (results.path.empty()) reject(entry.source(), "a [[results]] table needs a `path`");
+    if (const toml::node* share = entry.get("regression")) results.regression = amount(*share, "regression");
+    file_.settings.results.push_back(std::move(results));
   }
 
   std::string name_;

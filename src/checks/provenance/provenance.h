@@ -7,7 +7,5 @@ namespace benchaudit::provenance {
 
 /// Checks the commits recorded, and settles the pins that history explains.
 void check(Receipt& receipt);
-/// Under `--changed`: compares the receipt with the version in `merge_base`.
-void check_edit(Receipt& receipt, const Source& merge_base);
 
 }  // namespace benchaudit::provenance

@@ -1,22 +1,22 @@
-// What a change does to a receipt that was already there.
+// Measurements that are edited without a new run, and disclosures that are dropped. Both ids are older than the family.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "checks/failure/failure.h"
-#include "checks/limitation/limitation.h"
+#include "checks/change/parts.h"
 #include "checks/manifest/origin.h"
 #include "checks/provenance/inquiry.h"
-#include "checks/provenance/provenance.h"
 #include "checks/provenance/run_date.h"
 #include "checks/provenance/value_changes.h"
-#include "claims/limits.h"
+#include "claims/run.h"
 #include "util/text.h"
 
-namespace benchaudit::provenance {
+namespace benchaudit::change {
 namespace {
+
+using provenance::ValueChange;
 
 const BuiltinRule k_edited({
     .id = "provenance/edited-measurements",
@@ -63,9 +63,14 @@ using Stamps = std::map<std::string, Value>;
 
 Stamps stamps_of(const Receipt& receipt) {
   Stamps stamps;
-  for (const RecordedCommit& commit : recorded_commits(receipt)) stamps.emplace(commit.hex, commit.claim);
-  for (const RunDate& date : run_dates(receipt)) stamps.emplace(date.claim.text(), date.claim);
-  for (const TimeStamp& stamp : time_stamps(receipt.document)) stamps.emplace(stamp.text, stamp.place);
+  for (const auto& commit : provenance::recorded_commits(receipt)) stamps.emplace(commit.hex, commit.claim);
+  for (const auto& date : provenance::run_dates(receipt)) stamps.emplace(date.claim.text(), date.claim);
+  for (const auto& stamp : provenance::time_stamps(receipt.document)) stamps.emplace(stamp.text, stamp.place);
+  // A raw file leaves its date to its run's description, or to its folder's name.
+  const RunContext run = context_of(receipt);
+  for (const std::string& stamp : {run.date, run.commit}) {
+    if (!stamp.empty()) stamps.emplace(stamp, Value());
+  }
   return stamps;
 }
 
@@ -74,17 +79,36 @@ bool has_text_missing_from(const Stamps& stamps, const Stamps& others) {
                      [&](const auto& stamp) { return !others.contains(stamp.first); });
 }
 
-void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& after) {
+/// One line of `Facts::failures` may stand for many.
+std::size_t count_failures(const Receipt& version) {
+  std::size_t failures = 0;
+  for (const Ledger::Entry& entry : version.ledger.findings()) {
+    if (family_of(entry.rule->id) == "failure" && entry.severity() == Severity::warning && entry.rule->effect == Verdict::incomplete)
+      failures = std::max(failures, entry.detail.count);
+  }
+  return std::max(failures, version.facts.failures.size());
+}
+
+std::vector<std::string_view> limitations_of(const Facts& facts) {
+  std::vector<std::string_view> texts(facts.limitations_beside.begin(), facts.limitations_beside.end());
+  texts.reserve(texts.size() + facts.limitations.size());
+  for (const Value limitation : facts.limitations) texts.push_back(limitation.text());
+  return texts;
+}
+
+}  // namespace
+
+void report_edited_measurements(Receipt& receipt, const Receipt& before) {
   const Stamps old_stamps = stamps_of(before);
-  const Stamps stamps = stamps_of(after);
+  const Stamps stamps = stamps_of(receipt);
   if (has_text_missing_from(stamps, old_stamps) &&
       (old_stamps.empty() || has_text_missing_from(old_stamps, stamps)))
     return;
-  std::vector<ValueChange> edits = value_changes(before.root(), after.root());
+  std::vector<ValueChange> edits = provenance::value_changes(before.root(), receipt.root());
   // A new digest for an artifact is an edit of what that file records.
   std::set<NodeId> artifacts;
   for (const Pin& pin : receipt.facts.pins) {
-    if (pin.is_artifact && !is_input(receipt, pin)) artifacts.insert(pin.claim.id());
+    if (pin.is_artifact && !provenance::is_input(receipt, pin)) artifacts.insert(pin.claim.id());
   }
   std::erase_if(edits, [&](const ValueChange& change) {
     return !edits_measurement(receipt, change) && !(change.before && artifacts.contains(change.after.id()));
@@ -109,31 +133,12 @@ void check_measurements(Receipt& receipt, const Receipt& before, const Receipt& 
   receipt.ledger.report(k_edited, is ? is : receipt.root(), std::move(detail));
 }
 
-/// Fills in the facts on failures and limitations, and returns how many failures there are.
-std::size_t read_disclosures(Receipt& version) {
-  failure::check(version);
-  std::size_t failures = 0;
-  for (const Ledger::Entry& entry : version.ledger.findings()) {
-    if (entry.severity() == Severity::warning && entry.rule->effect == Verdict::incomplete)
-      failures = std::max(failures, entry.detail.count);
-  }
-  limitation::check(version);
-  return std::max(failures, version.facts.failures.size());
-}
-
-std::vector<std::string_view> limitations_of(const Facts& facts) {
-  std::vector<std::string_view> texts(facts.limitations_beside.begin(), facts.limitations_beside.end());
-  texts.reserve(texts.size() + facts.limitations.size());
-  for (const Value limitation : facts.limitations) texts.push_back(limitation.text());
-  return texts;
-}
-
-void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
-  const std::size_t old_failures = read_disclosures(before);
-  const std::size_t failures = read_disclosures(after);
+void report_dropped_disclosures(Receipt& receipt, const Receipt& before) {
+  const std::size_t old_failures = count_failures(before);
+  const std::size_t failures = count_failures(receipt);
   if (failures < old_failures && !before.facts.failures.empty()) {
     const auto& lines = before.facts.failures;
-    const auto& kept = after.facts.failures;
+    const auto& kept = receipt.facts.failures;
     const auto gone = std::find_if(lines.begin(), lines.end(), [&](const std::string& line) {
       return std::find(kept.begin(), kept.end(), line) == kept.end();
     });
@@ -145,7 +150,7 @@ void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
                            .computed = static_cast<double>(old_failures)});
   }
   std::set<std::string> kept_words;
-  for (const std::string_view limitation : limitations_of(after.facts)) {
+  for (const std::string_view limitation : limitations_of(receipt.facts)) {
     for (std::string& word : split_words(limitation)) kept_words.insert(std::move(word));
   }
   for (const std::string_view limitation : limitations_of(before.facts)) {
@@ -159,19 +164,4 @@ void check_disclosures(Receipt& receipt, Receipt& before, Receipt& after) {
   }
 }
 
-}  // namespace
-
-void check_edit(Receipt& receipt, const Source& merge_base) {
-  auto bytes = read_within_limit(merge_base, receipt.path, receipt.settings);
-  if (!bytes) return;
-  const read::Reading old =
-      read::read_document(std::move(*bytes), receipt.path, reading_limits(receipt.settings));
-  if (!old.document->root()) return;
-  // Both versions are read afresh and alike, so that what a pack adds to one is not taken for a change.
-  Receipt before(*old.document, merge_base, receipt.path, receipt.settings);
-  Receipt after(receipt.document, receipt.source, receipt.path, receipt.settings);
-  check_measurements(receipt, before, after);
-  check_disclosures(receipt, before, after);
-}
-
-}  // namespace benchaudit::provenance
+}  // namespace benchaudit::change
