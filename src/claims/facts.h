@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,21 +15,17 @@
 
 namespace benchaudit {
 
+namespace relations {
+class Search;
+}
+
 /// Repeated measurements of one quantity, in run order and without warm-ups.
 struct Series {
   Value container;            ///< The list of numbers or of records.
   std::vector<Value> values;  ///< Numbers.
   Unit unit;
   bool is_time = false;
-
-  // How `values` are taken from `container`.
-  std::vector<std::string> field;  ///< The path inside each record; empty for a list of numbers.
-  struct Filter {
-    std::string key;
-    Value value;  ///< The record's `key` must have this content.
-  };
-  std::vector<Filter> filters;
-  std::size_t skipped = 0;  ///< Leading warm-ups.
+  bool is_selection = false;  ///< Labels picked the values among other rows of `container`.
 };
 
 /// The stated statistics of one quantity, with or without samples. Each may be missing.
@@ -47,9 +44,6 @@ struct Binding {
   Value claim;
   std::size_t series = 0;
   Statistic statistic = Statistic::none;
-  double fraction = 0;      ///< For a percentile.
-  std::string_view method;  ///< A `QuantileMethod` name, "sample", "population", "scaled", or empty.
-  double scale = 1;         ///< claim = scale * statistic(series)
 };
 
 /// A speedup, ratio or relative change, and the two values that it compares.
@@ -82,6 +76,7 @@ struct Facts {
   std::deque<Summary> summaries;
   std::deque<Binding> bindings;
   std::map<NodeId, std::string> labels;  ///< What a pack calls a list of samples, or the owner of a summary.
+  std::shared_ptr<relations::Search> relations;  ///< The model, and what was decided of each value.
   std::vector<Comparison> comparisons;
   std::vector<Pin> pins;
   std::vector<Value> own_commits;               ///< Fields that a pack declares to be the measured commit.

@@ -18,8 +18,8 @@ void Ledger::enter(const Rule& rule, Value claim, ClaimStatus status, std::strin
   claims_.push_back({&rule, claim.id(), status, static_cast<std::uint32_t>(reason_index)});
 }
 
-void Ledger::verified(const Rule& rule, Value claim) {
-  enter(rule, claim, ClaimStatus::verified, {});
+void Ledger::verified(const Rule& rule, Value claim, std::string_view how) {
+  enter(rule, claim, ClaimStatus::verified, how);
 }
 
 void Ledger::unverifiable(const Rule& rule, Value claim, std::string_view reason) {
@@ -27,12 +27,13 @@ void Ledger::unverifiable(const Rule& rule, Value claim, std::string_view reason
 }
 
 void Ledger::refuted(const Rule& rule, Value claim, Detail detail) {
-  if (detail.severity.value_or(rule.severity) == Severity::error) {
-    enter(rule, claim, ClaimStatus::refuted, {});
-  } else {
-    enter(rule, claim, ClaimStatus::unverifiable, detail.message);
-  }
+  const Severity severity = detail.severity.value_or(rule.severity);
+  refuted_too(rule, claim, severity, severity == Severity::error ? std::string_view() : detail.message);
   report(rule, claim, std::move(detail));
+}
+
+void Ledger::refuted_too(const Rule& rule, Value claim, Severity severity, std::string_view reason) {
+  enter(rule, claim, severity == Severity::error ? ClaimStatus::refuted : ClaimStatus::unverifiable, reason);
 }
 
 void Ledger::report(const Rule& rule, Value at, Detail detail) {

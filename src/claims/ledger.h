@@ -44,11 +44,14 @@ class Ledger {
   explicit Ledger(const Document& document) : statuses_(document.node_count()) {}
 
   // A value has one claim per rule: refuted wins over verified, and verified over unverifiable.
-  void verified(const Rule& rule, Value claim);
+  /// `how` says what it was checked against.
+  void verified(const Rule& rule, Value claim, std::string_view how = {});
   void unverifiable(const Rule& rule, Value claim, std::string_view reason);
   /// Enters the claim and its finding. If the finding is below an error, it rests on a guess, and so the
   /// claim is entered as unverifiable.
   void refuted(const Rule& rule, Value claim, Detail detail);
+  /// Enters a claim for which the finding about another stands.
+  void refuted_too(const Rule& rule, Value claim, Severity severity, std::string_view reason);
   /// A finding that is about no claim.
   void report(const Rule& rule, Value at, Detail detail);
 

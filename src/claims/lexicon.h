@@ -16,6 +16,7 @@ struct Lexicon {
     Statistic statistic = Statistic::none;
     double fraction = 0;
     std::optional<Unit> unit;
+    std::string spelling;    ///< The synonym that stands for it; empty if there is none.
     bool continues = false;  ///< A longer phrase starts with it.
   };
   std::unordered_map<std::string, Phrase> phrases;  ///< By their words, joined with spaces.

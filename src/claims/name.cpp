@@ -11,6 +11,9 @@ namespace {
 const WordList k_filler_words("statistic.filler");
 const WordList k_percentile_words("statistic.percentile");
 const WordList k_counted_things("unit.counted");
+const WordList k_structural_words("wording.structural");
+const WordList k_elapsed_words("wording.elapsed");
+const WordList k_qualifier_words("wording.qualifiers");
 
 constexpr std::size_t k_longest_name = 256;
 
@@ -42,10 +45,55 @@ std::string singular(std::string word) {
   return word;
 }
 
+std::uint64_t hash_of_word(std::string_view word) {
+  // The sums of such hashes must not collide, which those of FNV-1a do for words of like letters.
+  std::uint64_t hash = stable_hash(word);
+  hash = (hash ^ (hash >> 31U)) * 0x9E3779B97F4A7C15;
+  return hash ^ (hash >> 29U);
+}
+
+/// One hash for "skip" and "skipped", "cache" and "cached", "recovery" and "recovered".
+std::uint64_t hash_of_stem(std::string word) {
+  constexpr std::size_t k_longest_stem = 7;
+  if (std::any_of(word.begin(), word.end(), is_digit)) return hash_of_word(word);
+  word = singular(std::move(word));
+  if (word.size() > 5 && word.ends_with("ed")) word.erase(word.size() - 2);
+  if (word.size() > 6 && word.ends_with("ing")) word.erase(word.size() - 3);
+  if (word.size() > 3 && (word.back() == 'e' || word.back() == word[word.size() - 2])) word.pop_back();
+  return hash_of_word(std::string_view(word).substr(0, k_longest_stem));
+}
+
+std::string word_for(Statistic statistic, double fraction) {
+  switch (statistic) {
+    case Statistic::mean:
+      return "mean";
+    case Statistic::median:
+      return "median";
+    case Statistic::minimum:
+      return "min";
+    case Statistic::maximum:
+      return "max";
+    case Statistic::sum:
+      return "total";
+    case Statistic::percentile:
+      return "p" + show_number(100 * fraction);
+    default:
+      return "statistic " + std::to_string(static_cast<int>(statistic));
+  }
+}
+
 class NameParser {
  public:
-  explicit NameParser(std::string_view text) {
-    name_.words = split_words(text.substr(0, k_longest_name));
+  NameParser(std::string_view text, const ProjectWords& project_words) {
+    for (std::string& word : split_words(text.substr(0, k_longest_name))) {
+      const auto own = std::find_if(project_words.begin(), project_words.end(),
+                                    [&](const auto& entry) { return entry.first == word; });
+      if (own == project_words.end()) {
+        name_.words.push_back(std::move(word));
+      } else {
+        for (std::string& known : split_words(own->second)) name_.words.push_back(std::move(known));
+      }
+    }
     used_.resize(name_.words.size());
     single_.resize(name_.words.size());
   }
@@ -57,7 +105,11 @@ class NameParser {
     find_unit();
     for (std::size_t i = 0; i < size(); ++i) {
       if (!used_[i] && !listed(i, k_filler_words)) name_.subject.push_back(singular(name_.words[i]));
+      if (!used_[i]) name_.terms.push_back(term_at(i));
+      name_.word_sum += hash_of_word(name_.words[i]);
     }
+    if (name_.statistic != Statistic::none)
+      name_.statistic_term = {hash_of_stem(word_for(name_.statistic, name_.fraction))};
     return std::move(name_);
   }
 
@@ -74,6 +126,16 @@ class NameParser {
   }
   std::optional<Unit> unit_at(std::size_t i) const {
     return i < size() && !used_[i] && single_[i] != nullptr ? single_[i]->unit : std::nullopt;
+  }
+  Term term_at(std::size_t i) const {
+    const Lexicon::Phrase* known = single_[i];
+    if (known == nullptr) return {hash_of_stem(name_.words[i])};
+    if (known->statistic != Statistic::none) return {hash_of_stem(word_for(known->statistic, known->fraction))};
+    const bool light = listed(i, k_filler_words) || listed(i, k_structural_words) || listed(i, k_elapsed_words);
+    return {hash_of_stem(known->spelling.empty() ? name_.words[i] : known->spelling),
+            light                          ? Term::Weight::light
+            : listed(i, k_qualifier_words) ? Term::Weight::qualifier
+                                           : Term::Weight::telling};
   }
   void use(std::size_t first, std::size_t length) {
     std::fill_n(used_.begin() + static_cast<std::ptrdiff_t>(first), length, true);
@@ -161,8 +223,8 @@ class NameParser {
   void find_unit() {
     for (std::size_t i = size(); i-- > 0;) {
       const std::optional<Unit> unit = unit_at(i);
-      // A lone "s" at the start is a symbol, as in "s_value".
-      if (!unit || (i == 0 && name_.words[i].size() == 1) ||
+      // At the start, a lone "s" is a symbol, as in "s_value", and "second" an ordinal, as in "second_half".
+      if (!unit || (i == 0 && (name_.words[i].size() == 1 || (name_.words[i] == "second" && size() > 1))) ||
           (i > 1 && name_.words[i - 1] == "per" && unit->dimension != Dimension::time))
         continue;
       name_.unit = *unit;
@@ -224,8 +286,8 @@ bool same_stem(std::string_view a, std::string_view b) {
   return a.size() == b.size() || (a.size() >= 3 && !is_digit(b.back())) || b.substr(shared) == "s";
 }
 
-Name parse_name(std::string_view text) {
-  return NameParser(text).parse();
+Name parse_name(std::string_view text, const ProjectWords& project_words) {
+  return NameParser(text, project_words).parse();
 }
 
 }  // namespace benchaudit

@@ -2,46 +2,23 @@
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 #include "claims/limits.h"
+#include "claims/names.h"
 #include "read/stored.h"
 #include "util/path.h"
 
 namespace benchaudit {
-
-struct TextHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
-};
 
 namespace {
 
 const WordList k_duration_words("unit.duration");
 const WordList k_unitless_words("unit.unitless");
 
-using NameCache = std::unordered_map<std::string, Name, TextHash, std::equal_to<>>;
-
-/// Receipts of one project share their keys, so each thread keeps the names it has parsed. A full cache is
-/// left to the receipts that still use it.
-std::shared_ptr<NameCache> thread_name_cache() {
-  constexpr std::size_t k_most_names = 20000;
-  thread_local std::shared_ptr<NameCache> cache;
-  if (!cache || cache->size() > k_most_names) cache = std::make_shared<NameCache>();
-  return cache;
-}
-
-/// A path is a key of a manifest: its words mean nothing, and there may be millions.
-bool is_file_path(std::string_view key) {
-  const std::size_t dot = key.rfind('.');
-  return dot != std::string_view::npos && key.find('/') < dot && key.find(' ') == std::string_view::npos &&
-         key.find('/', dot) == std::string_view::npos;
-}
-
 }  // namespace
 
 struct Receipt::Cache {
-  std::shared_ptr<NameCache> names = thread_name_cache();
+  Names names;
   std::optional<std::vector<Table>> tables;
   std::map<std::string, Result<std::unique_ptr<Document>>> neighbours;
 };
@@ -52,20 +29,13 @@ Receipt::Receipt(const Document& document, const Source& source, std::string pat
       path(std::move(path)),
       settings(settings),
       ledger(document),
-      cache_(std::make_unique<Cache>()) {
-  names_.reserve(document.key_count());
-  for (KeyId key = 0; key < document.key_count(); ++key) {
-    names_.push_back(
-        &name(is_file_path(document.key(key)) ? std::string_view() : document.key_with_unit(key)));
-  }
-}
+      cache_(std::make_unique<Cache>(Cache{Names(settings)})),
+      names_(cache_->names.of_keys(document)) {}
 
 Receipt::~Receipt() = default;
 
 const Name& Receipt::name(std::string_view text) const {
-  NameCache& names = *cache_->names;
-  const auto found = names.find(text);
-  return found != names.end() ? found->second : names.emplace(text, parse_name(text)).first->second;
+  return cache_->names.of(text);
 }
 
 const Name& Receipt::foreign_name(Value value) const {

@@ -1,6 +1,7 @@
 // The settings of one audit: benchaudit.toml with the flags applied over it.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,13 @@ struct Waiver {
   std::string expires;  ///< "YYYY-MM-DD", the last day on which it holds; or empty.
 };
 
+/// A `[[results]]` table: what holds for the receipts under one glob.
+struct ResultSet {
+  std::string path;
+  std::optional<double> regression;  ///< In place of the threshold of that name.
+  std::vector<std::string> sources;  ///< Globs of the code that they measure.
+};
+
 struct Settings {
   std::string root;  ///< The folder on disk that holds benchaudit.toml; empty if there is no such file.
   std::vector<std::string> select;
@@ -55,6 +63,8 @@ struct Settings {
   std::string baseline;                 ///< From the settings file, relative to the root.
   std::vector<ReferenceProgram> programs;
   std::vector<Waiver> waivers;
+  std::vector<std::pair<std::string, std::string>> words;  ///< Each with the known word that it is read as.
+  std::vector<ResultSet> results;
   std::string public_key_pem;
   std::string device = "auto";  ///< Where formulas run: "auto", "cpu", or part of an OpenCL device's name.
   bool builtin_packs = true;

@@ -97,16 +97,6 @@ class ColumnSorter {
   std::vector<std::array<std::size_t, static_cast<std::size_t>(Kind::object) + 1>> tallies_;
 };
 
-bool mostly_same_keys(Value a, Value b) {
-  const std::size_t compared = std::min<std::size_t>(a.size(), 32);
-  std::size_t shared = 0;
-  for (std::size_t i = 0; i < compared; ++i) {
-    const KeyId key = a.at(i).key_id();
-    if (b.at(i).key_id() == key || (b.size() <= k_most_columns && b.member(key))) ++shared;
-  }
-  return shared > 0 && 2 * shared >= std::max(compared, std::min<std::size_t>(b.size(), 32));
-}
-
 void collect_tables(Value value, std::vector<Table>& tables) {
   // Most containers are flat records and lists of samples.
   Value::Iterator child = value.begin();
@@ -136,6 +126,17 @@ std::string Table::label(const Column& column) const {
   return text;
 }
 
+bool are_alike(Value a, Value b) {
+  constexpr std::size_t k_most_compared = 32;
+  const std::size_t compared = std::min(a.size(), k_most_compared);
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < compared; ++i) {
+    const std::string_view key = a.at(i).key();
+    if (b.at(i).key() == key || (b.size() <= k_most_columns && b[key])) ++shared;
+  }
+  return shared > 0 && 2 * shared >= std::max(compared, std::min(b.size(), k_most_compared));
+}
+
 bool is_table(Value container) {
   std::size_t objects = 0;
   std::size_t alike = 0;
@@ -146,7 +147,7 @@ bool is_table(Value container) {
       continue;
     }
     ++objects;
-    if (previous && container.is_object() && mostly_same_keys(previous, row)) ++alike;
+    if (previous && container.is_object() && are_alike(previous, row)) ++alike;
     previous = row;
   }
   if (container.is_array()) return objects > 0;

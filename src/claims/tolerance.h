@@ -58,4 +58,24 @@ inline bool may_be_at_most(const Interval& a, const Interval& b) {
                              a.low - b.high <= k_float_slack * std::max(std::abs(a.low), std::abs(b.high)));
 }
 
+/// How a stated number fares against what was computed for it.
+struct Agreement {
+  bool holds = false;
+  /// The computed value is sharp enough to have shown a wrong one. A mean of samples that were printed with one
+  /// digit is not.
+  bool is_sharp = false;
+  /// How unlikely it is to hold by chance. Each bit halves the chance.
+  float bits = 0;
+};
+
+/// The one test of a stated number. A count is exact, unless it stands for a quotient. A measured value allows
+/// for what ordinary code prints: rounding, cutting, significant digits and single precision.
+Agreement agreement(Value stated, const Interval& computed, bool is_count);
+/// The bits of agreement that a number could show at best: few for 0, 1000 and 2.5, many for 2.71828.
+float information(Value number);
+/// What a program that works in single precision loses, relative to the value, over a sum of many terms.
+inline constexpr double k_single_precision_slack = 4e-6;
+/// Whether a `float32` prints as this number.
+bool may_be_single_precision(Value number);
+
 }  // namespace benchaudit

@@ -94,6 +94,10 @@ Lexicon load_lexicon() {
       enter_phrase(loaded, word.str()).unit = Unit{dimension, scale.value_or(1.0)};
     }
   }
+  for (const toml::node& spellings : *files["wording"]["synonyms"].as_array()) {
+    const std::vector<std::string> words = strings_of(*spellings.as_array());
+    for (const std::string& word : words) enter_phrase(loaded, word).spelling = words.front();
+  }
   return loaded;
 }
 
@@ -113,6 +117,10 @@ WordList::WordList(std::string_view name) noexcept {
 
 std::span<const std::string> WordList::entries() const {
   return lexicon().entries[index_];
+}
+
+bool is_known_word(std::string_view text) {
+  return lexicon().find(join(split_words(text), " ")) != nullptr;
 }
 
 std::vector<std::string> undefined_word_lists() {

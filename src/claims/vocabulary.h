@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace benchaudit {
@@ -63,6 +64,21 @@ constexpr bool is_plain_or_sum(Statistic statistic) {
   return statistic == Statistic::none || statistic == Statistic::sum;
 }
 
+/// A word as names are compared by it: equal for "Tokens", "token" and "tok".
+struct Term {
+  enum class Weight : std::uint8_t {
+    light,      ///< "results", "time": two names that differ in it may still be of one quantity.
+    telling,    ///< "decode", "rss".
+    qualifier,  ///< "trimmed", "baseline": with it, a name is of another quantity.
+  };
+  std::uint64_t stem = 0;
+  Weight weight = Weight::telling;
+  bool operator==(const Term& other) const { return stem == other.stem; }
+};
+
+/// A project's own words, each with the known word that it is read as.
+using ProjectWords = std::vector<std::pair<std::string, std::string>>;
+
 /// A key or a short text, split into lower-case words at punctuation and at changes of case.
 struct Name {
   std::vector<std::string> words;
@@ -72,6 +88,11 @@ struct Name {
   double fraction = 0;  ///< For a percentile; 0.5 for a median.
   /// The words without the statistic, the unit and filler, in the singular: what is measured.
   std::vector<std::string> subject;
+  /// The words without the statistic and the unit.
+  std::vector<Term> terms;
+  Term statistic_term;  ///< Equal for "p50" and "median". Its stem is 0 if there is no statistic.
+  /// The sum of the hashes of all words, so that "gpu_ms" - "gpu_rate" = "cpu_ms" - "cpu_rate".
+  std::uint64_t word_sum = 0;
 
   /// Whether some entry of the list is anywhere in the name; is all of it; starts it; ends it.
   bool has(const WordList& list) const { return anywhere[list.index()]; }
@@ -83,11 +104,13 @@ struct Name {
 };
 
 /// Prefer `Receipt::name`, which remembers the result.
-Name parse_name(std::string_view text);
+Name parse_name(std::string_view text, const ProjectWords& project_words = {});
 /// "medianTTFT_ms" gives {"median", "ttft", "ms"}. Digits stay with the letters before them, as in "sha256".
 std::vector<std::string> split_words(std::string_view text);
 /// "token" and "tok", "passed" and "pass", "compressed" and "compression".
 bool same_stem(std::string_view a, std::string_view b);
+/// Whether some list of rules/vocabulary/ has the word or phrase.
+bool is_known_word(std::string_view text);
 /// The lists that were declared but that no file in rules/vocabulary/ defines.
 std::vector<std::string> undefined_word_lists();
 

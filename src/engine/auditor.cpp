@@ -16,6 +16,7 @@
 #include "checks/suspicious/suspicious.h"
 #include "claims/limits.h"
 #include "engine/file_faults.h"
+#include "engine/pages.h"
 #include "engine/verdict.h"
 #include "read/checksum_list.h"
 #include "read/stored.h"
@@ -26,6 +27,17 @@
 
 namespace benchaudit::engine {
 namespace {
+
+/// Names go first, so that values are searched only for what those leave open.
+void check_relations(Receipt& receipt) {
+  receipt.facts.relations = std::make_shared<relations::Search>(receipt);
+  relations::Search& search = *receipt.facts.relations;
+  for (const auto propose : {stats::propose, count::propose, derived::propose, pattern::propose}) propose(search);
+  search.conclude();
+  stats::review(search);
+  count::check_grids(search);
+  derived::review(search);
+}
 
 /// Each stage may use the facts of those before it.
 void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& target,
@@ -42,10 +54,7 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
   const bool measures = receipt.document.format() != read::k_checksums_format;
   if (measures) {
     stage("failure", &failure::check);
-    stage("stats", &stats::check);
-    stage("count", &count::check);
-    stage("derived", &derived::check);
-    stage("pattern", &pattern::check);
+    stage("relations", &check_relations);
     stage("replay", &replay::check);
   }
   stage("manifest", &manifest::find_pins);
@@ -91,6 +100,7 @@ Outcome Auditor::audit(const Target& target, const std::function<void(Receipt&)>
     return is_deleted ? Outcome() : Outcome{unopened(*target.source, target.path, why, settings_)};
   };
   try {
+    if (auto page = audit_page(target, settings_)) return {std::move(page)};
     auto bytes = read_candidate(target, settings_);
     if (!bytes) return refuse(bytes.error());
     if (!*bytes) return {};

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/vocabulary.h"
 #include "util/suggest.h"
 #include "util/text.h"
 
@@ -31,7 +32,7 @@ class SettingsParser {
     }
     allow_keys(top,
                {"version", "select", "ignore", "include", "exclude", "rules", "baseline", "builtin_packs",
-                "replay", "require_limitations", "severity", "thresholds", "waiver", "program", "results"});
+                "replay", "require_limitations", "severity", "thresholds", "words", "waiver", "program", "results"});
     Settings& settings = file_.settings;
     settings.select = selectors(top, "select");
     settings.ignore = selectors(top, "ignore");
@@ -44,6 +45,7 @@ class SettingsParser {
     settings.require_limitations = boolean(top, "require_limitations", false);
     if (const toml::node* node = top.get("severity")) read_severities(table(*node));
     if (const toml::node* node = top.get("thresholds")) read_thresholds(table(*node));
+    if (const toml::node* node = top.get("words")) read_words(table(*node));
     for (const toml::table* waiver : tables(top, "waiver")) read_waiver(*waiver);
     for (const toml::table* program : tables(top, "program")) read_program(*program);
     for (const toml::table* results : tables(top, "results")) read_results(*results);
@@ -140,6 +142,18 @@ class SettingsParser {
       }
     }
     allow_keys(thresholds, names);
+  }
+
+  void read_words(const toml::table& words) {
+    for (const auto& [known, value] : words) {
+      if (!is_known_word(known.str()))
+        reject(known.source(), fmt::format("`{}` is not a word that benchaudit knows, so it cannot give its meaning", known.str()));
+      for (const std::string& own : strings(words, known.str())) {
+        const std::vector<std::string> split = split_words(own);
+        if (split.size() != 1) reject(value.source(), fmt::format("`{}` is not one word", own));
+        file_.settings.words.emplace_back(split.front(), known.str());
+      }
+    }
   }
 
   std::string expiry(const toml::node& node) const {

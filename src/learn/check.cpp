@@ -17,15 +17,4 @@ void Proposals::add(Check general, const std::string& specific_each) {
   if (differs && entry.narrower.size() < k_most_narrower) entry.narrower.insert(specific_each);
 }
 
-void Proposals::merge(const Proposals& other) {
-  for (const auto& [check, entry] : other.entries) {
-    if (entries.size() >= k_most_proposals && !entries.contains(check)) continue;
-    Entry& own = entries[check];
-    own.seen += entry.seen;
-    for (const std::string& each : entry.narrower) {
-      if (own.narrower.size() < k_most_narrower) own.narrower.insert(each);
-    }
-  }
-}
-
 }  // namespace benchaudit::learn

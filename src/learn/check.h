@@ -39,7 +39,6 @@ class Proposals {
   };
 
   void add(Check general, const std::string& specific_each);
-  void merge(const Proposals& other);
 
   std::map<Check, Entry> entries;
 };

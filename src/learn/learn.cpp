@@ -12,22 +12,12 @@
 namespace benchaudit::learn {
 namespace {
 
-/// Enough for some hundred small receipts; larger ones have rows of their own to learn from.
-constexpr std::size_t k_most_pooled_bytes = 4000000;
-
 /// Other packs would claim values first, and so hide what the conventions find.
 Settings for_learning(Settings settings) {
   settings.builtin_packs = false;
   settings.replay = false;
   settings.public_key_pem.clear();
   return settings;
-}
-
-void propose_all(Proposer proposer) {
-  propose_statistics(proposer);
-  propose_counts(proposer);
-  propose_derived_values(proposer);
-  propose_identities(proposer);
 }
 
 class Learner {
@@ -54,7 +44,6 @@ class Learner {
 
   Learnt finish(const std::string& name) {
     if (trusted_.empty()) throw Error("no receipt found (name a file to learn from it anyway)");
-    for (std::size_t i = 0; i < shapes_.size(); ++i) propose_across_receipts(i);
     choose_checks(shapes_, trusted_);
     if (std::all_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) { return shape.checks.empty(); }))
       throw Error("nothing to learn: these receipts have no field in common");
@@ -76,38 +65,18 @@ class Learner {
       shape->outline.narrow_to(outline);
     } else {
       shape = shapes_.insert(shape, {.outline = std::move(outline)});
-      pooled_.emplace_back();
     }
     const auto index = static_cast<std::size_t>(shape - shapes_.begin());
     shape->members.push_back(trusted_.size());
     shape->paths.push_back(target.path);
     trusted_.push_back({target, &auditor.settings(), index});
-    propose_all({receipt, shape->proposals, false});
-    std::string& pooled = pooled_[index];
-    if (receipt.document.format() == "json" &&
-        pooled.size() + receipt.document.text().size() < k_most_pooled_bytes)
-      pooled.append(pooled.empty() ? "[" : ",").append(receipt.document.text());
-  }
-
-  /// Side by side, the receipts are rows themselves, and their small tables are one large table.
-  void propose_across_receipts(std::size_t index) {
-    Shape& shape = shapes_[index];
-    if (shape.members.size() < 2 || pooled_[index].empty()) return;
-    const std::string path = "trusted.json";
-    Proposals across;
-    auditors_.front().audit({memory_source({{path, std::move(pooled_[index]) + "]"}}), path, true},
-                            [&](Receipt& receipt) {
-                              if (receipt.root().is_array()) propose_all({receipt, across, true});
-                            });
-    std::erase_if(across.entries, [](const auto& entry) { return !entry.first.makes_claims(); });
-    shape.proposals.merge(across);
+    propose_checks(receipt, shape->proposals);
   }
 
   std::deque<engine::Auditor> auditors_;
   std::set<std::string> seen_;
   std::vector<Trusted> trusted_;
   std::vector<Shape> shapes_;
-  std::vector<std::string> pooled_;  ///< For each shape, its receipts as the start of one JSON list.
   std::vector<std::string> warnings_;
 };
 

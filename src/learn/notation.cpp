@@ -10,6 +10,10 @@
 namespace benchaudit::learn {
 namespace {
 
+bool is_root(Value value) {
+  return !value.parent();
+}
+
 constexpr std::size_t k_longest_key = 100;
 constexpr std::size_t k_longest_selector = 800;
 
@@ -134,10 +138,6 @@ std::string lua_ancestor(std::size_t levels) {
   std::string text;
   for (std::size_t i = 0; i < levels; ++i) text = fmt::format("parent({})", text);
   return levels == 0 ? "it" : text;
-}
-
-bool Places::is_root(Value value) const {
-  return !(receipts_in_list_ ? value.parent().parent() : value.parent());
 }
 
 bool Places::has_rows(Value container) {

@@ -39,10 +39,6 @@ std::string relative_selector(std::span<const std::string_view> keys);
 /// The places of one receipt.
 class Places {
  public:
-  /// `receipts_in_list` says that each item of the document's root is one receipt.
-  explicit Places(bool receipts_in_list = false) : receipts_in_list_(receipts_in_list) {}
-
-  bool is_root(Value value) const;
   /// Whether the children of `container` are rows, which one wildcard stands for.
   bool has_rows(Value container);
   /// From the root, with a wildcard for each list and, if `general`, for each map of rows. Nothing if some
@@ -55,7 +51,6 @@ class Places {
   std::vector<Value> way_to(Value value) const;
   std::optional<std::string> step(const std::string& from, Value child, Value item);
 
-  bool receipts_in_list_;
   std::unordered_map<NodeId, bool> has_rows_;
 };
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "checks/pattern/pool.h"
+
 #include "learn/notation.h"
+#include "relations/search.h"
 #include "util/text.h"
 
 namespace benchaudit::learn {
@@ -137,7 +138,7 @@ std::vector<std::string> Outline::landmarks() const {
     for (const std::string& key : site->keys) all.push_back(selector + selector_step(key));
   }
   std::vector<std::string> chosen;
-  for (const std::size_t position : pattern::spread(all.size(), k_most_landmarks))
+  for (const std::size_t position : relations::spread(all.size(), k_most_landmarks))
     chosen.push_back(all[position]);
   return chosen;
 }

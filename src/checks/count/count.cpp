@@ -1,16 +1,51 @@
 #include "checks/count/count.h"
 
+#include <algorithm>
+
 #include "checks/count/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::count {
 
-void check(Receipt& receipt) {
-  if (receipt.covered("count")) return;
-  check_samples(receipt);
-  check_lengths(receipt);
-  check_labels(receipt);
-  check_totals(receipt);
-  check_grids(receipt);
+using namespace relations;
+
+const Terms& generic_nouns() {
+  static const Terms k_nouns = terms_of({&words::k_case});
+  return k_nouns;
+}
+
+bool is_summarised(Search& search, const Place& claim, const Place& row) {
+  const auto reads_them = [&](const Place& field) {
+    const std::span<Trial* const> trials = search.trials_of(field);
+    return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+      const Operand& operand = trial->relation.operands.front();
+      return operand.take == Take::statistic && operand.place->row == &row && (trial->relation.fit == Fit::certain || trial->own.holds > trial->own.breaks);
+    });
+  };
+  return claim.sibling([&](const Place& field) {
+    return reads_them(field) || (field.kind == Kind::object && field.children.size() < 32 && std::any_of(field.children.begin(), field.children.end(), [&](const Place* inner) { return reads_them(*inner); }));
+  }) != nullptr;
+}
+
+void propose(Search& search) {
+  static const Terms k_counting_terms = terms_of({&words::k_counting});
+  for (const Place* place : search.claims()) {
+    const Name& name = place->title();
+    const bool is_chosen = place->role == model::Role::limit || place->role == model::Role::index;
+    const bool is_item = place->is_row && !place->is_keyed;
+    if (!place->is_count || place->unit.dimension != Dimension::none || !is_plain_or_sum(place->statistic) || is_chosen || is_item || place->titled->parent == nullptr || !search.is_open(*place)) continue;
+    Count count{*place, name, {}, name.has(words::k_counting) || place->titled->parent->name->has(words::k_counting)};
+    std::copy_if(name.terms.begin(), name.terms.end(), std::back_inserter(count.nouns), [](const Term& term) { return !model::has(k_counting_terms, term); });
+    const Wanted wanted{.among = &model::Model::row_places, .statistic = model::StatisticIs::a_word, .explained = k_counting_terms, .most = 6};
+    count.tables = candidates_for(search, *place, wanted, [&](const Place& row) {
+      return row.key.empty() && !place->lies_within(row) && !(row.is_number() && (row.is_keyed || row.title().has(words::k_not_samples)) && !row.title().has(words::k_repetition) && row.title().subject.size() < 2);
+    });
+    propose_total_of_endings(search, count);
+    propose_endings(search, count);
+    propose_repetitions(search, count);
+    propose_labelled_rows(search, count);
+    propose_lengths(search, count);
+  }
 }
 
 }  // namespace benchaudit::count

@@ -1,10 +1,12 @@
-// The `count` rules: declared numbers of things against the things.
+// The `count` rules: counts against the lists and rows that they count.
 #pragma once
 
-#include "claims/receipt.h"
+#include "relations/search.h"
 
 namespace benchaudit::count {
 
-void check(Receipt& receipt);
+/// After `stats::propose`, which shows the lists that are samples.
+void propose(relations::Search& search);
+void check_grids(relations::Search& search);
 
 }  // namespace benchaudit::count

@@ -1,254 +1,211 @@
-// count/length: a number of things against the list of those things.
-#include <fmt/core.h>
-
+// Counts against the length of a list: of samples, of cases, or of the rows that have a label.
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <map>
 
 #include "checks/count/parts.h"
-#include "checks/stats/words.h"
-#include "claims/cases.h"
-#include "util/text.h"
+#include "model/words.h"
 
 namespace benchaudit::count {
 namespace {
 
+using namespace relations;
+using model::has;
+
+const BuiltinRule k_samples({
+    .id = "count/samples",
+    .summary = "There are not as many samples as declared repetitions",
+    .explanation = R"(`{"repetitions": 5, "samples": [1, 2, 3]}` has lost two runs, or dropped them. A count applies to the samples beside and
+below it, and one among the settings to the rows beside those, which is a warning. Declared warm-ups and failures are
+allowed for. `iterations` and `n` are often the length of an inner loop and the size of a problem, and are believed
+only where like values bear them out.)",
+    .remedy = "Keep every repetition, and list those that failed; or correct the declared number.",
+});
+
 const BuiltinRule k_length({
     .id = "count/length",
-    .severity = Severity::error,
-    .effect = Verdict::incomplete,
     .summary = "A count is not the length of the list that it counts",
-    .explanation =
-        "`{\"case_count\": 3, \"cases\": [\"a\", \"b\"]}` has lost a case. A list that is marked as cut "
-        "short, or that stops at a round length far below its count, is taken for an excerpt.",
+    .explanation = R"(`{"case_count": 3, "cases": ["a", "b"]}` has lost a case. A list that is marked as cut short is taken for an excerpt.
+The list may be the rows of a file beside the receipt, or a folder of results.)",
     .remedy = "Write the count from the list itself, or mark the list as truncated.",
 });
 
-const WordList k_shortened_words("count.shortened");
-const WordList k_repeat_words("count.repetitions");
-const WordList k_row_list_words("count.row_lists");
-const WordList k_summary_words("count.summaries");
+const BuiltinRule k_label({
+    .id = "count/label",
+    .severity = Severity::warning,
+    .summary = "A count is not the number of rows that have its label",
+    .explanation = R"(A count whose key is a label or a flag of the rows beside it is compared with them: `"wins": 3` with the rows whose
+`outcome` is `"win"`, `"num_correct": 7` with those whose `correct` is true, and `"easy": {"total": 5}` with those
+whose `level` is `"easy"`.)",
+    .remedy = "Compute the count from the rows when the receipt is written.",
+});
 
-constexpr std::size_t k_most_neighbours = 128;
+constexpr std::size_t k_most_sample_lists = 8;
 
-struct Pairing {
-  Value count;
-  Value list;
-  bool named = false;  ///< The count says that it is one, and names the list.
-  bool loose = false;  ///< At most a word of the list or of its rows ties the two together.
-};
-
-std::vector<std::string_view> counted_thing(const Receipt& receipt, const Name& name) {
-  std::vector<std::string_view> words;
-  for (const std::string& word : name.subject) {
-    if (!receipt.name(word).is(k_number_of_words)) words.emplace_back(word);
-  }
-  return words;
+/// "repeats", "num_trials", "timed_runs", "samples_per_case"; not "warmup_runs" or "bootstrap_samples".
+bool declares_repetitions(const Count& count) {
+  static const Terms k_plain = [] {
+    Terms terms = terms_of({&words::k_repetitions, &words::k_case, &words::k_name});
+    for (const Term& term : parse_name("timed measured config configuration size").terms) terms.push_back(term);
+    return terms;
+  }();
+  const auto per = std::find(count.name.words.begin(), count.name.words.end(), "per");
+  const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() && count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
+  return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) && (per == count.name.words.end() || is_of_each) && telling_without(count.nouns, k_plain).empty();
 }
 
-class LengthChecker {
- public:
-  explicit LengthChecker(Receipt& receipt) : receipt_(receipt), cut_(objects_with_cut_lists(receipt)) {}
+/// The object whose lists a count may declare: its own, or for a count among settings the one that holds those.
+const Place& scope_of(const Place& count) {
+  const Place* scope = count.titled->parent;
+  const auto holds_lists = [](const Place& object) {
+    return std::any_of(object.children.begin(), object.children.end(), [](const Place* child) { return child->kind == Kind::array && child->role == model::Role::result && child->rows()->kind != Kind::string; });
+  };
+  while (!scope->is_row && !scope->is_case && (scope->role == model::Role::setting || !holds_lists(*scope))) scope = scope->parent;
+  return *scope;
+}
 
-  void check() {
-    const Document& document = receipt_.document;
-    std::multimap<std::vector<std::string_view>, KeyId> lists;
-    for (KeyId key = 1; key < document.key_count(); ++key) {
-      const auto members = document.members(key);
-      const Name& name = receipt_.name(key);
-      const auto is_container = [&](NodeId id) { return document.value(id).is_container(); };
-      if (!name.words.empty() && name.words.back().ends_with('s') && !members.empty() &&
-          (is_container(members.front()) || is_container(members.back()))) {
-        lists.emplace(std::vector<std::string_view>(name.subject.begin(), name.subject.end()), key);
-      }
-    }
-    for (KeyId key = 1; key < document.key_count(); ++key) pair_key(key, lists);
+bool is_sample_list(Search& search, const Place& row) {
+  const Name& name = row.title();
+  if (row.is_keyed || !row.key.empty() || row.role != model::Role::result || name.has(words::k_warmup) || name.has(words::k_first_run) || name.has(words::k_not_samples)) return false;
+  if (row.parent->is_row && !row.parent->is_keyed) return false;
+  if (row.kind == Kind::object) return name.ends_with(words::k_samples) && name.subject.size() <= 1;
+  return (row.is_number() || row.kind == Kind::array) && (name.has(words::k_samples) || row.parent->parent->title().has(words::k_samples) || is_summarised(search, *row.parent, row));
+}
+
+/// The outermost lists of samples in the scope. One with a nearer count of its own is that count's.
+std::vector<const Place*> sample_lists(Search& search, const Count& count, const Place& scope) {
+  std::vector<const Place*> lists;
+  std::vector<const Place*> scratch;
+  for (const Place* row : search.model().row_places.around(count.place, scratch)) {
+    if (row->in_case != scope.in_case || !row->lies_within(scope) || count.place.lies_within(*row) || lists.size() == k_most_sample_lists || !is_sample_list(search, *row)) continue;
+    if (!lists.empty() && row->lies_within(*lists.back())) continue;
+    const Place* own_count = row->parent->sibling([&](const Place& field) { return field.is_count && field.name->word_sum == count.name.word_sum && field.id != count.place.id; });
+    if (own_count == nullptr) lists.push_back(row);
   }
+  return lists;
+}
 
- private:
-  void pair_key(KeyId key, const std::multimap<std::vector<std::string_view>, KeyId>& lists) {
-    const Name& name = receipt_.name(key);
-    const bool says_count = name.starts_with(k_number_of_words) || name.ends_with(k_number_of_words);
-    const bool plain = is_plain_or_sum(name.statistic);
-    if (!plain || name.words.empty() || name.unit.dimension != Dimension::none ||
-        name.has(k_not_succeeded_words) || (!says_count && !name.words.back().ends_with('s')))
-      return;
-    const std::vector<std::string_view> thing = counted_thing(receipt_, name);
-    std::vector<Pairing> pairings;
-    for (const NodeId id : receipt_.document.members(key)) {
-      const Value count = receipt_.document.value(id);
-      if (!count.is_integer() || receipt_.ledger.has_claim(count)) continue;
-      Pairing pairing{count};
-      auto [list, last] = thing.empty() ? std::pair(lists.end(), lists.end()) : lists.equal_range(thing);
-      for (int tried = 0; list != last && !pairing.list && tried < 8; ++list, ++tried)
-        pairing.list = find_list(count, list->second);
-      pairing.named = pairing.list && says_count && !name.has(k_repeat_words) && !name.has(k_setting_words);
-      if (!pairing.list && name.is(k_number_of_words) && name.words.front().size() > 1)
-        pairing.list = only_row_list(count);
-      if (!pairing.list && says_count && thing.size() == 1 &&
-          receipt_.name(thing.front()).is(k_row_list_words))
-        pairing.list = only_row_list(count);
-      if (!pairing.list) pairing = {count, list_of_like_things(count, thing), false, true};
-      // `total_tokens` beside a list of numbers is their sum.
-      const bool adds_up = name.statistic == Statistic::sum && pairing.list.at(0).is_number() &&
-                           pairing.count.number() >= 2.0 * static_cast<double>(pairing.list.size());
-      if (pairing.list && !adds_up) pairings.push_back(pairing);
-    }
-    judge(pairings);
-  }
+Relation length_of(const Rule& rule, Fit fit, const Place& row) {
+  return {.rule = &rule, .fit = fit, .operands = {{row.parent, Take::length}}};
+}
 
-  /// The objects in which the list of a count may be: its own, and the one that its summary block is in.
-  std::array<Value, 2> scopes(Value count) const {
-    const Value own = count.parent();
-    const Value above = receipt_.name(own).ends_with(k_summary_words) ? own.parent() : Value();
-    return {own.size() <= k_most_neighbours ? own : Value(),
-            above.size() <= k_most_neighbours ? above : Value()};
-  }
-
-  Value find_list(Value count, KeyId key) const {
-    for (const Value scope : scopes(count)) {
-      const Value list = scope.member(key);
-      if (list.is_array() || (list.is_object() && is_table(list))) return list;
-    }
-    return {};
-  }
-
-  Value only_row_list(Value count) const {
-    Value found;
-    for (const Value scope : scopes(count)) {
-      for (const Value member : scope) {
-        if (!member.is_array() || !member.at(0).is_object() || !receipt_.name(member).is(k_row_list_words))
-          continue;
-        if (found) return {};
-        found = member;
-      }
-    }
-    return found;
-  }
-
-  /// Whether the list's key, or a key of its rows, has the word: `per_query` or `[{"query_id": ...}]`.
-  bool holds_things(Value list, std::string_view thing) const {
-    const auto has_word = [&](Value member) {
-      const std::vector<std::string>& words = receipt_.name(member).subject;
-      return std::find(words.begin(), words.end(), thing) != words.end();
-    };
-    const auto identifies = [&](Value field) {
-      const Name& name = receipt_.name(field);
-      return (name.words.size() == 1 || name.ends_with(k_row_number_words)) && has_word(field);
-    };
-    return has_word(list) || Fields(list.at(0)).find(identifies);
-  }
-
-  /// The only list beside the count that holds its things; for a bare `n` or `runs`, the only one that could.
-  Value list_of_like_things(Value count, const std::vector<std::string_view>& thing) const {
-    const bool bare = receipt_.name(count).is(k_number_of_words);
-    const bool of_runs = receipt_.name(count).is(k_repeat_words) || receipt_.name(count).is(k_total_words);
-    if ((!bare && !of_runs && thing.size() != 1) || receipt_.name(count).has(k_setting_words)) return {};
-    const auto may_hold = [&](Value list) {
-      if (bare) return list.at(0).is_object();
-      if (of_runs && list.parent() == count.parent() &&
-          (!list.at(0).is_string() || count.parent().parent().is_array()))
-        return true;
-      return thing.size() == 1 && holds_things(list, thing.front());
-    };
-    Value found;
-    for (const Value scope : scopes(count)) {
-      for (const Value member : scope) {
-        if (!member.is_array() || member.size() < 3 || receipt_.name(member).has(stats::k_not_sample_words) ||
-            !may_hold(member))
-          continue;
-        if (found && found.size() != member.size()) return {};
-        found = member;
-      }
-    }
-    return found;
-  }
-
-  /// Small numbers are equal, or one apart, by chance. So it takes like rows, or a long list of records that
-  /// are the things counted.
-  void judge_loosely(const Pairing& pairing, std::size_t fitting, std::size_t missing) {
-    constexpr double k_many_records = 8;
-    const auto size = static_cast<double>(pairing.list.size());
-    const Name& name = receipt_.name(pairing.count);
-    const std::vector<std::string_view> thing = counted_thing(receipt_, name);
-    const bool of_records =
-        size >= k_many_records && pairing.list.at(0).is_object() &&
-        (name.is(k_number_of_words) || (thing.size() == 1 && holds_things(pairing.list, thing.front())));
-    if (fitting < 2 && !of_records) return;
-    const double gap = std::abs(pairing.count.number() - size);
-    if (gap == 0 && fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
-    if (gap > 0 && missing == 1 && gap <= std::max(1.0, size / 20) && !is_excerpt(pairing))
-      report(pairing, Severity::warning);
-  }
-
-  bool is_excerpt(const Pairing& pairing) const {
-    const auto length = static_cast<double>(pairing.list.size());
-    if (pairing.count.number() < length) return false;
-    const auto counts_the_rest = [&](Value field) {
-      return receipt_.name(field).has(stats::k_warmup_words) &&
-             field.number() + length == pairing.count.number();
-    };
-    if (cut_.contains(pairing.list.parent().id()) || Fields(pairing.count.parent()).find(counts_the_rest))
-      return true;
-    const std::size_t size = pairing.list.size();
-    return size == 0 || (pairing.count.number() >= 2 * length &&
-                         (size % 5 == 0 || size % 8 == 0 || pairing.count.number() >= 4 * length));
-  }
-
-  void judge(const std::vector<Pairing>& pairings) {
-    const auto fits = [](const Pairing& p) { return p.count.number() == static_cast<double>(p.list.size()); };
-    const auto fitting = static_cast<std::size_t>(std::count_if(pairings.begin(), pairings.end(), fits));
-    const std::size_t missing = pairings.size() - fitting;
-    for (const Pairing& pairing : pairings) {
-      if (pairing.loose) {
-        judge_loosely(pairing, fitting, missing);
-      } else if (fits(pairing)) {
-        if (fitting >= missing) receipt_.ledger.verified(k_length, pairing.count);
-      } else if ((missing == 1 || fitting >= missing) && !is_excerpt(pairing)) {
-        const bool near = std::abs(pairing.count.number() - static_cast<double>(pairing.list.size())) <
-                          0.5 * pairing.count.number();
-        const bool borne_out = fitting >= 3 * missing;
-        const bool lost_to_failures = !receipt_.facts.failures.empty() &&
-                                      pairing.count.number() > static_cast<double>(pairing.list.size());
-        if (pairing.named || borne_out || near)
-          report(pairing,
-                 (pairing.named || borne_out) && !lost_to_failures ? Severity::error : Severity::warning);
-      } else if (pairing.named) {
-        receipt_.ledger.unverifiable(k_length, pairing.count,
-                                     "the list seems to hold only some of what is counted");
-      }
+/// A column such as `run` numbers the repetitions of each case.
+void propose_run_numbers(Search& search, const Count& count) {
+  for (const Candidate& table : count.tables) {
+    for (const Place* field : table.is_near() ? table.place->children : std::vector<const Place*>()) {
+      if (field->role == model::Role::index && field->name->starts_with(words::k_repetition))
+        search.propose(count.place, {.rule = &k_samples, .fit = field->name->terms.front() == count.nouns.front() ? Fit::likely : Fit::plausible, .operands = {{field, Take::distinct}}});
     }
   }
-
-  void report(const Pairing& pairing, Severity severity) {
-    receipt_.ledger.refuted(
-        k_length, pairing.count,
-        {.message =
-             fmt::format("`{}` is {}, but {} has {}", clip(pairing.count.key(), 60), show(pairing.count),
-                         pairing.list.pointer(), counted(pairing.list.size(), "entry", "entries")),
-         .stated = pairing.count.number(),
-         .computed = static_cast<double>(pairing.list.size()),
-         .related = {pairing.list},
-         .severity = severity});
-  }
-
-  Receipt& receipt_;
-  std::set<NodeId> cut_;
-};
+}
 
 }  // namespace
 
-std::set<NodeId> objects_with_cut_lists(const Receipt& receipt) {
-  std::set<NodeId> objects;
-  for (const Value mark : receipt.members([](const Name& name) { return name.has(k_shortened_words); })) {
-    if (!mark.is_false() && !mark.is_null() && mark.number() != 0) objects.insert(mark.parent().id());
+void propose_repetitions(Search& search, const Count& count) {
+  const bool is_declared = declares_repetitions(count);
+  const bool is_vague = count.nouns.empty() || count.name.ends_with(words::k_inner_loop) || count.name.has(words::k_repetitions) || count.name.has(words::k_repetition);
+  if ((!is_declared && !is_vague) || count.name.has(words::k_warmup) || count.place.statistic == Statistic::sum) return;
+  const Place& scope = scope_of(count.place);
+  const std::vector<const Place*> lists = sample_lists(search, count, scope);
+  // Lists that lie side by side, such as the two arms of a comparison, must all have the length.
+  for (auto list = lists.begin(); list != lists.end();) {
+    const Place& row = **list;
+    const bool is_beside = count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
+    const bool is_of_other_rows = row.kind == Kind::object && !row.title().has(words::k_repetitions);
+    Relation relation = length_of(k_samples, !is_declared || is_of_other_rows ? Fit::plausible : is_beside && row.kind != Kind::object ? Fit::certain : Fit::likely, row);
+    for (++list; list != lists.end() && (*list)->parent->parent == row.parent->parent && (*list)->kind == row.kind && (*list)->unit == row.unit; ++list) {
+      relation.formula += {static_cast<char>('a' + relation.operands.size()), '&'};
+      relation.operands.push_back({(*list)->parent, Take::length});
+    }
+    // Among bare statistics, `count` is that of their samples. `n` may be the size of the problem.
+    if (count.nouns.empty() && count.place.key != "n") relation.kin = {table_kin(count.place, row)};
+    // Rows of several cases are more than the repetitions of one.
+    if (row.kind == Kind::object && search.evaluator.route(count.place, {&row}).is_mixed) relation.fit = Fit::plausible;
+    if (row.kind != Kind::object || search.evaluator.route(count.place, {&row}).filters.empty()) search.propose(count.place, std::move(relation));
   }
-  return objects;
+  if (is_declared && !count.nouns.empty() && search.is_open(count.place)) propose_run_numbers(search, count);
 }
 
-void check_lengths(Receipt& receipt) {
-  LengthChecker(receipt).check();
+void propose_lengths(Search& search, const Count& count) {
+  for (const Candidate& table : count.tables) {
+    const Place& row = *table.place;
+    const model::Route& route = *table.route;
+    const model::Likeness& names = table.likeness;
+    const Terms& title = row.titled->name->terms;
+    const bool is_named = names.is_exact() && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return has(title, noun) || (names.shared > 0 && row.is_keyed); });
+    const Terms unexplained = telling_without(count.nouns, route.label_terms);
+    const bool is_bare = telling_without(unexplained, generic_nouns()).empty() && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
+    const auto has_its_name = [&](const Place* field) { return field->is_number() && field->name->terms == count.name.terms; };
+    // Rows that have such a count themselves are added up, and not counted.
+    if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
+    const bool is_picked = !route.filters.empty();
+    const bool may_be_chosen = count.place.role == model::Role::setting || row.role == model::Role::setting || count.name.has(words::k_workers);
+    const bool is_records = row.kind == Kind::object;
+    const bool is_summary = is_summarised(search, count.place, row);
+    Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
+    if (is_named && table.is_near() && !route.is_mixed && !(row.is_keyed && row.title().has(words::k_samples))) {
+      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && count.says_count && count.place.statistic == Statistic::none;
+      fit = count.name.has(words::k_workers) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : Fit::likely;
+    } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case && table.is_near() && !may_be_chosen) {
+      const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere;
+      fit = is_its_table && !route.is_mixed ? Fit::likely : Fit::plausible;
+    } else if (is_named || (names.shared > 0 && (names.only_claim == 0 || names.only_evidence == 0))) {
+      fit = Fit::plausible;
+    }
+    if (fit == Fit::unnamed) continue;
+    // `requests` beside five `runs` is the load of each run.
+    const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() && !count.name.has(words::k_repetitions) && !is_named;
+    std::vector<Hash> kin;
+    if (fit >= Fit::plausible && !is_of_runs && count.place.key != "n") kin.push_back(table_kin(count.place, row));
+    const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label : declares_repetitions(count) ? &k_samples : &k_length;
+    const bool is_of_each = !is_picked && row.parent != nullptr && !is_beside(count.place, *row.parent);
+    if (is_of_each) search.propose(count.place, length_of(*rule, std::min(fit, Fit::likely), row));
+    if (!route.is_shared) search.propose(count.place, {.rule = rule, .fit = fit, .operands = {{&row, Take::rows}}, .kin = kin});
+    // Warm-ups and rows of totals may be counted too.
+    if (!is_of_each && !is_picked && row.parent != nullptr && row.parent->children.size() > 1 && !row.is_keyed) search.propose(count.place, length_of(*rule, fit, row));
+  }
+}
+
+namespace {
+
+/// `num_correct` and `is_correct`, `not_legal` and `legal`; `num_models` and a column `model`.
+void propose_field_of_rows(Search& search, const Count& count, const Candidate& table, const Place& field) {
+  static const Terms k_negations = terms_of({&words::k_negation});
+  static const Terms k_id_terms = parse_name("id name index").terms;
+  const Terms own = telling_without(field.name->terms, k_id_terms);
+  const Terms path = model::terms_below(count.place, table.route->anchor);
+  const Terms lacking = telling_without(own, path);
+  if (own.empty() || lacking.size() == own.size() || telling_without(own, table.route->label_terms).empty()) return;
+  Terms explained = model::terms_below(field, nullptr);
+  for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms}) explained.insert(explained.end(), more->begin(), more->end());
+  const std::size_t unexplained = telling_without(count.nouns, explained).size();
+  const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() && count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
+                        table.likeness.only_claim <= static_cast<int>(count.nouns.size());
+  Relation relation{.rule = &k_label, .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted, .operands = {{table.place, Take::rows}}, .kin = {table_kin(count.place, *table.place)}};
+  if (field.kind == Kind::boolean) {
+    const bool is_negated = count.name.has(words::k_negation) != field.name->has(words::k_negation) || (model::ending_named(count.name) >= model::Ending::skipped) != (model::ending_named(*field.name) >= model::Ending::skipped);
+    relation.operands.front().condition = {.theirs = {&field}, .label = model::label_of(is_negated ? "false" : "true")};
+    if (is_exact) relation.fit = Fit::likely;
+    search.propose(count.place, std::move(relation));
+    return;
+  }
+  if (!lacking.empty() || unexplained > 0 || (field.is_number() && field.role != model::Role::index)) return;
+  relation.rule = &k_length;
+  search.propose(count.place, relation);
+  relation.operands = {{&field, Take::distinct}};
+  search.propose(count.place, std::move(relation));
+}
+
+}  // namespace
+
+void propose_labelled_rows(Search& search, const Count& count) {
+  for (const Candidate& table : count.tables) {
+    if (table.route->is_shared || table.likeness.is_other_case) continue;
+    for (const Place* field : table.place->children) {
+      if (field->kind == Kind::boolean || field->kind == Kind::string || field->is_whole) propose_field_of_rows(search, count, table, *field);
+      for (const Place* inner : field->kind == Kind::object && !field->is_row ? field->children : std::vector<const Place*>()) {
+        if (inner->kind == Kind::boolean) propose_field_of_rows(search, count, table, *inner);
+      }
+    }
+  }
 }
 
 }  // namespace benchaudit::count

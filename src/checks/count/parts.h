@@ -1,32 +1,29 @@
-// The count rules, and what they share.
+// The parts of the `count` rules.
 #pragma once
 
-#include <set>
-
-#include "claims/receipt.h"
+#include "relations/candidates.h"
 
 namespace benchaudit::count {
 
-inline const WordList k_setting_words("count.settings");
-inline const WordList k_not_succeeded_words("count.not_succeeded");
-inline const WordList k_number_of_words("count.number_of");
-inline const WordList k_row_number_words("count.row_numbers");
-inline const WordList k_total_words("count.totals");
+/// A whole number that may count something.
+struct Count {
+  const model::Place& place;
+  const Name& name;
+  relations::Terms nouns;  ///< The words of its key, without those such as "num" that make it a count.
+  bool says_count;         ///< It has such a word.
+  /// The lists of records that it may be about, the likeliest first.
+  std::vector<relations::Candidate> tables;
+};
 
-void check_samples(Receipt& receipt);
-void check_lengths(Receipt& receipt);
-void check_totals(Receipt& receipt);
-void check_labels(Receipt& receipt);
-void check_grids(Receipt& receipt);
+/// "case", "run", "request": they say that rows are counted, and not which.
+const relations::Terms& generic_nouns();
+/// Whether the statistics of the claim's object are of those rows.
+bool is_summarised(relations::Search& search, const model::Place& claim, const model::Place& row);
 
-/// The objects with a field which says that a list in them was cut short.
-std::set<NodeId> objects_with_cut_lists(const Receipt& receipt);
-
-/// Whether the value could be a number of things.
-inline bool is_count(const Receipt& receipt, Value value) {
-  const Name& name = receipt.name(value);
-  return value.is_integer() && value.number() >= 0 && name.unit.dimension == Dimension::none &&
-         is_plain_or_sum(name.statistic);
-}
+void propose_repetitions(relations::Search& search, const Count& count);
+void propose_lengths(relations::Search& search, const Count& count);
+void propose_labelled_rows(relations::Search& search, const Count& count);
+void propose_endings(relations::Search& search, const Count& count);
+void propose_total_of_endings(relations::Search& search, const Count& count);
 
 }  // namespace benchaudit::count

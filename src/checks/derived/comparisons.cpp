@@ -1,287 +1,247 @@
-// Finds the two arms that a speedup, a ratio, a change or a difference sets against each other.
+// Speedups, ratios and changes, against the two arms that they compare.
 #include <algorithm>
 
-#include "checks/derived/reading.h"
+#include "checks/derived/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::derived {
 namespace {
 
-constexpr double k_largest_setting = 2048;
-constexpr std::size_t k_fields_beside_a_unit = 32;
-/// Numbers without a unit or a telling name are tried after all others.
-constexpr int k_distance_of_bare_numbers = 64;
+using namespace relations;
 
-bool can_be_compared(const Scope& scope, const Leaf& leaf) {
-  if (compares(leaf.role)) return false;
-  const Dimension dimension = leaf.unit.dimension;
-  if (scope.claim.role == Role::speedup)
-    return dimension != Dimension::size && dimension != Dimension::percent;
-  return scope.claim.role != Role::difference || dimension == scope.unit.dimension;
+const BuiltinRule k_speedup({
+    .id = "derived/speedup",
+    .summary = "A speedup is not the ratio of the results that it compares",
+    .explanation = R"(A speedup is recomputed from its two arms: sibling values, like-named values of two objects, or a row and its baseline
+row. `{"baseline": 10, "candidate": 8, "speedup": 1.5}` is wrong, since 10 / 8 is 1.25. Between a baseline and a
+candidate it has one direction: the old time over the new, or the new rate over the old.)",
+    .remedy = "Compute the speedup from the results that the receipt records, or name what it compares.",
+});
+
+const BuiltinRule k_ratio({
+    .id = "derived/ratio",
+    .summary = "A ratio is not the quotient of the values that it names",
+    .explanation = R"(A ratio is recomputed from the two values that its key names, or from a baseline and a candidate.
+`{"gpu_ms": 2.0, "cpu_ms": 8.0, "gpu_over_cpu": 0.4}` is wrong, since 2 / 8 is 0.25.)",
+    .remedy = "Compute the ratio from the values that the receipt records.",
+});
+
+const BuiltinRule k_change({
+    .id = "derived/change",
+    .summary = "A change or a difference does not follow from the results that it compares",
+    .explanation = R"(An improvement, reduction, overhead or delta is recomputed as a fraction, in percent or as a difference, with either
+sign and relative to either arm. `{"before_ms": 20.0, "after_ms": 15.0, "reduction_pct": 40.0}` is wrong, since the
+time fell by 25%.)",
+    .remedy = "Compute the change from the results that the receipt records.",
+});
+
+const BuiltinRule k_bound({
+    .id = "derived/bound",
+    .summary = "An average of ratios lies outside what the samples allow",
+    .explanation = R"(A median of ratios need not be the ratio of the medians, but it must lie between the least and the greatest ratio of
+any two samples. With `"baseline_ms": [10.0, 12.0]` and `"candidate_ms": [5.0, 6.0]`, a `median_speedup` of 3.0 is
+impossible: no pair gives more than 2.4.)",
+    .remedy = "Recompute the average, and record the ratio of each pair beside it.",
+});
+
+constexpr std::size_t k_most_pairs = 10;
+/// Two arms differ by a name, and not by a whole description.
+constexpr std::size_t k_most_words_of_an_arm = 4;
+
+/// The words of its key that say what is compared.
+Terms compared_in(const Place& claim) {
+  static const Terms k_kind_terms = terms_of({&words::k_speedup, &words::k_ratio, &words::k_ratio_hint, &words::k_change, &words::k_change_hint, &words::k_thousandths, &words::k_absolute});
+  return telling_without(claim.title().terms, k_kind_terms);
 }
 
-std::vector<Variant> comparison_variants(const Scope& scope, const Leaf& baseline) {
-  const Role role = scope.claim.role;
-  const bool percent = scope.unit.dimension == Dimension::percent;
-  // An improvement is candidate over baseline for a rate, and baseline over candidate for a cost.
-  const bool more_is_better = baseline.unit.dimension == Dimension::rate;
-  std::vector<Variant> variants;
-  variants.reserve(role == Role::change ? 14 : 2);
-  const auto both_ways = [&](Form form, double factor, bool swapped) {
-    variants.push_back({{form, factor}, swapped});
-    variants.push_back({{form, factor}, !swapped});
-  };
-  if (role == Role::difference) {
-    both_ways(Form::difference, baseline.unit.scale / scope.unit.scale, true);
-    return variants;
-  }
-  if (role == Role::change) {
-    for (const double factor : {percent ? 100.0 : 1.0, percent ? 1.0 : 100.0}) {
-      both_ways(more_is_better ? Form::rise : Form::drop, factor, true);
-      both_ways(more_is_better ? Form::drop : Form::rise, factor, true);
-    }
-    both_ways(Form::difference, 1, true);
-    if (percent) both_ways(Form::difference, 100, true);
-  }
-  both_ways(Form::quotient, percent ? 100 : 1, more_is_better);
-  // A compression ratio is often the share that was saved.
-  if (role == Role::ratio && baseline.unit.dimension == Dimension::size) {
-    for (const double factor : {100.0, 1.0}) variants.push_back({{Form::drop, factor}, true});
-  }
-  return variants;
-}
-
-/// Adds what can be computed from the samples themselves.
-void add_sample_variants(Reading& reading) {
-  const std::vector<Variant> plain = std::move(reading.variants);
-  reading.variants = reading.of_lists ? std::vector<Variant>() : plain;
-  const auto add = [&](Statistic statistic, bool paired) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(plain.size(), 4); ++i)
-      reading.variants.push_back({plain[i].formula, plain[i].swapped, statistic, paired});
-  };
-  for (const Statistic statistic : {Statistic::median, Statistic::mean, Statistic::minimum})
-    add(statistic, false);
-  for (const Statistic statistic : {Statistic::median, Statistic::mean, Statistic::geometric_mean})
-    add(statistic, true);
-}
-
-/// How surely the words in which two keys differ make them the arms that the claim compares.
-Strength strength_of_arms(const Scope& scope, const Words& first, const Words& second) {
-  const auto only = [](const Words& words, const Words& allowed) { return (words & ~allowed).none(); };
-  const bool first_known = first.any() && only(first, scope.baseline | scope.named);
-  const bool second_known = only(second, scope.candidate | scope.named);
-  if (first_known && second_known) return Strength::certain;
-  // Beside "baseline_tokens", a key must say "tokens" too to be the other arm.
-  const auto is_one_arm = [&](const Words& words, const Words& arm) {
-    return words.any() && (only(words, arm) || ((words & arm).none() && only(words, scope.named)));
-  };
-  return is_one_arm(first, scope.baseline) || is_one_arm(second, scope.candidate) ? Strength::likely
-                                                                                  : Strength::doubtful;
-}
-
-/// Lowers the strength unless the quantity that both arms measure is the one that the claim is about. Returns
-/// whether it can be.
-bool weigh_quantity(const Scope& scope, const Leaf& leaf, const Words& shared, const Words& all,
-                    Reading& reading) {
-  const bool row_is_named = reading.b.anchor != Anchor::owner && reading.strength > Strength::doubtful;
-  const int unexplained = scope.unexplained(all, leaf.unit.dimension, row_is_named);
-  const Words unnamed = shared & ~(scope.named | scope.idle);
-  const bool is_performance =
-      leaf.unit.dimension == Dimension::time || leaf.unit.dimension == Dimension::rate;
-  // A percentage may be about any quantity, such as tokens or accuracy, but not about a small setting.
-  const bool is_result = scope.claim.role == Role::change && scope.unit.dimension == Dimension::percent &&
-                         reading.b.anchor == Anchor::owner &&
-                         (!leaf.value.is_integer() || leaf.value.number() > k_largest_setting);
-  const bool is_named =
-      (shared & scope.named).any() && reading.b.anchor == Anchor::owner &&
-      (leaf.unit.dimension == Dimension::size || scope.unit.dimension == Dimension::percent);
-  const bool same_statistic = scope.statistic == leaf.statistic && scope.fraction == leaf.fraction;
-  const bool other_statistic = scope.statistic != Statistic::none && !same_statistic && !reading.of_lists;
-  const bool fits = unexplained == 0 && !other_statistic &&
-                    (unnamed.none() || is_performance || is_result || is_named) &&
-                    scope.claim.role != Role::ratio_hint;
-  if (!fits) {
-    reading.strength = Strength::doubtful;
-  } else if (scope.is_vague || ((unnamed & ~scope.elapsed).any() && leaf.unit.dimension != Dimension::rate)) {
-    reading.strength = std::min(reading.strength, Strength::likely);
-  }
-  const bool central = leaf.statistic == Statistic::median || leaf.statistic == Statistic::mean;
-  reading.distance += k_distance_of_unexplained_word * unexplained + 2 * static_cast<int>(unnamed.count()) +
-                      (same_statistic ? 0 : 1) + (central || same_statistic ? 0 : 1) +
-                      (reading.of_lists ? 3 : 0);
-  return fits;
-}
-
-Reading start_reading(const Leaf& baseline, const Leaf& candidate) {
-  return {.b = {baseline.route},
-          .c = {candidate.route, Anchor::owner, candidate.unit.scale / baseline.unit.scale},
-          .compares = true,
-          .of_summaries = baseline.statistic != Statistic::none,
-          .of_lists = baseline.value.is_array(),
-          .has_sense = baseline.has_scale};
-}
-
-void finish_reading(const Scope& scope, const Leaf& baseline, Reading reading,
-                    std::vector<Reading>& readings) {
-  reading.variants = comparison_variants(scope, baseline);
-  if (reading.of_lists || (reading.of_summaries && reading.strength > Strength::doubtful))
-    add_sample_variants(reading);
-  readings.push_back(std::move(reading));
-}
-
-bool are_like(const Leaf& a, const Leaf& b) {
-  return a.statistic == b.statistic && a.fraction == b.fraction && a.unit.dimension == b.unit.dimension &&
-         a.has_scale == b.has_scale && a.value.kind() == b.value.kind();
-}
-
-struct ArmPair {
-  const Leaf* baseline;
-  const Leaf* candidate;
-  Reading reading;
-  Words arms;             ///< The words that tell the two apart.
-  bool fits = false;      ///< They lie beside the claim, and measure what it is about.
-  bool is_named = false;  ///< Both have a word of the claim's key.
+struct Pair {
+  const Nearby* first;
+  const Nearby* second;
+  std::size_t unexplained = 0;  ///< Words of the claim that neither has.
+  int named_arms = 0;           ///< By the claim's key, or as the baseline and the candidate.
+  double cost = 0;
 };
 
-std::optional<ArmPair> pair_up(const Scope& scope, const Leaf* first, const Leaf* second) {
-  const auto stated_unit = [](const Leaf* leaf) {
-    return leaf->value.parent().size() <= k_fields_beside_a_unit ? leaf->value.parent()["unit"].text() : "";
-  };
-  if (!first->has_scale && stated_unit(first) != stated_unit(second)) return std::nullopt;
-  const Words shared = first->words & second->words;
-  Words own_first = first->words & ~shared & ~scope.idle;
-  Words own_second = second->words & ~shared & ~scope.idle;
-  const auto baseline_rank = [&](const Words& own) {
-    return 2 * static_cast<int>((own & scope.baseline).any()) -
-           2 * static_cast<int>((own & scope.candidate).any()) + static_cast<int>((own & scope.named).any());
-  };
-  if (baseline_rank(own_second) > baseline_rank(own_first)) {
-    std::swap(first, second);
-    std::swap(own_first, own_second);
-  }
-  Strength arms = strength_of_arms(scope, own_first, own_second);
-  const bool same_key = first->value.key_id() == second->value.key_id();
-  const bool measured = first->unit.dimension != Dimension::none;
-  const int level = std::min(first->route.up, second->route.up);
-  const bool may_be_setting =
-      !measured && !same_key && shared.none() && (first->value.is_integer() || second->value.is_integer());
-  if (arms == Strength::likely && may_be_setting) arms = Strength::doubtful;
-  // Any two numbers have a ratio. Without a hint from the names, only like measurements are tried.
-  const auto is_result = [](const Leaf* leaf) {
-    return leaf->route.up == 0 && leaf->route.depth == 1 && leaf->value.is_number() &&
-           (!leaf->value.is_integer() || leaf->value.number() > k_largest_setting);
-  };
-  const bool bare = arms == Strength::doubtful && !same_key && !measured;
-  const bool is_quotient = scope.claim.role == Role::speedup || scope.claim.role == Role::ratio;
-  if ((arms == Strength::doubtful && level > 1) ||
-      (bare && !(is_quotient && is_result(first) && is_result(second))))
-    return std::nullopt;
-  ArmPair pair{first, second, start_reading(*first, *second)};
-  pair.reading.strength = arms;
-  pair.reading.distance = 4 * level + static_cast<int>(((own_first | own_second) & ~scope.named).count());
-  if (bare) pair.reading.distance += k_distance_of_bare_numbers;
-  pair.is_named = (shared & scope.named).any();
-  pair.arms = own_first | own_second;
-  pair.fits = weigh_quantity(scope, *first, shared, first->words | second->words, pair.reading) &&
-              first->route.up + second->route.up == 0 && !bare &&
-              (pair.is_named || (measured && scope.claim.role == Role::speedup));
-  // Arms outside the owner belong to the claim only if the owner is an aside of theirs, not a row.
-  if (level > 1 || (level == 1 && !scope.claim.owner().parent().is_object()))
-    pair.reading.strength = Strength::doubtful;
-  return pair;
-}
+class ComparisonProposer {
+ public:
+  ComparisonProposer(Search& search, const Place& claim, const Name& kind)
+      : search_(search), claim_(claim), kind_(kind), subject_(compared_in(claim)), context_(context_of(claim)),
+        is_speedup_(kind.has(words::k_speedup)), is_change_(!is_speedup_ && !kind.has(words::k_ratio) && (kind.has(words::k_change) || kind.has(words::k_change_hint))),
+        is_vague_(!is_speedup_ && !kind.has(words::k_ratio) && !kind.has(words::k_change)),
+        rule_(is_speedup_ ? k_speedup : is_change_ ? k_change : k_ratio) {}
 
-/// "cpu_ms", "gpu_ms" and "speedup" leave little doubt, whatever the arms are called.
-void trust_sole_arms(std::vector<ArmPair>& pairs) {
-  const auto same_key = [](const ArmPair& pair) {
-    return pair.fits && pair.baseline->value.key_id() == pair.candidate->value.key_id();
-  };
-  const bool nested = std::any_of(pairs.begin(), pairs.end(), same_key);
-  const bool named =
-      std::any_of(pairs.begin(), pairs.end(), [](const ArmPair& pair) { return pair.fits && pair.is_named; });
-  const auto counts = [&](const ArmPair& pair) {
-    return nested ? same_key(pair) : pair.fits && (pair.is_named || !named);
-  };
-  const auto first = std::find_if(pairs.begin(), pairs.end(), counts);
-  if (std::any_of(first, pairs.end(),
-                  [&](const ArmPair& pair) { return counts(pair) && pair.arms != first->arms; }))
-    return;
-  for (ArmPair& pair : pairs) {
-    if (counts(pair)) pair.reading.strength = std::max(pair.reading.strength, Strength::likely);
-  }
-}
-
-/// If one arm did more work than the other, their total times may have been set in relation to it first.
-void doubt_unequal_work(std::vector<ArmPair>& pairs) {
-  std::vector<Words> unequal;
-  for (const ArmPair& pair : pairs) {
-    if (pair.baseline->unit.dimension == Dimension::none && pair.baseline->value.is_integer() &&
-        unequal.size() < 8 && pair.baseline->value.number() != pair.candidate->value.number())
-      unequal.push_back(pair.arms);
-  }
-  for (ArmPair& pair : pairs) {
-    if (pair.baseline->unit.dimension == Dimension::time && !pair.reading.of_summaries &&
-        std::find(unequal.begin(), unequal.end(), pair.arms) != unequal.end())
-      pair.reading.strength = std::min(pair.reading.strength, Strength::likely);
-  }
-}
-
-/// A change that restates a ratio beside it.
-void add_restatements(const Scope& scope, std::vector<Reading>& readings) {
-  for (const Leaf& leaf : scope.leaves) {
-    if ((leaf.role != Role::speedup && leaf.role != Role::ratio) || leaf.route.up > 0 ||
-        !leaf.value.is_number())
-      continue;
-    Reading reading{.b = {leaf.route}, .c = {leaf.route}, .distance = 8};
-    for (const double factor : {1.0, -1.0, 100.0, -100.0}) {
-      reading.variants.push_back({{Form::inverse_drop, factor}});
-      reading.variants.push_back({{Form::excess, factor}});
+  void propose() {
+    if (!is_vague_) search_.expect(claim_, rule_, "the values that it compares were not found");
+    const auto is_arm = [&](const Place& place) { return may_be_an_arm(place); };
+    arms_ = numbers_near(claim_, k_operands_in_reach);
+    std::erase_if(arms_, [&](const Nearby& nearby) { return !is_arm(nearby.place()); });
+    if (!is_vague_ || kind_.has(words::k_ratio_hint)) {
+      add_numbers_of_rows(search_, claim_, is_arm, arms_);
+      add_statistics_of_rows(search_, claim_, is_level(claim_.statistic) ? claim_.statistic : Statistic::median, [&](const Place& column) { return column.is_row && is_arm(column); }, arms_);
     }
-    readings.push_back(std::move(reading));
+    const std::vector<Pair> pairs = best_pairs();
+    for (const Pair& pair : pairs) {
+      if (propose_pair(pair, fit_of(pair, pairs)) && !search_.is_open(claim_)) return;
+    }
   }
+
+ private:
+  bool may_be_an_arm(const Place& place) const {
+    const Name& name = place.title();
+    const bool is_spread = place.statistic >= Statistic::deviation && place.statistic <= Statistic::cv;
+    if (&place == &claim_ || place.role == model::Role::index || is_spread || name.has(words::k_speedup) || (place.role != model::Role::result && !is_vague_)) return false;
+    if (is_speedup_) return place.is_time || place.unit.dimension == Dimension::rate || name.has(words::k_throughput) || (place.unit.dimension == Dimension::none && !name.has(words::k_workers) && !name.has(words::k_counting));
+    return claim_.unit.dimension == Dimension::percent || units_fit(place, claim_);
+  }
+
+  std::optional<Pair> pair_of(const Nearby& a, const Nearby& b) const {
+    const Place& x = a.place();
+    const Place& y = b.place();
+    if (x.unit.dimension != y.unit.dimension || x.is_time != y.is_time || a.operand.take != b.operand.take || (x.is_count != y.is_count && !x.is_whole && !y.is_whole)) return std::nullopt;
+    const bool is_one_field = x.titled->key == y.titled->key;
+    const bool is_picked = a.operand.condition.theirs || b.operand.condition.theirs;
+    if (is_picked ? &x != &y : !is_one_field && x.titled->parent != y.titled->parent && a.distance + b.distance > 4) return std::nullopt;
+    const Terms only_a = telling_without(a.terms, b.terms);
+    const Terms only_b = telling_without(b.terms, a.terms);
+    if (only_a.size() > k_most_words_of_an_arm || only_b.size() > k_most_words_of_an_arm) return std::nullopt;
+    const bool is_one_statistic = x.statistic == y.statistic && x.fraction == y.fraction;
+    Pair pair{&a, &b, telling_without(telling_without(subject_, a.terms), b.terms).size()};
+    // The arm in the claim's own row or case is named by where the claim stands.
+    const bool is_own_row = is_one_field && std::min(a.distance, b.distance) == 1 && a.distance != b.distance;
+    const auto is_named = [&](const Nearby& arm, const Terms& own, const Nearby& other) {
+      return telling_without(own, subject_).size() < own.size() || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1);
+    };
+    pair.named_arms = (is_named(a, only_a, b) ? 1 : 0) + (is_named(b, only_b, a) ? 1 : 0);
+    const std::size_t unasked = telling_without(telling_without(telling_without(a.terms, only_a), subject_), context_).size();
+    const bool asks_another_statistic = claim_.statistic != Statistic::none && claim_.statistic != Statistic::sum && a.operand.take == Take::value && (claim_.statistic != x.statistic || claim_.fraction != x.fraction);
+    const bool is_measured = x.is_time || x.unit.dimension == Dimension::rate || x.title().has(words::k_throughput);
+    const bool asks_for_time = claim_.is_time || kind_.has(words::k_speedup);
+    pair.cost = 4.0 * static_cast<double>(pair.unexplained) + 1.5 * (2 - pair.named_arms) + 0.75 * static_cast<double>(unasked) + 0.25 * (a.distance + b.distance) +
+                (is_one_statistic ? 0 : 4) + (asks_another_statistic ? 2 : 0) + (asks_for_time && !is_measured ? 2.5 : 0) +
+                0.3 * static_cast<double>(telling_without(only_a, subject_).size() + telling_without(only_b, subject_).size());
+    if (!is_one_statistic) ++pair.unexplained;
+    return pair;
+  }
+
+  std::vector<Pair> best_pairs() const {
+    std::vector<Pair> pairs;
+    for (auto a = arms_.begin(); a != arms_.end(); ++a) {
+      for (auto b = a + 1; b != arms_.end(); ++b) {
+        if (const auto pair = pair_of(*a, *b)) pairs.push_back(*pair);
+      }
+    }
+    std::stable_sort(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) { return a.cost < b.cost; });
+    pairs.resize(std::min(pairs.size(), is_vague_ ? k_most_pairs / 2 : k_most_pairs));
+    return pairs;
+  }
+
+  /// `median_speedup` may be the median of the speedups of pairs, which no two summaries give.
+  bool may_be_an_average() const {
+    const bool leads = claim_.statistic != Statistic::none && claim_.statistic != Statistic::sum && (claim_.statistic_at != claim_.titled || claim_.model->names.of(claim_.title().words.back()).statistic == Statistic::none);
+    return leads || (claim_.is_repeated() && !claim_.row->key.empty());
+  }
+
+  Fit fit_of(const Pair& pair, const std::vector<Pair>& pairs) const {
+    if (pair.unexplained > 0 || pair.cost > pairs.front().cost + 3) return Fit::hinted;
+    const Place& arm = pair.first->place();
+    const bool is_measured = arm.is_time || arm.unit.dimension != Dimension::none || !arm.is_whole || arm.title().has(words::k_throughput);
+    const bool is_near = pair.first->distance + pair.second->distance <= (pair.named_arms == 2 ? 7 : 4);
+    const bool is_of_quantity = is_speedup_ ? is_measured || pair.named_arms == 2 : pair.named_arms == 2 || !subject_.empty();
+    if (is_vague_ || !is_near || !is_of_quantity || may_be_an_average() || pair.first->operand.take != Take::value || pair.cost > pairs.front().cost + 1) return Fit::plausible;
+    const bool is_alone = pairs.size() == 1 || pairs[1].cost > pair.cost + 1;
+    const bool is_picked = pair.first->operand.condition.theirs || pair.second->operand.condition.theirs;
+    if (pair.named_arms == 2 && is_alone && &pair == &pairs.front() && !is_picked && claim_.unit.dimension != Dimension::time && !claim_.is_count) return Fit::certain;
+    // Two unnamed arms are likely only if there are no others.
+    return pair.named_arms > 0 || (is_speedup_ && pairs.size() < k_most_pairs && (arm.is_time || arm.unit.dimension == Dimension::rate)) ? Fit::likely : Fit::plausible;
+  }
+
+  /// Between a baseline and a candidate, a speedup is the old time over the new, or the new rate over the old.
+  std::optional<bool> first_is_numerator(const Pair& pair) const {
+    const Place& arm = pair.first->place();
+    const bool is_rate = arm.unit.dimension == Dimension::rate || arm.title().has(words::k_throughput);
+    if (!is_speedup_ || !subject_.empty() || pair.first->is_baseline == pair.second->is_baseline || !(arm.is_time || is_rate)) return std::nullopt;
+    return pair.first->is_baseline == arm.is_time;
+  }
+
+  bool propose_pair(const Pair& pair, Fit fit) {
+    const std::optional<bool> direction = first_is_numerator(pair);
+    std::vector<std::pair<const Nearby*, const Nearby*>> orders{{pair.first, pair.second}, {pair.second, pair.first}};
+    if (direction ? !*direction : pair.second->is_baseline && !pair.first->is_baseline) std::swap(orders[0], orders[1]);
+    const bool is_fraction = claim_.unit.dimension == Dimension::percent || kind_.has(words::k_thousandths);
+    const bool is_difference = is_change_ && claim_.unit.dimension != Dimension::percent && !kind_.has(words::k_thousandths);
+    std::vector<std::string_view> formulas{"ab/", "1ba/-", "ab/1-"};
+    if (is_change_) formulas = {"1ba/-", "ba/1-", "ab/", "ab-|b/"};
+    if (is_difference) formulas.insert(claim_.unit.dimension != Dimension::none || claim_.is_count ? formulas.begin() : formulas.end(), {"ab-", "ab-|"});
+    if (is_speedup_ && !is_fraction) formulas.resize(1);
+    if (direction && !is_fraction) orders.pop_back();
+    for (const std::string_view formula : formulas) {
+      for (const auto& [a, b] : orders) {
+        Relation relation{.rule = &rule_, .fit = fit, .formula = std::string(formula), .operands = {a->operand, b->operand}};
+        relation.kin = {model::mixed(model::mixed(claim_.parent->id, arm_id(*a) + arm_id(*b)), is_change_ ? 1 : 0)};
+        if (propose_scaled(search_, claim_, std::move(relation), factors_for(formula, a->place(), b->place()))) return true;
+      }
+    }
+    if (may_be_an_average() && pair.unexplained == 0 && pair.named_arms == 2) propose_bound(*orders[0].first, *orders[0].second, direction.has_value());
+    return false;
+  }
+
+  /// What tells an arm from the other: its row, its object, or else its key.
+  model::Hash arm_id(const Nearby& arm) const {
+    const Place* owner = arm.place().titled->parent;
+    return arm.operand.condition.label + (owner != claim_.titled->parent || arm.operand.condition.theirs ? owner->id : arm.place().id);
+  }
+
+  std::vector<double> factors_for(std::string_view formula, const Place& a, const Place& b) const {
+    if (formula == "ab-" || formula == "ab-|") return a.unit == b.unit ? unit_factors(a, claim_) : std::vector<double>();
+    if (a.unit != b.unit) return formula == "ab/" ? std::vector<double>{a.unit.scale / b.unit.scale} : std::vector<double>();
+    if (claim_.unit.dimension != Dimension::none && claim_.unit.dimension != Dimension::percent) return {};
+    std::vector<double> scales = scales_of_a_fraction(claim_);
+    if (is_speedup_ && claim_.unit.dimension != Dimension::percent) scales.resize(1);
+    return scales;
+  }
+
+  /// No average of ratios lies beyond the ratios of the extremes.
+  void propose_bound(const Nearby& a, const Nearby& b, bool has_direction) {
+    std::vector<Operand> ends;
+    for (const auto& [arm, statistic] : {std::pair(&a, Statistic::minimum), {&b, Statistic::maximum}, {&a, Statistic::maximum}, {&b, Statistic::minimum}}) {
+      const Place& place = arm->place();
+      const Statistic wanted = statistic;
+      const Place* stated = place.sibling([&](const Place& other) { return other.statistic == wanted && other.name->terms == place.name->terms && other.unit == place.unit; });
+      if (arm->operand.take == Take::value && stated == nullptr) return;
+      ends.push_back(arm->operand.take == Take::value ? Operand{stated} : statistic_of(place, statistic));
+    }
+    if (has_direction && a.place().unit == b.place().unit && claim_.unit.dimension == Dimension::none && is_level(claim_.statistic))
+      search_.propose(claim_, {.rule = &k_bound, .fit = Fit::certain, .formula = "ab/cd/~", .operands = std::move(ends)});
+  }
+
+  Search& search_;
+  const Place& claim_;
+  const Name& kind_;
+  Terms subject_, context_;
+  bool is_speedup_, is_change_, is_vague_;
+  const Rule& rule_;
+  std::vector<Nearby> arms_;
+};
+
+bool names_a_comparison(const Name& name) {
+  return name.has(words::k_speedup) || name.has(words::k_ratio) || name.has(words::k_change) || name.has(words::k_ratio_hint) || name.has(words::k_change_hint);
 }
 
 }  // namespace
 
-void add_comparisons(const Scope& scope, std::vector<Reading>& readings) {
-  constexpr std::size_t k_most_pairs = 32;
-  std::vector<const Leaf*> usable;
-  for (const Leaf& leaf : scope.leaves) {
-    if (can_be_compared(scope, leaf)) usable.push_back(&leaf);
-  }
-  std::vector<ArmPair> pairs;
-  for (std::size_t i = 0; i < usable.size(); ++i) {
-    for (std::size_t j = i + 1; j < usable.size(); ++j) {
-      if (!are_like(*usable[i], *usable[j])) continue;
-      if (auto pair = pair_up(scope, usable[i], usable[j])) pairs.push_back(std::move(*pair));
-    }
-  }
-  trust_sole_arms(pairs);
-  doubt_unequal_work(pairs);
-  std::stable_sort(pairs.begin(), pairs.end(), [](const ArmPair& a, const ArmPair& b) {
-    return std::pair(b.reading.strength, a.reading.distance) <
-           std::pair(a.reading.strength, b.reading.distance);
-  });
-  for (std::size_t i = 0; i < std::min(pairs.size(), k_most_pairs); ++i)
-    finish_reading(scope, *pairs[i].baseline, std::move(pairs[i].reading), readings);
-  if (scope.claim.role == Role::change) add_restatements(scope, readings);
+bool is_comparison_rule(const Rule& rule) {
+  return &rule == &k_speedup || &rule == &k_ratio || &rule == &k_change;
 }
 
-void add_row_comparisons(const Scope& scope, bool labelled, std::vector<Reading>& readings) {
-  for (const Leaf& leaf : scope.leaves) {
-    if (leaf.route.up > 0 || !leaf.value.is_number() || !can_be_compared(scope, leaf)) continue;
-    if (leaf.unit.dimension == Dimension::none && leaf.value.is_integer() &&
-        (leaf.words & scope.named).none())
-      continue;
-    for (const Anchor anchor : {Anchor::first_baseline, Anchor::matching_baseline, Anchor::latest_baseline}) {
-      Reading reading = start_reading(leaf, leaf);
-      reading.b.anchor = anchor;
-      reading.strength = labelled ? Strength::likely : Strength::doubtful;
-      reading.distance = 6;
-      weigh_quantity(scope, leaf, leaf.words, leaf.words | scope.baseline, reading);
-      reading.variants = comparison_variants(scope, leaf);
-      readings.push_back(std::move(reading));
-      if (labelled) break;
-    }
+void propose_comparison(Search& search, const Place& claim) {
+  const bool is_spread = claim.statistic >= Statistic::deviation && claim.statistic != Statistic::sum && claim.statistic != Statistic::geometric_mean;
+  if (is_spread || claim.title().has(words::k_low_end) || claim.title().has(words::k_high_end) || claim.title().has(words::k_interval)) return;
+  // In `speedup: {"parse": 1.5, "emit": 4.5}` the object names the kind. The name of a case names none.
+  const Place& owner = *claim.titled->parent;
+  if (names_a_comparison(claim.title())) {
+    ComparisonProposer(search, claim, claim.title()).propose();
+  } else if (!owner.is_row && claim.statistic == Statistic::none && ((owner.rows() != nullptr && owner.rows()->is_number()) || owner.children.size() == 1) && names_a_comparison(*owner.name) && !owner.name->has(words::k_change_hint)) {
+    ComparisonProposer(search, claim, *owner.name).propose();
   }
 }
 

@@ -2,36 +2,45 @@
 
 #include <algorithm>
 
-#include "checks/derived/conversions.h"
-#include "checks/derived/equation.h"
-#include "checks/derived/judge.h"
-#include "checks/derived/near_misses.h"
+#include "checks/derived/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::derived {
 
-void check(Receipt& receipt) {
-  if (receipt.covered("derived")) return;
-  Evaluator evaluator(receipt);
-  const FailedRows failed(receipt);
-  check_row_ratios(receipt, failed);
-  check_efficiencies(receipt, failed);
-  const std::vector<std::vector<Claim>> like_claims = find_claims(receipt);
-  NearMisses near_misses;
-  for (const std::vector<Claim>& claims : like_claims) {
-    const auto settled = [&](const Claim& claim) { return receipt.ledger.is_settled(claim.value); };
-    // A settled relative comparison is still bound, because later checks need its arms.
-    const Role role = claims.front().role;
-    const bool has_arms = compares(role) && role != Role::difference;
-    if (!has_arms && std::all_of(claims.begin(), claims.end(), settled)) continue;
-    Group group(receipt, evaluator, claims);
-    judge(receipt, evaluator, group, failed);
-    near_misses.add(receipt, std::move(group));
+using namespace relations;
+
+std::vector<double> scales_of_a_fraction(const Place& claim) {
+  if (claim.title().has(words::k_thousandths)) return {1000};
+  return claim.unit.dimension == Dimension::percent ? std::vector<double>{100, 1} : std::vector<double>{1, 100};
+}
+
+bool propose_scaled(Search& search, const Place& claim, Relation relation, const std::vector<double>& factors) {
+  return std::any_of(factors.begin(), factors.end(), [&](double factor) {
+    relation.factor = Interval::exact(factor);
+    return search.propose(claim, relation);
+  });
+}
+
+void propose(Search& search) {
+  if (search.receipt.covered("derived")) return;
+  for (const Place* claim : search.claims()) {
+    if (claim->role != model::Role::result || claim->titled->parent == nullptr) continue;
+    for (const auto propose_kind : {propose_definitions, propose_comparison, propose_rate, propose_share, propose_roll_up}) {
+      if (search.is_open(*claim)) propose_kind(search, *claim);
+    }
   }
-  near_misses.judge(receipt, evaluator, failed);
-  check_conversions(receipt);
-  check_totals(receipt, failed);
-  check_confusion(receipt, failed);
-  check_roll_ups(receipt, failed);
+}
+
+void review(Search& search) {
+  for (const Decision& decision : search.decisions()) {
+    const Trial& trial = *decision.trial;
+    const std::vector<Operand>& arms = trial.relation.operands;
+    const auto is_own_value = [&](const Operand& arm) { return arm.take == Take::value && arm.place->model == trial.claim->model; };
+    if (!is_comparison_rule(*trial.relation.rule) || !trial.outcomes[decision.cell].holds() || arms.size() != 2 || !is_own_value(arms[0]) || !is_own_value(arms[1])) continue;
+    const Value first = search.evaluator.values(*trial.claim, decision.cell, arms[0]).front();
+    const Value second = search.evaluator.values(*trial.claim, decision.cell, arms[1]).front();
+    if (first != second) search.receipt.facts.comparisons.push_back({decision.claim(), first, second});
+  }
 }
 
 }  // namespace benchaudit::derived

@@ -1,11 +1,12 @@
-// The `derived` rules: speedups, ratios, percentages, rates and unit conversions.
+// The `derived` rules: values whose names say how they follow from others.
 #pragma once
 
-#include "claims/receipt.h"
+#include "relations/search.h"
 
 namespace benchaudit::derived {
 
-/// Also fills the comparisons of `Receipt::facts`.
-void check(Receipt& receipt);
+void propose(relations::Search& search);
+/// After the judge: fills the comparisons of `Receipt::facts`.
+void review(relations::Search& search);
 
 }  // namespace benchaudit::derived

@@ -1,182 +1,168 @@
-// Finds the amount and the time behind a rate, and the part and the whole behind a share.
+// Rates and times for each item, against an amount and a time.
 #include <algorithm>
-#include <cmath>
 
-#include "checks/derived/reading.h"
-#include "checks/derived/words.h"
+#include "checks/derived/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::derived {
 namespace {
 
-bool is_amount(const Leaf& leaf) {
-  const Dimension dimension = leaf.unit.dimension;
-  return leaf.value.is_number() && (dimension == Dimension::none || dimension == Dimension::size) &&
-         (leaf.role == Role::none || leaf.role == Role::change);
+using namespace relations;
+
+const BuiltinRule k_rate({
+    .id = "derived/rate",
+    .summary = "A rate is not its amount over its time",
+    .explanation = R"(A throughput or a time per item is recomputed from the amount and the time beside it, in their units, or from the sums
+of two columns. `{"items": 500, "elapsed_ms": 250.0, "items_per_s": 2600.0}` is wrong, since the rate is 2000. A rate
+may rest on a time that is not recorded, so it is a warning unless like values confirm the formula.)",
+    .remedy = "Recompute the rate from the amount and the time beside it. If it rests on another time or amount, record that too.",
+});
+
+const WordList k_time_of_one_item("derived.time_of_one_item");
+
+constexpr std::size_t k_most_times = 3;
+constexpr std::size_t k_most_amounts = 4;
+
+const Terms& rate_terms() {
+  static const Terms k_terms = terms_of({&words::k_throughput, &words::k_share});
+  return k_terms;
 }
 
-bool is_duration(const Leaf& leaf) {
-  return leaf.value.is_number() && leaf.unit.dimension == Dimension::time;
-}
+class RateProposer {
+ public:
+  RateProposer(Search& search, const Place& claim) : search_(search), claim_(claim), subject_(telling_without(claim.title().terms, rate_terms())), context_(context_of(claim)) {
+    for (Nearby& nearby : numbers_near(claim, k_operands_in_reach)) {
+      if (is_a_time(nearby.place())) times_.push_back(nearby);
+      if (is_an_amount(nearby.place())) amounts_.push_back(std::move(nearby));
+    }
+    add_statistics_of_rows(search, claim, Statistic::sum, [&](const Place& column) { return is_a_time(column); }, times_);
+    add_statistics_of_rows(search, claim, Statistic::sum, [&](const Place& column) { return is_an_amount(column); }, amounts_);
+    keep_best(times_, k_most_times);
+    keep_best(amounts_, k_most_amounts);
+  }
 
-/// In seconds.
-std::vector<double> time_scales(const Leaf& time) {
-  return time.has_scale ? std::vector{time.unit.scale} : std::vector{1.0, 1e-3, 1e-6, 1e-9};
-}
-
-void add_variant(Reading& reading, Form form, double factor, bool swapped = false) {
-  const auto same = [&](const Variant& known) {
-    return known.formula.form == form && known.formula.factor == factor;
-  };
-  if (std::none_of(reading.variants.begin(), reading.variants.end(), same))
-    reading.variants.push_back({{form, factor}, swapped});
-}
-
-void add_rate_variants(const Scope& scope, const Leaf& amount, const Leaf& time, Reading& reading) {
-  for (const double seconds : time_scales(time)) {
-    if (scope.claim.role == Role::time_per_item) {
-      add_variant(reading, Form::quotient, seconds / scope.unit.scale, true);
-    } else if (amount.unit.dimension != Dimension::size) {
-      add_variant(reading, Form::quotient, 1 / seconds / scope.unit.scale);
-      // A stream is often timed from its first item.
-      if ((amount.words & scope.named).any())
-        add_variant(reading, Form::quotient_after_first, 1 / seconds / scope.unit.scale);
-    } else {
-      for (const double bytes : size_scales(amount.unit.scale)) {
-        for (const double per : size_scales(scope.unit.scale))
-          add_variant(reading, Form::quotient, bytes / seconds / per);
+  void propose() {
+    search_.expect(claim_, k_rate, "its amount and its time were not found");
+    for (const Nearby& time : times_) {
+      for (const Nearby& amount : amounts_) {
+        if (propose_quotient(amount, time) && !search_.is_open(claim_)) return;
       }
-      add_variant(reading, Form::quotient, 8 * amount.unit.scale / seconds / scope.unit.scale);  // In bits.
+      // One item takes the whole time: frames a second beside the time of a frame.
+      if (!claim_.is_time && propose_formula("1a/", {time.operand}, nullptr, time, is_level(time.place().statistic) && time.distance == 1 ? Fit::plausible : Fit::hinted) && !search_.is_open(claim_)) return;
     }
   }
-}
 
-Reading rate_reading(const Scope& scope, const Leaf& amount, const Leaf& time) {
-  Reading reading{.b = {amount.route}, .c = {time.route}};
-  reading.of_summaries = time.statistic != Statistic::none;
-  const bool sized = amount.unit.dimension == Dimension::size && scope.unit.scale >= 1e3;
-  const int unexplained = scope.unexplained(amount.words | time.words, Dimension::rate);
-  const Words unnamed =
-      (amount.words & ~(scope.named | scope.whole)) | (time.words & ~(scope.named | scope.elapsed));
-  const int levels = amount.route.up + time.route.up;
-  const bool names_amount = (amount.words & scope.named).any() || (sized && unexplained <= 1);
-  reading.distance =
-      8 * unexplained + static_cast<int>(unnamed.count()) + 2 * levels + (names_amount ? 0 : 8);
-  if (names_amount && (unexplained == 0 || sized) && unnamed.none() && levels == 0 && time.has_scale)
-    reading.strength = Strength::certain;
-  // The time is plainly the one that is meant, but the amount lies elsewhere or is only some count of work.
-  const bool times_the_run =
-      time.route.up == 0 && (time.words & ~(scope.named | scope.elapsed)).none() && !reading.of_summaries;
-  const bool counts_work = amount.route.up == 0 && amount.route.depth == 1 && amount.value.is_integer() &&
-                           (amount.words & scope.whole).any() &&
-                           unexplained <= (scope.counts_requests ? 1 : 0);
-  if (reading.strength == Strength::doubtful && times_the_run &&
-      ((names_amount && unexplained == 0) || counts_work))
-    reading.strength = Strength::likely;
-  const auto is_rival = [&](const Leaf& leaf) {
-    if (leaf.route.up > 0 || &leaf == &amount || &leaf == &time ||
-        scope.receipt.name(leaf.value).has(k_warm_up_words))
-      return false;
-    if (!is_duration(leaf))
-      return is_amount(leaf) && (leaf.words & scope.named).any() &&
-             leaf.value.number() != amount.value.number();
-    const bool is_other_phase = (time.words & scope.named & ~leaf.words & ~amount.words).any();
-    return !is_other_phase && (leaf.statistic == Statistic::none || reading.of_summaries);
-  };
-  reading.is_sole = reading.strength > Strength::doubtful &&
-                    std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
-  add_rate_variants(scope, amount, time, reading);
-  return reading;
-}
+ private:
+  bool is_a_time(const Place& place) const {
+    const bool is_summary = is_plain_or_sum(place.statistic) || is_level(place.statistic) || place.statistic == Statistic::minimum;
+    return place.is_time && is_summary && place.role != model::Role::limit && (!claim_.is_time || !place.title().has(words::k_per));
+  }
 
-/// Successes and failures, or hits and misses, which together make a whole.
-bool are_opposites(const Receipt& receipt, const Leaf& a, const Leaf& b) {
-  const auto opposes = [&](const Leaf& good, const Leaf& bad) {
-    const Name& first = receipt.name(good.value);
-    const Name& second = receipt.name(bad.value);
-    return first.words.size() == second.words.size() &&
-           ((first.has(k_good_words) && second.has(k_bad_words)) ||
-            (first.has(k_hit_words) && second.has(k_miss_words)));
-  };
-  return a.value.is_integer() && b.value.is_integer() && a.value.parent() == b.value.parent() &&
-         (opposes(a, b) || opposes(b, a));
-}
+  static bool is_an_amount(const Place& place) {
+    const Dimension dimension = place.unit.dimension;
+    return !place.is_time && place.role != model::Role::limit && (dimension == Dimension::size || (dimension == Dimension::none && (place.is_whole || is_level(place.statistic))));
+  }
 
-Reading inverse_reading(const Scope& scope, const Leaf& time) {
-  Reading reading{.b = {time.route}, .c = {time.route}, .distance = time.role == Role::none ? 12 : 4};
-  for (const double seconds : time_scales(time))
-    add_variant(reading, Form::inverse, 1 / seconds / scope.unit.scale);
-  // Frames follow one another, while requests and tokens may be in flight together.
-  const bool is_typical = time.statistic == Statistic::mean || time.statistic == Statistic::median;
-  if (!scope.counts_frames || !is_typical || !time.has_scale ||
-      (time.words & ~(scope.idle | scope.named)).any())
-    return reading;
-  const auto is_rival = [&](const Leaf& leaf) {
-    return is_amount(leaf) || (is_duration(leaf) && leaf.statistic == Statistic::none);
-  };
-  if (std::any_of(scope.leaves.begin(), scope.leaves.end(),
-                  [&](const Leaf& leaf) { return leaf.route.up == 0 && is_rival(leaf); }))
-    return reading;
-  reading.strength = Strength::likely;
-  reading.is_sole = std::none_of(scope.leaves.begin(), scope.leaves.end(), is_rival);
-  return reading;
-}
+  std::size_t shared_with(const Nearby& nearby) const { return subject_.size() - telling_without(subject_, nearby.terms).size(); }
+  std::size_t unasked_in(const Nearby& nearby) const { return telling_without(telling_without(nearby.place().title().terms, subject_), context_).size(); }
+
+  /// A rate of requests, or of nothing in particular, is of the cases that finished.
+  bool counts_cases(const Nearby& amount) const {
+    static const Terms k_case_terms = terms_of({&words::k_case});
+    const Name& name = amount.place().title();
+    const bool is_of_cases = telling_without(subject_, k_case_terms).empty();
+    return is_of_cases && model::ending_named(name) <= model::Ending::succeeded && (name.has(words::k_finished) || name.has(words::k_succeeded) || name.ends_with(words::k_case));
+  }
+
+  bool is_named(const Nearby& amount) const {
+    const bool is_of_bytes = amount.place().unit.dimension == Dimension::size && (claim_.title().has(words::k_throughput) || model::has(subject_, byte_term()));
+    return shared_with(amount) > 0 || is_of_bytes || counts_cases(amount);
+  }
+
+  static Term byte_term() {
+    static const Term k_byte = parse_name("mb_per_s").terms.front();
+    return k_byte;
+  }
+
+  void keep_best(std::vector<Nearby>& operands, std::size_t most) const {
+    const auto cost = [&](const Nearby& nearby) {
+      const Place& place = nearby.place();
+      const bool is_asked_statistic = place.statistic == claim_.statistic || (is_plain_or_sum(place.statistic) && is_plain_or_sum(claim_.statistic));
+      return static_cast<double>(unasked_in(nearby)) - 2.0 * static_cast<double>(shared_with(nearby)) + 0.5 * nearby.distance + (is_asked_statistic ? 0 : place.statistic == Statistic::percentile || place.statistic == Statistic::minimum ? 1.2 : 0.6) -
+             (!place.is_time && is_named(nearby) ? 3 : 0);
+    };
+    std::stable_sort(operands.begin(), operands.end(), [&](const Nearby& a, const Nearby& b) { return cost(a) < cost(b); });
+    operands.resize(std::min(operands.size(), most));
+  }
+
+  Fit fit_of(const Nearby& amount, const Nearby& time) const {
+    Terms left = telling_without(telling_without(subject_, amount.terms), time.terms);
+    std::erase_if(left, [&](const Term& term) { return term == byte_term() || counts_cases(amount); });
+    if (!is_named(amount) || left.size() > 1) return Fit::hinted;
+    // A latency is the time of one request among many at once, and a mean of rates is not the rate of means.
+    const Place& duration = time.place();
+    const bool is_whole_time = is_plain_or_sum(duration.statistic) && !duration.title().has(k_time_of_one_item) && unasked_in(time) == 0;
+    const bool is_only_time = &time == &times_.front() && std::none_of(times_.begin() + 1, times_.end(), [&](const Nearby& other) {
+      return other.distance <= time.distance && is_plain_or_sum(other.place().statistic) && shared_with(other) >= shared_with(time);
+    });
+    const bool is_beside = amount.distance <= 1 && time.distance <= 1 && amount.operand.take == Take::value && time.operand.take == Take::value;
+    const bool is_all_of_it = unasked_in(amount) == 0 || counts_cases(amount);
+    return left.empty() && is_whole_time && is_only_time && is_beside && is_all_of_it && claim_.statistic == Statistic::none && !claim_.title().has(words::k_greatest) ? Fit::likely : Fit::plausible;
+  }
+
+  bool propose_quotient(const Nearby& amount, const Nearby& time) {
+    const Fit fit = fit_of(amount, time);
+    const auto propose = [&](std::string_view per_time, std::string_view per_item, std::vector<Operand> operands, Fit how) {
+      return propose_formula(claim_.is_time ? per_item : per_time, std::move(operands), &amount, time, how);
+    };
+    if (propose("ab/", "ba/", {amount.operand, time.operand}, fit)) return true;
+    if (fit < Fit::plausible) return false;
+    // A rate of decoding leaves out the first token.
+    if (propose("a1-b/", "ba1-/", {amount.operand, time.operand}, Fit::hinted)) return true;
+    for (const Nearby& other : amounts_) {
+      if (&other == &amount || other.operand.take != amount.operand.take) continue;
+      // Input and output tokens together; so many steps in each of so many worlds.
+      const bool is_second_part = shared_with(other) > 0 && other.place().order > amount.place().order;
+      if (is_second_part && propose("ac+b/", "bac+/", {amount.operand, time.operand, other.operand}, Fit::plausible)) return true;
+      if (!is_second_part && other.operand.take == Take::value && propose("ac*b/", "bac*/", {amount.operand, time.operand, other.operand}, Fit::hinted)) return true;
+    }
+    return false;
+  }
+
+  bool propose_formula(std::string_view formula, std::vector<Operand> operands, const Nearby* amount, const Nearby& time, Fit fit) {
+    const Unit& time_unit = time.place().unit;
+    std::vector<double> seconds{time_unit.scale};
+    if (time_unit.dimension == Dimension::none) seconds = {1, 1e-3, 1e-9};
+    std::vector<double> factors;
+    for (const double second : seconds) {
+      const double size = amount != nullptr ? amount->place().unit.scale : 1;
+      const double factor = claim_.is_time ? second / claim_.unit.scale : size / second / claim_.unit.scale;
+      factors.push_back(factor);
+      // Megabytes may be binary, and "gbps" may be of bits.
+      const double thousands = std::round(std::log10(claim_.unit.scale) / 3);
+      if (!claim_.is_time && thousands > 0) factors.insert(factors.end(), {factor * std::pow(1000.0 / 1024, thousands), factor * 8});
+    }
+    Relation relation{.rule = &k_rate, .fit = fit, .formula = std::string(formula), .operands = std::move(operands)};
+    // Another rate over the same time shows that it is the time of the run.
+    if (amount != nullptr && fit >= Fit::plausible && is_plain_or_sum(claim_.statistic)) relation.kin = {model::mixed(claim_.parent->id, time.operand.id())};
+    return propose_scaled(search_, claim_, std::move(relation), factors);
+  }
+
+  Search& search_;
+  const Place& claim_;
+  Terms subject_, context_;
+  std::vector<Nearby> times_, amounts_;
+};
 
 }  // namespace
 
-std::array<double, 2> size_scales(double scale) {
-  for (int power = 1; power <= 4; ++power) {
-    if (scale == std::pow(1000.0, power)) return {scale, std::pow(1024.0, power)};
-  }
-  return {scale, scale};
-}
-
-void add_rates(const Scope& scope, std::vector<Reading>& readings) {
-  constexpr std::size_t k_most_rates = 128;
-  for (const Leaf& time : scope.leaves) {
-    if (!is_duration(time) || (time.route.up > 0 && time.route.depth > 1)) continue;
-    if (scope.claim.role == Role::rate && time.route.up == 0)
-      readings.push_back(inverse_reading(scope, time));
-    for (const Leaf& amount : scope.leaves) {
-      if (readings.size() >= k_most_rates) return;
-      const bool is_far = amount.route.up > 0 || amount.route.depth > 1;
-      if (is_amount(amount) && (!is_far || (amount.words & scope.named).any()))
-        readings.push_back(rate_reading(scope, amount, time));
-    }
-  }
-}
-
-void add_shares(const Scope& scope, std::vector<Reading>& readings) {
-  constexpr std::size_t k_most_shares = 128;
-  const bool percent = scope.unit.dimension == Dimension::percent;
-  for (const Leaf& part : scope.leaves) {
-    if (!part.value.is_number() || part.route.up > 0 || (part.words & scope.named).none()) continue;
-    if (!is_amount(part) && !is_duration(part)) continue;
-    for (const Leaf& whole : scope.leaves) {
-      if (readings.size() >= k_most_shares) return;
-      if (&whole == &part || !whole.value.is_number() || whole.unit != part.unit || whole.route.up > 2 ||
-          (whole.role != Role::none && whole.role != Role::change))
-        continue;
-      const int unexplained = scope.unexplained(part.words, Dimension::none);
-      const Words extra = (part.words & ~(scope.named | scope.whole | whole.words)) |
-                          (whole.words & ~(scope.whole | part.words));
-      const bool is_total =
-          (whole.words & ~part.words & scope.whole).any() && (whole.words & scope.named).none();
-      Reading reading{.b = {part.route}, .c = {whole.route}};
-      reading.distance = 8 * unexplained + static_cast<int>(extra.count()) + 2 * whole.route.up;
-      if (is_total && reading.distance == 0 && part.route.depth + whole.route.depth == 2)
-        reading.strength = Strength::certain;
-      reading.is_sole = reading.strength == Strength::certain && part.value.number() <= whole.value.number();
-      const bool is_rest =
-          unexplained == 0 && whole.route.up == 0 && are_opposites(scope.receipt, part, whole);
-      if (is_rest) reading.strength = Strength::likely;
-      for (const Form form : {Form::quotient, Form::part_of_total}) {
-        if (is_rest && form == Form::quotient) continue;
-        reading.variants.push_back({{form, percent ? 100.0 : 1.0}});
-        reading.variants.push_back({{form, percent ? 1.0 : 100.0}});
-      }
-      readings.push_back(std::move(reading));
-    }
-  }
+void propose_rate(Search& search, const Place& claim) {
+  const Name& name = claim.title();
+  const bool is_rate = claim.unit.dimension == Dimension::rate || (name.has(words::k_throughput) && claim.unit.dimension == Dimension::none) || (claim.is_time && name.has(words::k_per));
+  const bool is_comparison = name.has(words::k_speedup) || name.has(words::k_ratio) || name.has(words::k_change);
+  // A peak rate is of some window of the run.
+  const bool is_typical = is_plain_or_sum(claim.statistic) || claim.statistic == Statistic::mean || claim.statistic == Statistic::median;
+  if (is_rate && !is_comparison && is_typical && !(claim.is_row && !claim.is_keyed)) RateProposer(search, claim).propose();
 }
 
 }  // namespace benchaudit::derived

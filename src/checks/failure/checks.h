@@ -21,7 +21,6 @@ void disclose(Receipt& receipt, const Outcomes& outcomes, const std::vector<Coun
 /// Reports failures that a pack entered in the facts without a finding of its own.
 void disclose_for_packs(Receipt& receipt);
 void check_gates(Receipt& receipt, const Outcomes& outcomes);
-void check_counters(Receipt& receipt, const Outcomes& outcomes, const std::vector<Counter>& counters);
 /// Completeness flags, and results of cases that failed.
 void check_failed_cases(Receipt& receipt, const Outcomes& outcomes);
 void check_failed_runs(Receipt& receipt, const Outcomes& outcomes);

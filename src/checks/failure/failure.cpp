@@ -15,7 +15,6 @@ void check(Receipt& receipt) {
   const std::vector<Counter> counters = find_counters(receipt);
   disclose(receipt, outcomes, counters);
   check_gates(receipt, outcomes);
-  check_counters(receipt, outcomes, counters);
   check_failed_cases(receipt, outcomes);
   check_failed_runs(receipt, outcomes);
   check_plan(receipt, outcomes, counters);

@@ -1,250 +1,258 @@
-// Finds candidate formulas on a few probe rows. For each pair of fields it computes what a third would have
-// to be, and looks that up among the sorted fields, so the cost does not depend on the number of rows.
+// Searches a few like values for the arithmetic that gives them from the numbers around them.
 #include <algorithm>
-#include <bit>
-#include <bitset>
+#include <array>
 #include <cmath>
 
-#include "checks/pattern/candidate.h"
-#include "checks/pattern/tally.h"
+#include "checks/pattern/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::pattern {
 namespace {
 
-using derived::Form;
+using namespace relations;
 
-const Threshold k_pattern_reach("pattern_column_reach", 24,
-                                "Most numeric columns between the two operands of a pattern");
+const BuiltinRule k_formula({
+    .id = "pattern/formula",
+    .severity = Severity::warning,
+    .summary = "A value breaks a formula that its like values keep",
+    .explanation = R"(Whatever they are called, the numbers around a value are searched for copies, multiples, sums, differences, products,
+quotients and relative changes that give it. If `total = setup + run` in the other rows, or in the like files beside
+this one, to more digits than chance allows, a row that differs is reported. Any of its values may be the wrong one.)",
+    .remedy = "Regenerate the row, or record in it what makes it different.",
+});
 
-/// A value of a probe, lighter than an interval.
-struct Point {
-  double value = 0;
-  double radius = 0;
-  Field* field = nullptr;
-  derived::Formula formula;  ///< For a value that was transformed: the formula that a match suggests.
+const Threshold k_reach("pattern_column_reach", 24, "How many numbers on each side of a value may be the operands of a pattern");
+
+constexpr std::size_t k_probes = 4;
+/// Three operands are looked for among this many.
+constexpr std::size_t k_reach_of_three = 14;
+constexpr std::size_t k_most_guesses = 8;
+/// One value shows a formula only if it has this many bits; several must have more together.
+constexpr float k_bits_of_one_probe = 15;
+constexpr float k_bits_of_all_probes = 13;
+
+/// A number at each probe, with its absolute doubt.
+struct Column {
+  std::array<double, k_probes> value{}, doubt{};
 };
 
-Point point_at(Field& field, std::size_t row) {
-  const Interval& cell = field.screen[row];
-  return {cell.value, k_near_misfit * derived::radius(cell) + 5e-7 * std::abs(cell.value), &field};
+Column operate(char operation, const Column& a, const Column& b, std::size_t probes) {
+  Column result;
+  for (std::size_t i = 0; i < probes; ++i) {
+    const double x = a.value[i];
+    const double y = b.value[i];
+    const double value = operation == '+' ? x + y : operation == '-' ? x - y : operation == '*' ? x * y : x / y;
+    result.value[i] = value;
+    result.doubt[i] = operation == '+' || operation == '-' ? a.doubt[i] + b.doubt[i] : std::abs(value) * (a.doubt[i] / std::abs(x) + b.doubt[i] / std::abs(y));
+  }
+  return result;
 }
 
-Point times(const Point& a, const Point& b) {
-  return {a.value * b.value, a.radius * std::abs(b.value) + b.radius * std::abs(a.value), a.field};
-}
+/// Changes of unit, and the few factors that formulas have in them.
+constexpr std::array k_usual_factors{1.0, 1e2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e-2, 1e-12, 1024.0, 1 / 1024.0, 1 / 1048576.0, 1 / 1073741824.0, 1e3 / 1048576.0, 2.0, 0.5, 4.0, 0.25, 8.0, 60.0, 1 / 60.0, 1 / 3600.0};
 
-Point inverse_of(const Point& a) {
-  return {1 / a.value, a.radius / (a.value * a.value), a.field};
-}
-
-/// A point that is too coarse would match everything, and say nothing.
-bool is_usable(const Point& point) {
-  return std::isfinite(point.value) && point.radius < 0.5 * std::abs(point.value);
-}
-
-/// Tells at once that no range is near a value, which is the answer to nearly every look-up.
-class RangeFilter {
+class FormulaSearch {
  public:
-  void add(double value, double radius) {
-    const auto [first, last] = slots(value, radius);
-    if (last - first > k_widest) marked_.set();
-    for (std::uint64_t slot = first; slot <= std::min(last, first + k_widest); ++slot)
-      marked_[slot % k_slots] = true;
-  }
-
-  bool may_overlap(double value, double radius) const {
-    const auto [first, last] = slots(value, radius);
-    return last - first > 1 || marked_[first % k_slots] || marked_[last % k_slots];
-  }
-
- private:
-  static constexpr std::size_t k_slots = 16384;
-  static constexpr std::uint64_t k_widest = 2048;
-
-  /// The leading bits of a magnitude rise with it, in steps of about a thousandth.
-  static std::pair<std::uint64_t, std::uint64_t> slots(double value, double radius) {
-    const auto slot = [](double size) { return std::bit_cast<std::uint64_t>(size) >> 42U; };
-    return {slot(std::max(0.0, std::abs(value) - radius)), slot(std::abs(value) + radius)};
-  }
-
-  std::bitset<k_slots> marked_;
-};
-
-class PointIndex {
- public:
-  explicit PointIndex(std::vector<Point> points) : points_(std::move(points)) {
-    std::sort(points_.begin(), points_.end(),
-              [](const Point& a, const Point& b) { return a.value - a.radius < b.value - b.radius; });
-    lows_.reserve(points_.size());
-    highest_.reserve(points_.size());
-    for (const Point& point : points_) {
-      filter_.add(point.value, point.radius);
-      lows_.push_back(point.value - point.radius);
-      highest_.push_back(std::max(point.value + point.radius, highest_.empty() ? lows_[0] : highest_.back()));
+  FormulaSearch(Search& search, const Place& claim, const std::vector<Probe>& probes) : search_(search), claim_(claim), probes_(probes.size()) {
+    for (std::size_t i = 0; i < probes_; ++i) {
+      target_.value[i] = probes[i].value().number();
+      // A whole number may be a quotient that was rounded up or down, and any other may have been cut.
+      target_.doubt[i] = 2 * half_unit(probes[i].value()) * (1 - 1e-6) + 1e-9 * std::abs(target_.value[i]) + (may_be_single_precision(probes[i].value()) ? 2e-7 * std::abs(target_.value[i]) : 0);
+    }
+    for (Nearby& nearby : numbers_near(claim, static_cast<std::size_t>(std::min(search.receipt.settings[k_reach], 128.0) * 1.5))) {
+      Column column;
+      std::size_t known = 0;
+      for (std::size_t i = 0; i < probes_; ++i) {
+        const Place* theirs = probes[i].claim == &claim ? &nearby.place() : probes[i].claim->model->with_id(nearby.place().id);
+        const Value value = theirs != nullptr ? beside(*probes[i].claim, probes[i].cell, *theirs) : Value();
+        column.value[i] = value.number();
+        column.doubt[i] = !value.is_number() || theirs->is_count ? 0 : half_unit(value);
+        known += std::isnormal(column.value[i]) ? 1 : 0;
+      }
+      if (known < needed() || is_computed_from_the_claim(nearby.place())) continue;
+      columns_.push_back(column);
+      operands_.push_back(std::move(nearby));
     }
   }
 
-  /// Visits the few points that overlap, other than those of the two operands.
-  template <typename Visit>
-  void near(double value, double radius, const Field* b, const Field* c, Visit visit) const {
-    constexpr std::size_t k_most_visited = 12;
-    if (!filter_.may_overlap(value, radius)) return;
-    auto i = static_cast<std::size_t>(std::upper_bound(lows_.begin(), lows_.end(), value + radius) -
-                                      lows_.begin());
-    for (std::size_t steps = 0; i > 0 && highest_[i - 1] >= value - radius && steps < k_most_visited;
-         ++steps) {
-      const Point& point = points_[--i];
-      if (point.value + point.radius >= value - radius && point.field != b && point.field != c) visit(point);
+  void run() {
+    const std::size_t count = columns_.size();
+    for (std::size_t a = 0; a < count; ++a) try_one(a);
+    for (std::size_t a = 0; a < count && !is_done(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) try_two(b, a);
+    }
+    for (std::size_t a = 0; a < std::min(count, k_reach_of_three) && !is_done(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) try_three(b, a);
     }
   }
 
  private:
-  std::vector<Point> points_;
-  std::vector<double> lows_, highest_;
-  RangeFilter filter_;
-};
+  bool is_done() const { return is_explained_ || guesses_ >= k_most_guesses; }
+  /// One probe may be the wrong value.
+  std::size_t needed() const { return probes_ <= 2 ? 1 : probes_ - 1; }
 
-class Prober {
- public:
-  explicit Prober(Grid& grid)
-      : grid_(grid),
-        reach_(
-            static_cast<std::size_t>(std::clamp(grid.search.receipt.settings[k_pattern_reach], 1.0, 256.0))) {
-  }
-
-  /// How each field grows from one row to another. A constant factor cancels out of that.
-  std::vector<Point> growths(std::size_t from, std::size_t to) {
-    std::vector<Point> points;
-    points.reserve(grid_.fields.size());
-    for (Field& field : grid_.fields) {
-      const Point growth = times(point_at(field, to), inverse_of(point_at(field, from)));
-      if (field.varies && !field.rescales && is_usable(growth)) points.push_back(growth);
-    }
-    return points;
-  }
-
-  std::vector<Point> values(std::size_t row) {
-    std::vector<Point> points;
-    points.reserve(grid_.fields.size());
-    for (Field& field : grid_.fields) {
-      const Point point = point_at(field, row);
-      if (!field.repeats && is_usable(point)) points.push_back(point);
-    }
-    return points;
-  }
-
-  void find_pairs(const std::vector<Point>& growths) {
-    const PointIndex index(growths);
-    for (const Point& x : growths) {
-      if (std::abs(x.value - 1) <= x.radius) continue;
-      for (const bool inverse : {false, true}) {
-        const Point wanted = inverse ? inverse_of(x) : x;
-        index.near(wanted.value, wanted.radius, x.field, x.field, [&](const Point& y) {
-          if (x.field < y.field && !x.field->rescales && !y.field->rescales)
-            try_pair(grid_, *x.field, *y.field, inverse);
-        });
-      }
-    }
-  }
-
-  void find_products(const std::vector<Point>& growths) {
-    const PointIndex index(growths);
-    each_pair(growths, [&](const Point& x, const Point& y) {
-      const Point product = times(x, y);
-      if (std::abs(product.value - 1) <= product.radius && std::abs(x.value - 1) <= x.radius) return;
-      index.near(product.value, product.radius, x.field, y.field,
-                 [&](const Point& result) { try_triple(grid_, *result.field, *x.field, *y.field, false); });
+  /// Of `a = b + c` and `b = a - c`, one is enough.
+  bool is_computed_from_the_claim(const Place& other) const {
+    const std::span<Trial* const> trials = search_.trials_of(other);
+    return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+      const std::vector<Operand>& operands = trial->relation.operands;
+      return trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes && !trial->relation.only_bounds() &&
+             std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &claim_; });
     });
   }
 
-  void find_sums(const std::vector<Point>& values) {
-    const PointIndex index(values);
-    each_pair(values, [&](const Point& x, const Point& y) {
-      const double radius = x.radius + y.radius;
-      if (std::min(std::abs(x.value), std::abs(y.value)) > radius) {
-        index.near(x.value + y.value, radius, x.field, y.field, [&](const Point& total) {
-          // Beside a constant, one field just follows the other, as in `last = count - 1`.
-          const bool all_vary = total.field->varies && x.field->varies && y.field->varies;
-          if (all_vary || (x.field->varies ? x : y).field->irregular)
-            try_triple(grid_, *total.field, *x.field, *y.field, true);
-        });
-      }
-      if (std::abs(x.value - y.value) <= 2 * radius) return;
-      index.near((x.value + y.value) / 2, radius / 2, x.field, y.field, [&](const Point& middle) {
-        try_formula(grid_, *middle.field, {Form::midpoint}, *x.field, *y.field);
-      });
-    });
+  bool fits_at(const Column& computed, double factor, std::size_t i) const {
+    return std::abs(computed.value[i] * factor - target_.value[i]) <= target_.doubt[i] + computed.doubt[i] * std::abs(factor);
   }
 
-  /// Each open field is turned into the ratio that it would stand for as a relative change.
-  void find_changes(const std::vector<Point>& values) {
-    std::vector<Point> ratios;
-    for (const Point& a : values) {
-      if (a.field->whole || !a.field->open || a.field->explained) continue;
-      const Name& name = *a.field->name;
-      if (name.statistic != Statistic::none && name.words.size() == 1) continue;  // It summarises samples.
-      const Dimension dimension = name.unit.dimension;
-      if (dimension != Dimension::none && dimension != Dimension::percent) continue;
-      for (const double factor : {1.0, 100.0}) {
-        if (a.radius / factor > 0.1) continue;  // So coarse a value cannot tell b - 1 from b.
-        ratios.push_back({1 - a.value / factor, a.radius / factor, a.field, {Form::drop, factor}});
-        ratios.push_back({1 + a.value / factor, a.radius / factor, a.field, {Form::rise, factor}});
-      }
+  /// The bits with which enough of the probes fit; 0 if too few do.
+  float bits_of(const Column& computed, double factor) const {
+    if (!fits_at(computed, factor, 0) && !(probes_ > 1 && fits_at(computed, factor, 1))) return 0;
+    std::size_t fitting = 0;
+    double bits = 0;
+    for (std::size_t i = 0; i < probes_; ++i) {
+      if (!fits_at(computed, factor, i)) continue;
+      ++fitting;
+      bits += std::log2(std::abs(target_.value[i]) / (target_.doubt[i] / 2 + computed.doubt[i] * std::abs(factor)));
     }
-    if (ratios.empty()) return;
-    const PointIndex index(std::move(ratios));
-    const auto look_up = [&](const Point& ratio, const Point& b, const Point& c, auto adapt) {
-      index.near(ratio.value, ratio.radius, b.field, c.field, [&](const Point& a) {
-        if (std::abs(a.value - 1) > a.radius + ratio.radius)
-          try_formula(grid_, *a.field, adapt(a.formula), *b.field, *c.field);
-      });
-    };
-    for (const Point& b : values) {
-      look_up(inverse_of(b), b, b, [](derived::Formula f) {
-        return derived::Formula{Form::inverse_drop, f.form == Form::drop ? f.factor : -f.factor};
-      });
-      look_up(b, b, b, [](derived::Formula f) {
-        return derived::Formula{Form::excess, f.form == Form::rise ? f.factor : -f.factor};
-      });
-    }
-    const auto as_it_is = [](derived::Formula formula) { return formula; };
-    each_pair(values, [&](const Point& x, const Point& y) {
-      const Point ratio = times(x, inverse_of(y));
-      look_up(ratio, x, y, as_it_is);
-      look_up(inverse_of(ratio), y, x, as_it_is);
-    });
+    return fitting >= needed() && bits >= (fitting == 1 ? k_bits_of_one_probe : k_bits_of_all_probes) ? static_cast<float>(bits) : 0;
   }
 
- private:
-  template <typename Visit>
-  void each_pair(const std::vector<Point>& points, Visit visit) const {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      for (std::size_t j = i + 1; j < std::min(points.size(), i + 1 + reach_); ++j) {
-        if (points[i].field->varies || points[j].field->varies) visit(points[i], points[j]);
-      }
+  void guess(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands, Interval factor = Interval::exact(1)) {
+    if (is_done() || bits_of(computed, factor.value) == 0) return;
+    ++guesses_;
+    Relation relation{.rule = &k_formula, .formula = std::string(formula), .factor = factor};
+    const Terms own = telling_without(claim_.title().terms, {});
+    std::size_t named = 0;
+    for (const std::size_t operand : operands) {
+      relation.operands.push_back(operands_[operand].operand);
+      named += telling_without(own, operands_[operand].terms).size() < own.size() ? 1 : 0;
+    }
+    if (factor.low == factor.high && named > 0 && (named + 1 >= operands.size() || says_it_is_computed())) relation.fit = Fit::hinted;
+    is_explained_ = search_.propose(claim_, std::move(relation)) && !search_.is_open(claim_);
+  }
+
+  bool says_it_is_computed() const {
+    const Name& name = claim_.title();
+    return claim_.unit.dimension == Dimension::rate || claim_.unit.dimension == Dimension::percent || claim_.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) || name.has(words::k_ratio_hint) || name.has(words::k_change);
+  }
+
+  /// With a usual factor, or with any that three probes share.
+  void guess_scaled(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands, bool may_fit_any) {
+    std::array<double, k_probes> factors{};
+    std::array<double, k_probes> doubts{};
+    for (std::size_t i = 0; i < probes_; ++i) {
+      factors[i] = target_.value[i] / computed.value[i];
+      doubts[i] = (target_.doubt[i] + computed.doubt[i] * std::abs(factors[i])) / std::abs(computed.value[i]);
+    }
+    const auto share_a_factor = [&](std::size_t i, std::size_t j) { return std::abs(factors[i] - factors[j]) <= doubts[i] + doubts[j]; };
+    if (probes_ > 2 && !share_a_factor(0, 1) && !share_a_factor(0, 2) && !share_a_factor(1, 2)) return;
+    const std::size_t before = guesses_;
+    for (const double factor : k_usual_factors) {
+      if (std::abs(factors[0] - factor) <= doubts[0] || (probes_ > 1 && std::abs(factors[1] - factor) <= doubts[1])) guess(computed, formula, operands, Interval::exact(factor));
+    }
+    if (probes_ <= 2 || !may_fit_any || guesses_ > before) return;
+    // The sharpest probe that another agrees with gives the factor, and a whole factor or divisor is taken as exact.
+    std::size_t best = probes_;
+    for (std::size_t i = 0; i < probes_; ++i) {
+      const bool is_shared = share_a_factor(i, (i + 1) % probes_) || share_a_factor(i, (i + 2) % probes_);
+      if (is_shared && (best == probes_ || doubts[i] < doubts[best])) best = i;
+    }
+    if (best == probes_ || !std::isnormal(factors[best])) return;
+    const double whole = std::abs(factors[best]) >= 1 ? std::round(factors[best]) : 1 / std::round(1 / factors[best]);
+    const bool is_whole = std::abs(whole - factors[best]) <= doubts[best] && doubts[best] < 0.1 * std::min(1.0, whole * whole);
+    guess(computed, formula, operands, is_whole ? Interval::exact(whole) : Interval::around(factors[best], doubts[best]));
+  }
+
+  void guess_fraction(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands) {
+    for (const double factor : {1.0, 100.0}) guess(computed, formula, operands, Interval::exact(factor));
+  }
+
+  static Column absolute(Column column) {
+    for (double& value : column.value) value = std::abs(value);
+    return column;
+  }
+  Column apply(char operation, const Column& a, const Column& b) const { return operate(operation, a, b, probes_); }
+  bool can_add(std::size_t a, std::size_t b) const { return operands_[a].place().unit == operands_[b].place().unit; }
+
+  void try_one(std::size_t a) {
+    const Column& x = columns_[a];
+    guess_scaled(x, "a", {a}, true);
+    if (x.value[0] < 0 || x.value[probes_ - 1] < 0) guess(absolute(x), "a|", {a});
+    guess_scaled(apply('/', one_, x), "1a/", {a}, true);
+    guess_fraction(apply('-', x, one_), "a1-", {a});
+    guess_fraction(apply('-', one_, x), "1a-", {a});
+    guess_fraction(apply('-', one_, apply('/', one_, x)), "11a/-", {a});
+  }
+
+  void try_two(std::size_t a, std::size_t b) {
+    const Column& x = columns_[a];
+    const Column& y = columns_[b];
+    guess_scaled(apply('*', x, y), "ab*", {a, b}, true);
+    for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
+      const Column quotient = apply('/', columns_[first], columns_[second]);
+      guess_scaled(quotient, "ab/", {first, second}, true);
+      if (!can_add(a, b)) continue;
+      const Column difference = apply('-', columns_[first], columns_[second]);
+      const Column change = apply('-', quotient, one_);
+      guess(difference, "ab-", {first, second});
+      guess_fraction(change, "ab/1-", {first, second});
+      guess_fraction(apply('-', one_, quotient), "1ab/-", {first, second});
+      guess_fraction(absolute(change), "ab-b/|", {first, second});
+      guess_fraction(apply('/', columns_[first], apply('+', x, y)), "aab+/", {first, second});
+    }
+    if (!can_add(a, b)) return;
+    guess(absolute(apply('-', x, y)), "ab-|", {a, b});
+    for (const double factor : {1.0, 0.5}) guess(apply('+', x, y), "ab+", {a, b}, Interval::exact(factor));
+    Column greater = x;
+    Column lesser = y;
+    for (std::size_t i = 0; i < probes_; ++i) {
+      if (x.value[i] < y.value[i]) std::swap(greater.value[i], lesser.value[i]);
+    }
+    // One that is always the greater is a plain copy.
+    if (greater.value == x.value || greater.value == y.value) return;
+    guess(greater, "ab>", {a, b});
+    guess(lesser, "ab<", {a, b});
+  }
+
+  void try_three(std::size_t a, std::size_t b) {
+    const Column product = apply('*', columns_[a], columns_[b]);
+    const Column sum = apply('+', columns_[a], columns_[b]);
+    const Column difference = apply('-', columns_[a], columns_[b]);
+    const bool has_a_count = operands_[a].place().is_count || operands_[b].place().is_count;
+    for (std::size_t c = 0; c < std::min(columns_.size(), k_reach_of_three); ++c) {
+      if (c == a || c == b) continue;
+      const Column& z = columns_[c];
+      if (has_a_count) guess_scaled(apply('/', product, z), "ab*c/", {a, b, c}, false);
+      if (has_a_count) guess_scaled(apply('/', z, product), "cab*/", {a, b, c}, false);
+      if (has_a_count && c > b) guess_scaled(apply('*', product, z), "ab*c*", {a, b, c}, false);
+      if (has_a_count) guess(apply('+', product, z), "ab*c+", {a, b, c});
+      if (!can_add(a, b)) continue;
+      if (c > b && can_add(a, c)) guess(apply('+', sum, z), "ab+c+", {a, b, c});
+      if (can_add(a, c)) guess(apply('-', z, sum), "ca-b-", {a, b, c});
+      guess_scaled(apply('/', sum, z), "ab+c/", {a, b, c}, false);
+      guess_scaled(absolute(apply('/', difference, z)), "ab-c/|", {a, b, c}, false);
+      guess_scaled(absolute(apply('/', z, difference)), "cab-/|", {a, b, c}, false);
     }
   }
 
-  Grid& grid_;
-  std::size_t reach_;
+  Search& search_;
+  const Place& claim_;
+  std::size_t probes_;
+  Column target_;
+  const Column one_{{1, 1, 1, 1}};
+  std::vector<Nearby> operands_;
+  std::vector<Column> columns_;
+  std::size_t guesses_ = 0;
+  bool is_explained_ = false;
 };
 
 }  // namespace
 
-void find_formulas(Grid& grid) {
-  if (grid.fields.size() < 2) return;
-  Prober prober(grid);
-  // The probes share no row, so one of them avoids the broken rows and those with a zero.
-  const std::size_t half = grid.screened.size() / 2;
-  const std::size_t probes = std::min<std::size_t>(half, grid.group.empty() ? 3 : 2);
-  const auto each_probe = [&](FunctionRef<void(std::size_t)> look) {
-    for (std::size_t probe = 0; probe < probes && grid.has_work(); ++probe) look(probe * half / probes);
-  };
-  each_probe([&](std::size_t row) { prober.find_pairs(prober.growths(row, row + half)); });
-  each_probe([&](std::size_t row) { prober.find_products(prober.growths(row, row + half)); });
-  if (!grid.group.empty()) return;  // Only a factor is expected to differ between groups.
-  each_probe([&](std::size_t row) { prober.find_sums(prober.values(2 * row + 1)); });
-  each_probe([&](std::size_t row) { prober.find_changes(prober.values(2 * row + 1)); });
+void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes) {
+  float bits = 0;
+  for (const Probe& probe : probes) bits += information(probe.value());
+  if (bits >= (probes.size() == 1 ? k_bits_of_one_probe : k_bits_of_all_probes)) FormulaSearch(search, claim, probes).run();
 }
 
 }  // namespace benchaudit::pattern

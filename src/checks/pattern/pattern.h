@@ -1,10 +1,11 @@
-// The `pattern` rules: rows that break an identity which the other rows keep.
+// The `pattern` rules: relations that like values show, whatever they are called.
 #pragma once
 
-#include "claims/receipt.h"
+#include "relations/search.h"
 
 namespace benchaudit::pattern {
 
-void check(Receipt& receipt);
+/// After the other proposers: it searches for the values that they leave open.
+void propose(relations::Search& search);
 
 }  // namespace benchaudit::pattern

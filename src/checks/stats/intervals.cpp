@@ -1,153 +1,86 @@
-#include "checks/stats/intervals.h"
-
-#include <fmt/core.h>
-
+// An estimate against its own confidence interval.
 #include <algorithm>
-#include <cmath>
 
-#include "checks/stats/words.h"
-#include "claims/node_index.h"
-#include "util/text.h"
+#include "checks/stats/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::stats {
 namespace {
 
+using namespace relations;
+
 const BuiltinRule k_interval({
     .id = "stats/interval",
     .severity = Severity::warning,
-    .effect = Verdict::suspicious,
     .summary = "An estimate lies outside its own confidence interval",
-    .explanation =
-        "`{\"median\": 9, \"ci_low\": 4, \"ci_high\": 6}` suggests that the estimate and the interval come "
-        "from different runs. It is no proof: a bootstrap over very few samples can do this.",
+    .explanation = R"(`{"median": 9, "ci_low": 4, "ci_high": 6}` suggests that the estimate and the interval come from different runs. It
+is no proof: a bootstrap over very few samples can do this.)",
     .remedy = "Compute the interval from the same samples as the estimate.",
 });
 
-constexpr std::size_t k_most_siblings = 128;
+const BuiltinRule k_bracket({
+    .id = "pattern/order",
+    .severity = Severity::warning,
+    .summary = "A value leaves the range that it keeps to in nearly all other rows",
+    .explanation = R"(If `estimate` lies between `lo` and `hi` in 19 of 20 rows, the twentieth is reported. Lying between two bounds does
+not count as verified.)",
+    .remedy = "Regenerate the row; the value and its bounds seem to come from different runs.",
+});
 
-class IntervalChecker {
- public:
-  IntervalChecker(Receipt& receipt, const std::vector<Block>& blocks)
-      : receipt_(receipt),
-        blocks_(blocks),
-        words_(receipt.document.key_count()),
-        first_of_owner_(receipt.document) {}
+Terms subject_of(const Place& place) {
+  static const Terms k_interval_terms = [] {
+    Terms terms = terms_of({&words::k_interval, &words::k_low_end, &words::k_high_end});
+    for (const Term& term : parse_name("bootstrap 90 95 99").terms) terms.push_back(term);
+    return terms;
+  }();
+  return telling_without(place.name->terms, k_interval_terms);
+}
 
-  std::unordered_map<std::size_t, Bounds> check() && {
-    const auto named = receipt_.members(
-        [](const Name& name) { return name.has(k_interval_words) && !name.has(k_interval_high_words); });
-    if (named.empty()) return {};
-    for (std::size_t b = 0; b < blocks_.size(); ++b) first_of_owner_.add(blocks_[b].owner, b);
-    for (const Value member : named) {
-      const Bounds bounds = bounds_of(member);
-      if (bounds.low.is_number() && bounds.high.is_number()) attach(member, bounds);
-    }
-    return std::move(by_block_);
+/// `"ci": [1, 2]`, `"ci": {"low": 1, "high": 2}`, or `ci_low` with `ci_high` beside it.
+std::vector<Operand> ends_of(const Place& field) {
+  const Name& name = *field.name;
+  if (const Place* items = field.rows(); field.kind == Kind::array)
+    return items != nullptr && items->is_number() && items->cells.size() == 2 * field.cells.size() ? std::vector<Operand>{{items, Take::first}, {items, Take::last}} : std::vector<Operand>();
+  const auto low_member = std::find_if(field.children.begin(), field.children.end(), [](const Place* child) { return child->name->has(words::k_low_end); });
+  const Place* low = field.is_number() && name.has(words::k_low_end) ? &field : low_member != field.children.end() ? *low_member : nullptr;
+  const Place* high = low == nullptr || !low->is_number() ? nullptr : low->sibling([&](const Place& other) {
+    return other.is_number() && other.name->has(words::k_high_end) && other.name->statistic == low->name->statistic && subject_of(other) == subject_of(*low);
+  });
+  return high != nullptr ? std::vector<Operand>{{low}, {high}} : std::vector<Operand>();
+}
+
+void propose_interval(Search& search, const Place& field) {
+  const std::vector<Operand> ends = ends_of(field);
+  if (ends.empty()) return;
+  const Terms subject = subject_of(field);
+  const bool is_named = field.name->has(words::k_interval);
+  std::vector<const Place*> estimates;
+  for (const Place* other : field.siblings()) {
+    const Name& name = *other->name;
+    if (!other->is_number() || other->is_row || other->is_count || name.has(words::k_interval) || name.has(words::k_low_end) || name.has(words::k_high_end)) continue;
+    const bool is_centre = name.statistic == Statistic::mean || name.statistic == Statistic::median || name.statistic == Statistic::geometric_mean || name.statistic == Statistic::none;
+    const bool is_its_statistic = field.name->statistic == Statistic::none ? is_centre : name.statistic == field.name->statistic;
+    if (is_its_statistic && units_fit(*other, *ends.front().place) && (subject.empty() || subject_of(*other) == subject)) estimates.push_back(other);
   }
-
- private:
-  /// What the key is about, without the words for "interval" and its ends.
-  const Words& words_of(Value member) {
-    std::optional<Words>& words = words_[member.key_id()];
-    if (words) return *words;
-    words.emplace();
-    add_words(receipt_, receipt_.name(member), true, *words);
-    std::erase_if(*words, [&](std::string_view word) {
-      const Name& name = receipt_.name(word);
-      return name.is(k_interval_words) || name.is(k_interval_low_words) || name.is(k_interval_high_words) ||
-             is_digit(word.front()) || word == "interval" || word == "bound" || word == "bootstrap";
-    });
-    return *words;
+  for (const Place* estimate : estimates) {
+    const bool is_its_estimate = is_named && estimates.size() == 1 && (!subject.empty() || estimate->statistic != Statistic::none);
+    if (!is_its_estimate && estimate->statistic != Statistic::none) continue;
+    search.propose(*estimate, {.rule = is_its_estimate ? &k_interval : &k_bracket, .fit = is_its_estimate ? Fit::likely : Fit::hinted, .formula = "ab~", .operands = ends,
+                               .factor = Interval::exact(unit_factors(*ends.front().place, *estimate).front())});
   }
-
-  Value end_in(Value object, const WordList& end, Value like) {
-    for (std::size_t i = 0; i < std::min(object.size(), k_most_siblings); ++i) {
-      const Value member = object.at(i);
-      const Name& name = receipt_.name(member);
-      if (name.has(end) &&
-          (!like || (name.has(k_interval_words) && name.statistic == receipt_.name(like).statistic &&
-                     words_of(member) == words_of(like))))
-        return member;
-    }
-    return {};
-  }
-
-  Bounds bounds_of(Value member) {
-    if (member.is_array()) return member.size() == 2 ? Bounds{member.at(0), member.at(1)} : Bounds{};
-    if (member.is_object())
-      return {end_in(member, k_interval_low_words, {}), end_in(member, k_interval_high_words, {})};
-    if (!receipt_.name(member).has(k_interval_low_words)) return {};
-    return {member, end_in(member.parent(), k_interval_high_words, member)};
-  }
-
-  void attach(Value member, const Bounds& bounds) {
-    const Words& about = words_of(member);
-    const Statistic of = receipt_.name(member).statistic;
-    std::vector<Value> estimates;
-    std::vector<std::size_t> owners;
-    const std::size_t first = first_of_owner_.find(member.parent()).value_or(blocks_.size());
-    const std::size_t end = std::min(blocks_.size(), first + k_most_siblings);
-    for (std::size_t b = first; b < end && blocks_[b].owner == member.parent(); ++b) {
-      const Block& block = blocks_[b];
-      if (!about.empty() && words_of(block.first().named) != about) continue;
-      const std::size_t before = estimates.size();
-      for (const Stated& stated : block.claims) {
-        const bool centre = stated.statistic == Statistic::mean || stated.statistic == Statistic::median ||
-                            stated.statistic == Statistic::geometric_mean;
-        if (of == Statistic::none ? centre : stated.statistic == of) estimates.push_back(stated.value);
-      }
-      if (estimates.size() > before) owners.push_back(b);
-    }
-    // A bare interval may belong to any number beside it, such as a speedup.
-    const bool named_estimate = !estimates.empty();
-    for (std::size_t i = 0; i < std::min(member.parent().size(), k_most_siblings); ++i) {
-      const Value sibling = member.parent().at(i);
-      const Name& name = receipt_.name(sibling);
-      if (!sibling.is_number() || name.has(k_interval_words) || name.statistic != Statistic::none) continue;
-      if (about.empty() ? named_estimate && !sibling.is_integer() : words_of(sibling) == about)
-        estimates.push_back(sibling);
-    }
-    const auto inside = std::find_if(estimates.begin(), estimates.end(),
-                                     [&](Value estimate) { return holds(bounds, estimate); });
-    if (owners.size() == 1 &&
-        (inside == estimates.end() || receipt_.name(*inside).statistic != Statistic::none))
-      by_block_.emplace(owners.front(), bounds);
-    if (!estimates.empty() && inside == estimates.end() && owners.size() <= 1)
-      report(estimates.front(), bounds);
-  }
-
-  bool holds(const Bounds& bounds, Value estimate) const {
-    const Unit own = receipt_.unit(estimate);
-    const Unit theirs = receipt_.unit(bounds.low);
-    const Interval value =
-        printed(estimate) * Interval::exact(own.dimension == theirs.dimension ? own.scale / theirs.scale : 1);
-    const bool unlike = own.dimension != theirs.dimension && theirs.dimension != Dimension::none &&
-                        own.dimension != Dimension::none;
-    return unlike || std::isnan(value.value + bounds.low.number() + bounds.high.number()) ||
-           (may_be_at_most(printed(bounds.low), value) && may_be_at_most(value, printed(bounds.high)));
-  }
-
-  void report(Value estimate, const Bounds& bounds) {
-    receipt_.ledger.report(
-        k_interval, estimate,
-        {.message = fmt::format("`{}` is {}, outside its interval of {} to {}", clip(estimate.key(), 60),
-                                show(estimate), show(bounds.low), show(bounds.high)),
-         .stated = estimate.number(),
-         .related = {bounds.low, bounds.high},
-         .cause = std::string(estimate.key())});
-  }
-
-  Receipt& receipt_;
-  const std::vector<Block>& blocks_;
-  std::vector<std::optional<Words>> words_;
-  NodeIndex first_of_owner_;  ///< The blocks of one owner are consecutive.
-  std::unordered_map<std::size_t, Bounds> by_block_;
-};
+}
 
 }  // namespace
 
-std::unordered_map<std::size_t, Bounds> check_intervals(Receipt& receipt, const std::vector<Block>& blocks) {
-  return IntervalChecker(receipt, blocks).check();
+const Rule& interval_rule() {
+  return k_interval;
+}
+
+void propose_intervals(Search& search) {
+  for (const Place& place : search.model().places()) {
+    if (!place.in_view && !place.is_row && place.role == model::Role::result && (place.name->has(words::k_interval) || (place.is_number() && place.name->has(words::k_low_end))))
+      propose_interval(search, place);
+  }
 }
 
 }  // namespace benchaudit::stats

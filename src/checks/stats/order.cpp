@@ -1,60 +1,44 @@
-#include "checks/stats/order.h"
-
-#include <fmt/core.h>
+// Statistics of one quantity against each other, which needs no samples.
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "checks/stats/words.h"
-#include "util/text.h"
+#include "checks/stats/parts.h"
+#include "model/words.h"
 
 namespace benchaudit::stats {
 namespace {
 
 const BuiltinRule k_order({
     .id = "stats/order",
-    .severity = Severity::error,
-    .effect = Verdict::suspicious,
     .summary = "Statistics of one quantity are out of order",
-    .explanation =
-        "Whatever the samples were, the minimum is at most the median, the mean and each percentile, these "
-        "are at most the maximum, and a higher percentile is not smaller than a lower one. "
-        "`{\"min\": 5, \"median\": 4, \"max\": 9}` is impossible. A percentile beyond an extreme is "
-        "a warning if it may be the edge of a histogram's bucket, or extrapolated as Python's `quantiles` "
-        "does.",
-    .remedy =
-        "Check that all the statistics come from one run, in one unit, and are written to the right fields.",
+    .explanation = R"(Whatever the samples were, the minimum is at most the median, the mean and each percentile, these are at most the
+maximum, and a higher percentile is not smaller than a lower one. `{"min": 5, "median": 4, "max": 9}` is impossible.
+A percentile may lie a little beyond an extreme if it is the edge of a histogram's bucket, or extrapolated as
+Python's `quantiles` does.)",
+    .remedy = "Check that all the statistics come from one run, in one unit, and are written to the right fields.",
 });
 
 constexpr std::size_t k_most_ordered = 64;
+/// Of the finest histograms that report percentiles.
 constexpr double k_bucket_width = 0.02;
+/// Of the coarsest, whose edges are 1, 2.5 and 5.
+constexpr double k_coarse_bucket_ratio = 2.5;
 
-/// The place in the order; NaN for a mean, which is tied only to the extremes.
-double rank_of(const Stated& stated) {
-  if (stated.statistic == Statistic::minimum) return -1;
-  if (stated.statistic == Statistic::maximum) return 2;
-  return stated.statistic == Statistic::mean ? std::nan("") : stated.fraction;
-}
+struct Stated {
+  const Place* place;
+  Value value;
+  Interval range;  ///< In seconds or bytes.
 
-bool is_end(const Stated& stated) {
-  return stated.statistic == Statistic::minimum || stated.statistic == Statistic::maximum;
-}
+  Statistic statistic() const { return place->statistic; }
+  bool is_end() const { return statistic() == Statistic::minimum || statistic() == Statistic::maximum; }
+};
 
 bool must_not_exceed(const Stated& a, const Stated& b) {
-  if (a.statistic == b.statistic && a.statistic != Statistic::percentile) return false;
-  return a.statistic == Statistic::minimum || b.statistic == Statistic::maximum || rank_of(a) < rank_of(b);
-}
-
-bool is_ordered_statistic(const Stated& stated) {
-  const bool ranked = is_end(stated) || stated.statistic == Statistic::mean ||
-                      stated.statistic == Statistic::median || stated.statistic == Statistic::percentile;
-  return ranked && !stated.tentative && std::isfinite(stated.value.number());
-}
-
-Interval in_base_unit(const Block& block, const Stated& stated) {
-  return printed(stated.value) * Interval::exact(stated.unit.dimension == block.unit.dimension
-                                                     ? stated.unit.scale
-                                                     : block.unit.scale);
+  if (a.statistic() == Statistic::minimum || b.statistic() == Statistic::maximum) return a.statistic() != b.statistic();
+  // A mean is tied only to the extremes.
+  return !a.is_end() && !b.is_end() && a.statistic() != Statistic::mean && b.statistic() != Statistic::mean && a.place->fraction < b.place->fraction;
 }
 
 /// 1, 2, 2.5 or 5 times a power of ten, or a power of two.
@@ -63,89 +47,84 @@ bool is_bucket_edge(double value) {
   int exponent = 0;
   const double leading = value / std::pow(10.0, std::floor(std::log10(value)));
   const auto is_leading = [&](double edge) { return std::abs(leading - edge) < 1e-9; };
-  return std::frexp(value, &exponent) == 0.5 || is_leading(1) || is_leading(2) || is_leading(2.5) ||
-         is_leading(5);
+  return std::frexp(value, &exponent) == 0.5 || is_leading(1) || is_leading(2) || is_leading(2.5) || is_leading(5);
 }
 
 /// Whether a way of estimating the median or percentile `level` can put it beyond the extreme `end`.
-bool may_be_estimated(const Block& block, const Stated& level, const Stated& end) {
-  if (level.statistic != Statistic::percentile && level.statistic != Statistic::median) return false;
-  const double value = in_base_unit(block, level).value;
-  const double extreme = in_base_unit(block, end).value;
+bool may_be_estimated(const std::vector<Stated>& block, const Stated& level, const Stated& end) {
+  if (!end.is_end() || (level.statistic() != Statistic::percentile && level.statistic() != Statistic::median)) return false;
+  const double value = level.range.value;
+  const double extreme = end.range.value;
   const double gap = std::abs(value - extreme);
-  const double written = level.value.number();
-  const bool in_tens = level.value.is_integer() && written >= 100 && std::fmod(written, 10) == 0;
-  if ((level.statistic == Statistic::percentile && gap < k_bucket_width * std::abs(extreme)) ||
-      (in_tens && gap < 0.05 * value))
-    return true;
-  // The edge of a histogram's bucket, beside an extreme that was measured.
-  if (level.statistic == Statistic::percentile && is_bucket_edge(written) && !end.value.is_integer() &&
-      !is_bucket_edge(end.value.number()) && value < 2.5 * extreme && extreme < 2.5 * value)
-    return true;
+  const bool is_in_tens = level.value.is_integer() && level.value.number() >= 100 && std::fmod(level.value.number(), 10) == 0;
+  if (is_in_tens && gap <= 10 * half_unit(level.value) * level.place->unit.scale) return true;
+  if (level.statistic() == Statistic::median) return false;
+  const bool is_an_edge = is_bucket_edge(level.value.number()) && !is_bucket_edge(end.value.number()) && value < k_coarse_bucket_ratio * extreme && extreme < k_coarse_bucket_ratio * value;
+  if (is_an_edge || gap < k_bucket_width * std::abs(extreme)) return true;
   // Python's `quantiles` extrapolates from the last two samples, by less than the step between them.
-  const Stated* inner = block.find(Statistic::median);
-  if (inner == nullptr)
-    inner = block.find(end.statistic == Statistic::maximum ? Statistic::minimum : Statistic::maximum);
-  return std::abs(level.fraction - 0.5) >= 0.4 && inner != nullptr &&
-         gap < std::abs(extreme - in_base_unit(block, *inner).value);
+  auto inner = std::find_if(block.begin(), block.end(), [](const Stated& other) { return other.statistic() == Statistic::median; });
+  if (inner == block.end()) inner = std::find_if(block.begin(), block.end(), [&](const Stated& other) { return other.is_end() && other.place != end.place; });
+  return std::abs(level.place->fraction - 0.5) >= 0.4 && inner != block.end() && gap < std::abs(extreme - inner->range.value);
 }
 
-std::optional<Severity> severity_of(const Receipt& receipt, const Block& block, const Stated& low,
-                                    const Stated& high) {
-  const Name& name = receipt.name(low.named);
-  const bool both_ends =
-      block.find(Statistic::minimum) != nullptr && block.find(Statistic::maximum) != nullptr;
-  const bool lone_end = !both_ends && (is_end(low) || is_end(high)) && !name.subject.empty();
-  if (lone_end && name.has(k_capped_words)) return std::nullopt;
+std::optional<Severity> severity_of(const std::vector<Stated>& block, const Stated& low, const Stated& high) {
+  const Name& name = low.place->title();
   // The slow tail of a rate is its low end, and some receipts label it p99.
-  const bool reversible = block.unit.dimension == Dimension::rate || name.has(k_ratio_words) ||
-                          receipt.name(block.owner).has(k_ratio_words);
-  if (reversible && !is_end(low) && !is_end(high)) return std::nullopt;
-  const bool estimated = (is_end(high) && may_be_estimated(block, low, high)) ||
-                         (is_end(low) && may_be_estimated(block, high, low));
-  const bool placeholder =
-      !(is_end(low) && is_end(high)) && (high.value.number() == 0 || high.value.number() == -1);
-  const bool doubtful = lone_end || placeholder || low.unit.dimension != high.unit.dimension || estimated;
-  return doubtful ? Severity::warning : Severity::error;
+  const auto is_rate = [](const Name& key) { return key.has(words::k_throughput) || key.has(words::k_speedup) || key.has(words::k_share); };
+  const bool is_reversible = low.place->unit.dimension == Dimension::rate || is_rate(name) || is_rate(low.place->titled->parent->title());
+  const auto is_placeholder = [](const Stated& stated) { return stated.value.number() == 0 || stated.value.number() == -1; };
+  const bool both_ends = low.is_end() && high.is_end();
+  if ((is_reversible && !low.is_end() && !high.is_end()) || may_be_estimated(block, low, high) || may_be_estimated(block, high, low) || (!both_ends && is_placeholder(high)))
+    return std::nullopt;
+  // A lone `max_x` may be a cap that was not kept.
+  const bool is_lone_end = (low.is_end() || high.is_end()) && !name.subject.empty() && std::count_if(block.begin(), block.end(), [](const Stated& stated) { return stated.is_end(); }) < 2;
+  return is_lone_end || low.place->unit.dimension != high.place->unit.dimension ? Severity::warning : Severity::error;
 }
 
-}  // namespace
-
-void check_order(Receipt& receipt, const Block& block) {
-  if (block.is_limit || block.claims.size() < 2) return;
-  const auto claims = std::span(block.claims).first(std::min(block.claims.size(), k_most_ordered));
-  Ledger& ledger = receipt.ledger;
+void check_one(Ledger& ledger, const std::vector<Stated>& block) {
+  const auto is_verified = [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::verified); };
   // A statistic that its samples have refuted needs no second finding.
-  if (std::any_of(claims.begin(), claims.end(),
-                  [&](const Stated& s) { return ledger.has_claim(s.value, ClaimStatus::refuted); }))
-    return;
-  const auto is_verified = [&](const Stated& s) { return ledger.has_claim(s.value, ClaimStatus::verified); };
-  if (std::all_of(claims.begin(), claims.end(), is_verified)) return;
+  if (std::any_of(block.begin(), block.end(), [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::refuted); })) return;
   std::optional<std::tuple<Severity, const Stated*, const Stated*>> worst;
-  for (const Stated& low : claims) {
-    if (!is_ordered_statistic(low)) continue;
-    for (const Stated& high : claims) {
-      if (low.value.number() <= high.value.number() && low.unit == high.unit) continue;
-      if (!is_ordered_statistic(high) || !must_not_exceed(low, high) ||
-          (is_verified(low) && is_verified(high)))
-        continue;
-      if (may_be_at_most(in_base_unit(block, low), in_base_unit(block, high))) continue;
-      const auto severity = severity_of(receipt, block, low, high);
+  for (const Stated& low : block) {
+    for (const Stated& high : block) {
+      if (low.range.value <= high.range.value || !must_not_exceed(low, high) || may_be_at_most(low.range, high.range) || (is_verified(low) && is_verified(high))) continue;
+      const auto severity = severity_of(block, low, high);
       if (severity && (!worst || *severity > std::get<Severity>(*worst))) worst = {*severity, &low, &high};
     }
   }
   if (!worst) return;
   const auto [severity, low, high] = *worst;
-  const bool blame_high = is_end(*low) && !is_end(*high);
+  const bool blame_high = is_verified(*low) || (low->is_end() && !high->is_end() && !is_verified(*high));
   const Stated& blamed = blame_high ? *high : *low;
   const Stated& other = blame_high ? *low : *high;
+  const auto label = [](const Stated& stated) { return stated.place->path(stated.place->statistic_at->parent->parent); };
   ledger.refuted(k_order, blamed.value,
-                 {.message = fmt::format("`{}` is {}, which is {} `{}`, {}", path_label(blamed.value),
-                                         show(blamed.value), blame_high ? "below" : "above",
-                                         path_label(other.value), show(other.value)),
-                  .stated = blamed.value.number(),
-                  .related = {other.value},
-                  .severity = severity});
+                 {.message = fmt::format("`{}` is {}, which is {} `{}`, {}", label(blamed), show(blamed.value), blame_high ? "below" : "above", label(other), show(other.value)),
+                  .stated = blamed.value.number(), .related = {other.value}, .severity = severity});
+}
+
+}  // namespace
+
+void check_order(Search& search, const Block& block) {
+  Block ordered;
+  for (const Place* place : block) {
+    const bool has_rank = is_level(place->statistic) || place->statistic == Statistic::minimum || place->statistic == Statistic::maximum;
+    if (has_rank && ordered.size() < k_most_ordered && is_surely_a_statistic(*place, block) && (ordered.empty() || units_fit(*place, *ordered.front()))) ordered.push_back(place);
+  }
+  if (ordered.size() < 2) return;
+  const auto with_unit = std::find_if(ordered.begin(), ordered.end(), [](const Place* place) { return place->unit.dimension != Dimension::none; });
+  const Place& most = **std::max_element(ordered.begin(), ordered.end(), [](const Place* a, const Place* b) { return a->cells.size() < b->cells.size(); });
+  std::vector<Stated> stated;
+  for (Cell cell = 0; cell < most.cells.size(); ++cell) {
+    stated.clear();
+    for (const Place* place : ordered) {
+      const Value value = beside(most, cell, *place);
+      const Place& unit_of = place->unit.dimension == Dimension::none && with_unit != ordered.end() ? **with_unit : *place;
+      if (std::isfinite(value.number())) stated.push_back({place, value, printed(value) * Interval::exact(unit_of.unit.scale)});
+    }
+    check_one(search.receipt.ledger, stated);
+  }
 }
 
 }  // namespace benchaudit::stats

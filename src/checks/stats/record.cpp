@@ -1,183 +1,179 @@
-#include "checks/stats/record.h"
+// What the accepted statistics tell the reader, and the checks that come later.
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
-#include <unordered_set>
+#include <array>
+#include <map>
 
+#include "checks/stats/parts.h"
 #include "claims/node_index.h"
+#include "model/words.h"
 #include "util/text.h"
 
 namespace benchaudit::stats {
 namespace {
 
-const WordList k_unit_field_words("stats.unit_field");
+using namespace relations;
+
+const BuiltinRule k_convention({
+    .id = "stats/convention",
+    .severity = Severity::note,
+    .summary = "Statistics follow a less usual convention",
+    .explanation = R"(The values are right by a method that a reader might not assume: a lower or upper median, nearest-rank percentiles,
+or samples that were left out. `{"samples": [10, 20], "median": 10}` is a lower median.)",
+    .remedy = "State the method in the receipt, so that its numbers are compared only with their like.",
+});
+
+/// Null unless the decision is about a statistic of samples in the receipt itself.
+const Operand* samples_of(const Decision& decision) {
+  const Trial& trial = *decision.trial;
+  const Operand& operand = trial.relation.operands.front();
+  const bool is_statistic = operand.take == Take::statistic && family_of(trial.relation.rule->id) == "stats";
+  return is_statistic && operand.place->model == trial.claim->model && operand.place->is_number() ? &operand : nullptr;
+}
+
+std::string convention_of(const Operand& operand) {
+  static constexpr std::array<std::string_view, 8> k_omitted{"", "the first sample", "the warm-ups", "the least and the greatest sample", "outliers", "times of 0 or -1", "failed rows", ""};
+  const std::string_view omitted = k_omitted[static_cast<std::size_t>(operand.omit)];
+  if (!omitted.empty()) return fmt::format("leaves out {}", omitted);
+  const Estimator& estimator = operand.estimator;
+  if (estimator.form == Estimator::Form::harmonic) return "is a harmonic mean";
+  if (estimator.method == QuantileMethod::linear) return {};
+  if (estimator.statistic == Statistic::median) return estimator.method == QuantileMethod::lower ? "is a lower median" : "is an upper median";
+  return fmt::format("is taken by the method `{}`", to_string(estimator.method));
+}
 
 class Recorder {
  public:
-  Recorder(Receipt& receipt, const Declarations& declarations)
-      : receipt_(receipt),
-        facts_(receipt.facts),
-        declarations_(declarations),
-        by_first_value_(receipt.document) {
-    for (const Value field : receipt.members([](const Name& name) { return name.is(k_unit_field_words); })) {
-      if (field.is_string() && field.text().size() < 32)
-        stated_units_.emplace(field.parent().id(), receipt.name(field.text()).unit);
-    }
-    for (std::size_t s = 0; s < facts_.series.size(); ++s) {
-      if (!facts_.series[s].values.empty()) by_first_value_.add(facts_.series[s].values.front(), s);
+  explicit Recorder(Search& search) : search_(search), facts_(search.receipt.facts), series_of_claim_(search.receipt.document), by_first_value_(search.receipt.document) {
+    for (std::size_t i = 0; i < facts_.series.size(); ++i) {
+      if (!facts_.series[i].values.empty()) by_first_value_.add(facts_.series[i].values.front(), i);
     }
   }
 
-  void record_block(const Block& block, Option* option, const Bounds* bounds) {
-    const bool bound = option != nullptr && !option->samples.values().empty() &&
-                       option->candidate.file.empty() &&
-                       (option->hits() > 0 || option->candidate.confidence == Confidence::certain);
-    if (block.is_limit && !bound) return;
-    const bool claims =
-        std::any_of(block.claims.begin(), block.claims.end(), [](const Stated& s) { return !s.tentative; });
-    if (!claims &&
-        !(bound && option->hits() > 0 && receipt_.name(option->candidate.container).has(k_sample_words)))
-      return;
-    Summary summary = summarise(block);
-    if (bounds != nullptr) {
-      summary.low = bounds->low;
-      summary.high = bounds->high;
+  void record_decisions() {
+    for (const Decision& decision : search_.decisions()) {
+      const Trial& trial = *decision.trial;
+      const Operand* samples = samples_of(decision);
+      const bool is_verified = decision.status == ClaimStatus::verified;
+      if (samples == nullptr || (!is_verified && trial.relation.fit < Fit::certain) || trial.claim->statistic == Statistic::sum) continue;
+      std::vector<Value> values = search_.evaluator.values(*trial.claim, decision.cell, *samples);
+      std::erase_if(values, [](Value value) { return !value.is_number(); });
+      if (values.empty()) continue;
+      std::sort(values.begin(), values.end(), [](Value a, Value b) { return a.offset() < b.offset(); });
+      const Place& unit_of = samples->place->unit.dimension == Dimension::none && trial.relation.factor.value == 1 && is_level(trial.claim->statistic) ? *trial.claim : *samples->place;
+      const std::size_t series = add_series(*samples->place, std::move(values), unit_of, !search_.evaluator.route(*trial.claim, *samples).filters.empty());
+      series_of_claim_.add(decision.claim(), series);
+      if (is_verified) facts_.bindings.push_back({decision.claim(), series, samples->estimator.statistic});
+      bound_lists_.push_back(samples->place);
     }
-    if (bound) {
-      summary.series = add_series(*option, summary);
-      add_bindings(block, *option, *summary.series);
+    for (const Trial& trial : search_.trials()) {
+      if (trial.relation.rule == &interval_rule()) intervals_.emplace(trial.claim, &trial);
     }
-    if (claims) facts_.summaries.push_back(summary);
   }
 
+  void record_block(const Block& block) {
+    Block sure;
+    std::copy_if(block.begin(), block.end(), std::back_inserter(sure), [&](const Place* place) { return is_surely_a_statistic(*place, block); });
+    if (sure.empty()) return;
+    const Place& first = **std::max_element(sure.begin(), sure.end(), [](const Place* a, const Place* b) {
+      return std::pair(a->cells.size(), is_level(a->statistic)) < std::pair(b->cells.size(), is_level(b->statistic));
+    });
+    const Place* count = declared_count(first, sure.size());
+    for (Cell cell = 0; cell < first.cells.size(); ++cell) {
+      if (!first.cells[cell].is_number()) continue;
+      Summary& summary = facts_.summaries.emplace_back(Summary{.owner = first.cells[cell].parent(), .unit = first.unit, .is_time = first.is_time});
+      if (count != nullptr) summary.count = beside(first, cell, *count);
+      for (const Place* place : sure) {
+        const Value value = beside(first, cell, *place);
+        if (value.is_number() && (place->unit == first.unit || place->unit.dimension == Dimension::none)) add_statistic(summary, *place, value);
+      }
+    }
+  }
+
+  /// Lists of times that no statistic was stated of.
   void record_other_lists() {
-    for (const Value list : receipt_.members(
-             [](const Name& name) { return name.has(k_sample_words) && !name.has(k_warmup_words); })) {
-      if (!list.at(0).is_number() || by_first_value_.find(list.at(0)) ||
-          shortened_lists_.contains(list.id()) || !is_number_list(receipt_, list))
+    std::sort(bound_lists_.begin(), bound_lists_.end());
+    for (const Place* items : search_.claims()) {
+      const Name& name = items->title();
+      const bool says_samples = std::any_of(name.words.begin(), name.words.end(), [](const std::string& word) { return word.starts_with("sample"); });
+      if (!items->is_row || items->is_keyed || items->parent->is_row || items->role != model::Role::result || !name.has(words::k_samples) || name.has(words::k_warmup) ||
+          name.has(words::k_not_samples) || !(items->is_time || says_samples) || std::binary_search(bound_lists_.begin(), bound_lists_.end(), items))
         continue;
-      Series series{.container = list, .unit = unit_of(list)};
-      series.is_time = series.unit.dimension == Dimension::time || receipt_.is_time(list);
-      const auto& words = receipt_.name(list).words;
-      const bool says_samples = std::any_of(
-          words.begin(), words.end(), [](const std::string& word) { return word.starts_with("sample"); });
-      if (!series.is_time && !says_samples) continue;
-      append_numbers(list, series.values);
-      facts_.series.push_back(std::move(series));
+      for (const Value list : items->parent->cells) {
+        std::vector<Value> values;
+        for (const Value item : list) {
+          if (item.is_number()) values.push_back(item);
+        }
+        if (!values.empty()) add_series(*items, std::move(values), *items, false);
+      }
     }
   }
 
  private:
-  Unit unit_of(Value value) const {
-    const Unit own = receipt_.unit(value);
-    if (own.dimension != Dimension::none || stated_units_.empty()) return own;
-    for (const Value object : {value.parent(), value.parent().parent()}) {
-      if (const auto stated = stated_units_.find(object.id()); stated != stated_units_.end())
-        return stated->second;
-    }
-    return own;
+  /// `n` is a count only among bare statistics; beside other fields it is as often the size of the problem.
+  static const Place* declared_count(const Place& statistic, std::size_t statistics) {
+    constexpr std::size_t k_other_fields_of_a_block = 3;
+    const Place* repetitions = declared_near(statistic, [](const Place& field) { return field.is_count && field.name->ends_with(words::k_repetitions) && !field.name->has(words::k_warmup) && telling_without(field.name->terms, {}).size() <= 1; });
+    if (repetitions != nullptr && repetitions->parent == statistic.parent) return repetitions;
+    const Place* bare = statistic.parent->children.size() > statistics + k_other_fields_of_a_block ? nullptr : statistic.sibling([](const Place& field) {
+      return field.is_count && field.statistic == Statistic::none && (field.name->is(words::k_counting) || field.name->is(words::k_inner_loop));
+    });
+    return bare != nullptr ? bare : repetitions;
   }
 
-  Summary summarise(const Block& block) const {
-    const Value first = block.first().value;
-    Summary summary{.owner = block.owner,
-                    .unit = block.unit.dimension != Dimension::none ? block.unit : unit_of(first)};
-    summary.is_time = summary.unit.dimension == Dimension::time || receipt_.is_time(first);
-
-    for (const Stated& stated : block.claims) {
-      if (stated.tentative || (stated.unit != block.unit && stated.unit.dimension != Dimension::none))
-        continue;
-      if (stated.statistic == Statistic::mean) summary.mean = stated.value;
-      if (stated.statistic == Statistic::median) summary.median = stated.value;
-      if (stated.statistic == Statistic::minimum) summary.minimum = stated.value;
-      if (stated.statistic == Statistic::maximum) summary.maximum = stated.value;
-      if (stated.statistic == Statistic::deviation) summary.deviation = stated.value;
-    }
-    for (const Declared& declared : declarations_.around(block.owner)) {
-      // `n` is a count only among bare statistics; beside other fields it is as often the size of the
-      // problem.
-      const bool among_statistics = declared.level == 0 && block.owner.size() <= block.claims.size() + 3;
-      if (declared.role == Declared::Role::repetitions ||
-          (declared.role == Declared::Role::maybe_repetitions && among_statistics && !summary.count)) {
-        summary.count = declared.value;
-        break;
-      }
-    }
-    return summary;
+  void add_statistic(Summary& summary, const Place& place, Value value) {
+    static const std::map<Statistic, Value Summary::*> k_members{{Statistic::mean, &Summary::mean}, {Statistic::median, &Summary::median}, {Statistic::minimum, &Summary::minimum}, {Statistic::maximum, &Summary::maximum}, {Statistic::deviation, &Summary::deviation}};
+    if (const auto member = k_members.find(place.statistic); member != k_members.end()) summary.*member->second = value;
+    if (!summary.series) summary.series = series_of_claim_.find(value);
+    const auto interval = intervals_.find(&place);
+    if (interval == intervals_.end()) return;
+    const auto cell = static_cast<Cell>(std::partition_point(place.cells.begin(), place.cells.end(), [&](Value other) { return other.offset() < value.offset(); }) - place.cells.begin());
+    const std::vector<Operand>& ends = interval->second->relation.operands;
+    const std::vector<Value> low = search_.evaluator.values(place, cell, ends.front());
+    const std::vector<Value> high = search_.evaluator.values(place, cell, ends.back());
+    if (!low.empty() && !high.empty() && low.front().is_number() && high.back().is_number()) std::tie(summary.low, summary.high) = std::pair(low.front(), high.back());
   }
 
-  std::size_t add_series(Option& option, const Summary& summary) {
-    const Candidate& candidate = option.candidate;
-    const std::vector<Value>& values = option.samples.values();
-    if (const std::size_t known = by_first_value_.add(values.front(), facts_.series.size());
-        known < facts_.series.size()) {
-      if (facts_.series[known].values == values) return known;
-      const auto [first, last] = later_series_.equal_range(known);
-      for (auto later = first; later != last; ++later) {
-        if (facts_.series[later->second].values == values) return later->second;
-      }
-      later_series_.emplace(known, facts_.series.size());
+  std::size_t add_series(const Place& column, std::vector<Value> values, const Place& unit_of, bool is_selection) {
+    const std::size_t known = by_first_value_.add(values.front(), facts_.series.size());
+    for (const std::size_t same : {known, facts_.series.size() - 1}) {
+      if (same < facts_.series.size() && facts_.series[same].values == values) return same;
     }
-    Series series{.container = candidate.container, .unit = candidate.unit, .skipped = option.skipped};
-    if (series.unit.dimension == Dimension::none && option.factor == 1) series.unit = summary.unit;
-    series.is_time =
-        series.unit.dimension == Dimension::time ||
-        (series.unit.dimension == Dimension::none && (summary.is_time || receipt_.is_time(values.front())));
-
-    if (candidate.index != nullptr) describe_rows(candidate, series);
-    if (option.variation != Variation::plain) shortened_lists_.insert(candidate.container.id());
-    series.values = option.samples.release();
-    facts_.series.push_back(std::move(series));
+    Value container = values.front();
+    for (const Place* place = &column; place != column.row->parent; place = place->parent) container = container.parent();
+    if (container.size() == 1 && container.parent().is_array()) container = container.parent();
+    facts_.series.push_back({container, std::move(values), unit_of.unit, unit_of.is_time || column.is_time, is_selection});
     return facts_.series.size() - 1;
   }
 
-  void describe_rows(const Candidate& candidate, Series& series) const {
-    const Table& table = candidate.index->table();
-    const std::vector<std::uint32_t>& rows = *candidate.selection.rows;
-    for (const KeyId key : candidate.column->path) series.field.emplace_back(receipt_.document.key(key));
-    for (const std::size_t c : candidate.selection.columns)
-      series.filters.push_back({table.label(table.columns[c]), table.cell(table.columns[c], rows.front())});
-    for (std::size_t i = 0; i < rows.size() && candidate.index->warmup_mark(rows[i]); ++i) ++series.skipped;
-  }
-
-  void add_bindings(const Block& block, const Option& option, std::size_t series) {
-    for (std::size_t c = 0; c < block.claims.size(); ++c) {
-      const Stated& stated = block.claims[c];
-      if (!receipt_.ledger.has_claim(stated.value, ClaimStatus::verified) || !option.matches[c]) continue;
-      std::string_view method = method_name(stated.statistic, option.matches[c].method);
-      double scale = option.scale(block, stated);
-      if (stated.statistic == Statistic::cv) {
-        scale = option.matches[c].method < 2 ? 1 : 100;
-        method = method_name(stated.statistic, option.matches[c].method % 2);
-      }
-      facts_.bindings.push_back({stated.value, series, stated.statistic, stated.fraction, method, scale});
-    }
-  }
-
-  Receipt& receipt_;
+  Search& search_;
   Facts& facts_;
-  const Declarations& declarations_;
-  std::unordered_map<NodeId, Unit> stated_units_;
-  NodeIndex by_first_value_;
-  std::unordered_multimap<std::size_t, std::size_t> later_series_;  ///< Others that start as that one does.
-  std::unordered_set<NodeId> shortened_lists_;
+  NodeIndex series_of_claim_, by_first_value_;
+  std::vector<const Place*> bound_lists_;
+  std::map<const Place*, const Trial*> intervals_;
 };
 
 }  // namespace
 
-void record_facts(Receipt& receipt, std::vector<Block>& blocks, Bindings& bindings,
-                  const std::unordered_map<std::size_t, Bounds>& intervals,
-                  const Declarations& declarations) {
-  Recorder recorder(receipt, declarations);
-  for (std::size_t b = 0; b < blocks.size(); ++b) {
-    const auto bounds = intervals.find(b);
-    recorder.record_block(blocks[b], bindings.chosen(b),
-                          bounds != intervals.end() ? &bounds->second : nullptr);
-    // Holding these beside the facts that replace them would be the peak of an audit's memory.
-    bindings.release(b);
-    blocks[b].claims = std::vector<Stated>();
+void note_conventions(Search& search) {
+  const Trial* noted = nullptr;
+  for (const Decision& decision : search.decisions()) {
+    const Operand* samples = decision.status == ClaimStatus::verified && decision.trial != noted ? samples_of(decision) : nullptr;
+    const std::string convention = samples != nullptr ? convention_of(*samples) : std::string();
+    if (convention.empty()) continue;
+    noted = decision.trial;
+    search.receipt.ledger.report(k_convention, decision.claim(), {.message = fmt::format("`{}` {}", clip(noted->claim->titled->key, 60), convention), .cause = convention});
   }
+}
+
+void record_facts(Search& search, const std::vector<Block>& blocks) {
+  Recorder recorder(search);
+  recorder.record_decisions();
+  for (const Block& block : blocks) recorder.record_block(block);
   recorder.record_other_lists();
+  std::deque<Summary>& summaries = search.receipt.facts.summaries;
+  std::stable_sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) { return a.owner.offset() < b.owner.offset(); });
 }
 
 }  // namespace benchaudit::stats

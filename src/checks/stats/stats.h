@@ -1,11 +1,12 @@
 // The `stats` rules: statistics against their samples, and against each other.
 #pragma once
 
-#include "claims/receipt.h"
+#include "relations/search.h"
 
 namespace benchaudit::stats {
 
-/// Also fills the series, summaries and bindings of `Receipt::facts`.
-void check(Receipt& receipt);
+void propose(relations::Search& search);
+/// After the judge: checks what needs no samples, and fills the series and summaries of `Receipt::facts`.
+void review(relations::Search& search);
 
 }  // namespace benchaudit::stats

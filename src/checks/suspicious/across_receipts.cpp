@@ -65,7 +65,7 @@ std::uint64_t run_identity(const Receipt& receipt) {
 }
 
 std::string_view case_of(const Receipt& receipt, const Measured& measured) {
-  const bool grouped = measured.series != nullptr && !measured.series->filters.empty();
+  const bool grouped = measured.series != nullptr && measured.series->is_selection;
   for (Value record = grouped ? measured.series->values[0].parent() : measured.at.parent(); record;
        record = record.parent()) {
     if (const Value name = case_name(receipt, record)) return name.text();

@@ -61,7 +61,7 @@ Rows compare_rows(const Receipt& receipt, Value first, Value second) {
 
 Rows rows_of(const Receipt& receipt, const Series& series) {
   if (holds_tuples(series)) return Rows::unlike;
-  if (series.values.size() < 2) return series.filters.empty() ? Rows::repetitions : Rows::unlike;
+  if (series.values.size() < 2) return series.is_selection ? Rows::unlike : Rows::repetitions;
   if (series.values[0].parent() == series.container && series.container.is_array()) return Rows::repetitions;
   if (series.container.is_object()) return Rows::unlike;
   const Value first = enclosing_item(series.values.front());

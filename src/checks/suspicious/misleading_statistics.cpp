@@ -45,7 +45,7 @@ void check_tails(Receipt& receipt, const Measurements& measurements) {
     // One sample has a rule of its own.
     if (!measured.is_time || !(measured.count >= k_handful && measured.count < 100) ||
         measured.series == nullptr || !(measured.is_repeated || measured.is_distribution) ||
-        !measured.series->filters.empty())
+        measured.series->is_selection)
       continue;
     const Value tail = Fields(measured.at.parent()).find([&](Value field) {
       const Name& key = receipt.name(field);

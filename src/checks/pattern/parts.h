@@ -1,0 +1,29 @@
+// The parts of the `pattern` rules.
+#pragma once
+
+#include "relations/candidates.h"
+
+namespace benchaudit::pattern {
+
+using model::Cell;
+using model::Place;
+using relations::Search;
+
+/// One of the few like values from which relations are guessed. The judge then tries each on all the others.
+struct Probe {
+  const Place* claim;  ///< In this file or in a like one.
+  Cell cell;
+  relations::Evaluator* evaluator;
+  Value value() const { return claim->cells[cell]; }
+};
+
+/// Different values, from like files too where this file has too few.
+std::vector<Probe> probes_of(Search& search, const Place& claim);
+
+void propose_copies_by_name(Search& search, const Place& claim);
+void propose_copies_by_value(Search& search, const Place& claim, const std::vector<Probe>& probes);
+void propose_statistics_of_lists(Search& search, const Place& claim, const std::vector<Probe>& probes);
+void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes);
+void propose_comparisons_behind_flag(Search& search, const Place& flag);
+
+}  // namespace benchaudit::pattern

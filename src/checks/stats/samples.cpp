@@ -1,0 +1,174 @@
+// Proposes the samples of each statistic.
+#include <algorithm>
+#include <bit>
+
+#include "checks/stats/parts.h"
+#include "model/words.h"
+
+namespace benchaudit::stats {
+namespace {
+
+using namespace relations;
+
+bool is_extreme(Statistic statistic) {
+  return statistic == Statistic::minimum || statistic == Statistic::maximum;
+}
+
+/// The mean of rates or ratios is as often a ratio of totals.
+bool is_a_quotient(const Place& place) {
+  const Name& name = place.title();
+  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent || name.has(words::k_speedup) ||
+         name.has(words::k_ratio) || name.has(words::k_share) || name.has(words::k_throughput) || name.has(words::k_change) || name.has(words::k_per);
+}
+
+bool may_hold_samples(const Place& claim, const Place& column) {
+  if (column.role != model::Role::result || is_beside(claim, column) || !units_fit(claim, column)) return false;
+  if (column.kind == Kind::boolean) return claim.statistic == Statistic::mean;
+  return !(column.row->is_number() || column.in_view) || !column.title().has(words::k_not_samples);
+}
+
+Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
+  const model::Likeness& names = samples.likeness;
+  const Place& column = *samples.place;
+  if (names.is_other_case || samples.route->is_conflicting) return Fit::hinted;
+  const bool is_list = column.is_row && !column.is_keyed;
+  const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none && claim.unit.dimension == column.unit.dimension);
+  Fit fit = Fit::hinted;
+  if (names.is_exact() && samples.is_near() && (is_named || is_list || claim.is_time == column.is_time)) {
+    fit = samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2 ? Fit::certain : Fit::likely;
+    if (!is_named && !is_list && names.light > 0 && !column.title().has(words::k_samples)) fit = std::min(fit, Fit::likely);
+  } else if (names.only_claim == 0 && !names.is_qualified && samples.is_near() && samples.is_unrivalled) {
+    // A bare `median` beside the only list of numbers.
+    fit = (is_list || names.only_evidence == 0) && samples.distance <= 3 && (is_named || claim.title().subject.empty()) ? Fit::likely : Fit::plausible;
+  } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) && (names.shared > 0 || samples.is_near()))) {
+    fit = Fit::plausible;
+  }
+  // Statistics of statistics: the median of the runs' medians is seldom that of all samples.
+  const bool is_pooled = column.statistic == claim.statistic && !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
+  // An object of numbers may be anything; one keyed by seed or by run holds samples.
+  const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 &&
+                            column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
+  const bool is_plain_sum = claim.statistic == Statistic::sum && (claim.is_count ? names.shared > 0 && column.is_count : claim.key == "sum");
+  const bool is_sure = is_surely_a_statistic(claim, block) || (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 && !claim.title().has(words::k_capped));
+  if (is_pooled || is_loose_map || !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0)) return std::min(fit, Fit::plausible);
+  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && claim.key != "sum") || column.is_keyed ||
+                          (column.is_row && column.parent->is_row) || column.key.size() == 1;
+  return may_differ ? std::min(fit, Fit::likely) : fit;
+}
+
+std::vector<double> factors_for(const Place& claim, const Place& column) {
+  if (claim.statistic == Statistic::cv || column.kind == Kind::boolean) return claim.unit.dimension == Dimension::percent ? std::vector<double>{100, 1} : std::vector<double>{1, 100};
+  std::vector<double> factors = unit_factors(column, claim);
+  for (double& factor : factors) factor *= claim.statistic == Statistic::variance ? factor : 1;
+  return factors;
+}
+
+class SampleProposer {
+ public:
+  SampleProposer(Search& search, const Place& claim, const Candidate& samples, Fit fit) : search_(search), claim_(claim), column_(*samples.place) {
+    relation_ = {.rule = &rule_of(claim.statistic), .fit = fit, .operands = {{&column_, Take::statistic}}};
+    // A total time may be a wall time however well the other statistics fit.
+    const bool is_wall_time = claim.statistic == Statistic::sum && !claim.is_count;
+    const bool is_vague_spread = claim.statistic == Statistic::range && claim.key != "range";
+    if (is_wall_time || is_vague_spread) return;
+    relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), std::bit_cast<std::uintptr_t>(column_.model)));
+    const model::Likeness& names = samples.likeness;
+    const bool is_pooled = column_.statistic == claim.statistic && is_level(claim.statistic);
+    if (fit >= Fit::plausible && !names.is_qualified && !is_pooled && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
+      relation_.kin.push_back(table_kin(claim, column_));
+  }
+
+  /// Returns whether some reading holds for every value.
+  bool propose() {
+    std::vector<Estimator> estimators = estimators_of(claim_.statistic, claim_.fraction);
+    if (claim_.statistic == Statistic::mean && is_a_quotient(claim_)) estimators.push_back({.statistic = Statistic::mean, .form = Estimator::Form::harmonic});
+    if (relation_.fit < Fit::plausible) estimators.resize(std::min<std::size_t>(estimators.size(), 2));
+    for (const double factor : factors_for(claim_, column_)) {
+      if (propose_each(estimators, factor, Omit::nothing)) return true;
+    }
+    if (relation_.fit < Fit::plausible) return column_.model != claim_.model && propose_each(estimators, 1, Omit::outside_window);
+    const double factor = factors_for(claim_, column_).front();
+    for (const Omit omission : {Omit::warmups, Omit::failed_rows, Omit::outside_window}) {
+      if (propose_each(estimators, factor, omission)) return true;
+    }
+    // Nothing in the receipt announces these, so each must earn its place.
+    const bool is_warm = claim_.title().has(words::k_after_warmup);
+    relation_.fit = is_warm ? std::max(relation_.fit, Fit::plausible) : Fit::hinted;
+    estimators.resize(std::min<std::size_t>(estimators.size(), 2));
+    for (const Omit omission : {Omit::first, Omit::placeholders, Omit::extremes, Omit::outliers}) {
+      const bool trims = omission == Omit::extremes || omission == Omit::outliers;
+      if (!(trims && is_extreme(claim_.statistic) && omission == Omit::extremes) && propose_each(estimators, factor, omission)) return true;
+    }
+    return propose_for_each_call(factor);
+  }
+
+ private:
+  bool propose_each(const std::vector<Estimator>& estimators, double factor, Omit omission) {
+    return std::any_of(estimators.begin(), estimators.end(), [&](const Estimator& estimator) {
+      Relation relation = relation_;
+      relation.operands.front().estimator = estimator;
+      relation.operands.front().omit = omission;
+      relation.factor = Interval::exact(factor);
+      return search_.propose(claim_, std::move(relation));
+    });
+  }
+
+  /// Each sample may time a loop of many calls, while the statistic is of one call.
+  bool propose_for_each_call(double factor) {
+    const Place* calls = declared_near(claim_, [](const Place& field) { return field.is_count && field.name->has(words::k_inner_loop); });
+    if (calls == nullptr) return false;
+    Relation relation = relation_;
+    relation.formula = "ab/";
+    relation.operands = {{&column_, Take::statistic, {claim_.statistic, claim_.fraction}}, {calls}};
+    relation.factor = Interval::exact(factor);
+    return search_.propose(claim_, std::move(relation));
+  }
+
+  Search& search_;
+  const Place& claim_;
+  const Place& column_;
+  Relation relation_;
+};
+
+}  // namespace
+
+void propose_statistics(Search& search, const Block& block) {
+  for (const Place* claim : block) {
+    if (is_surely_a_statistic(*claim, block)) search.expect(*claim, rule_of(claim->statistic), "no samples of it were found");
+    if (!search.is_open(*claim)) continue;
+    const auto is_column = [&](const Place& column) { return may_hold_samples(*claim, column); };
+    const std::vector<Candidate> candidates = candidates_for(search, *claim, {.among = &model::Model::columns, .most = 5}, is_column);
+    for (const Candidate& samples : candidates) {
+      if (samples.route->is_shared) continue;
+      Fit fit = fit_of(*claim, samples, block);
+      // Only the best names may be sure of themselves.
+      if (samples.cost > candidates.front().cost + 1) fit = std::min(fit, Fit::plausible);
+      if (SampleProposer(search, *claim, samples, fit).propose() && !search.is_open(*claim)) break;
+    }
+  }
+}
+
+/// `loss_final`, `best_ms`, `peak_rss`: a word says which value of a column it is.
+void propose_ends_of_lists(Search& search, const Place& claim) {
+  static const Terms k_end_terms = terms_of({&words::k_first, &words::k_last, &words::k_least, &words::k_greatest});
+  const Name& name = claim.title();
+  const bool is_end = name.has(words::k_first) || name.has(words::k_last);
+  const bool is_extreme = name.has(words::k_least) || name.has(words::k_greatest);
+  if (!(is_end || is_extreme) || claim.statistic != Statistic::none || claim.role != model::Role::result || !search.is_open(claim)) return;
+  const auto is_column = [&](const Place& column) { return column.is_number() && may_hold_samples(claim, column); };
+  for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .explained = k_end_terms, .most = 3}, is_column)) {
+    if (column.route->is_shared || (column.likeness.shared == 0 && !column.likeness.is_exact())) continue;
+    // The best rate is the greatest, and the best time the least.
+    for (const Statistic statistic : {Statistic::minimum, Statistic::maximum}) {
+      const Operand operand = is_extreme ? statistic_of(*column.place, statistic) : Operand{column.place, name.has(words::k_first) ? Take::first : Take::last};
+      const bool is_of_samples = is_extreme && claim.is_time && column.place->is_row && column.likeness.is_exact() && column.distance <= 2;
+      search.propose(claim, {.rule = is_extreme ? &rule_of(statistic) : find_builtin_rule("pattern/list"),
+                             .fit = is_of_samples ? Fit::likely : column.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted,
+                             .operands = {operand},
+                             .factor = Interval::exact(unit_factors(*column.place, claim).front()),
+                             .kin = {table_kin(claim, *column.place, is_extreme ? 0 : 1)}});
+    }
+  }
+}
+
+}  // namespace benchaudit::stats

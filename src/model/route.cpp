@@ -1,0 +1,254 @@
+#include "model/route.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "model/words.h"
+#include "util/text.h"
+
+namespace benchaudit::model {
+namespace {
+
+/// Of a claim's labels, the share that the rows must have for the two to be joined.
+constexpr double k_shared_texts = 0.5;
+constexpr double k_shared_numbers = 0.75;
+/// Two columns of numbers under different keys are one axis only if this many values are in both.
+constexpr std::size_t k_least_unnamed_numbers = 3;
+constexpr std::size_t k_most_labels_compared = 16;
+
+bool is_text(const Axis& axis) {
+  return axis.reading != Axis::Reading::label || axis.place->kind == Kind::string;
+}
+
+bool have_one_name(const Axis& a, const Axis& b) {
+  return a.reading == b.reading && a.reading == Axis::Reading::label && a.place->title().word_sum == b.place->title().word_sum;
+}
+
+bool share_a_word(const Name& a, const Name& b) {
+  return std::any_of(a.terms.begin(), a.terms.end(), [&](const Term& term) {
+    return term.weight != Term::Weight::light && std::find(b.terms.begin(), b.terms.end(), term) != b.terms.end();
+  });
+}
+
+}  // namespace
+
+class RoutePlanner {
+ public:
+  explicit RoutePlanner(Route& route) : route_(route), claim_(route.claim), theirs_(axes_of(route.row, route.anchor)) {
+    // The fields of the objects above the rows tell no rows apart.
+    if (route.anchor != nullptr)
+      std::erase_if(theirs_, [&](const Axis& axis) { return axis.place->row->depth <= route.anchor->depth; });
+  }
+
+  void filter_by_words_of_the_path() {
+    std::vector<std::string_view> words;
+    std::vector<const Place*> keys;
+    for (const Place* at = &claim_; at != route_.anchor && at->parent != nullptr; at = at->parent) keys.push_back(at);
+    std::vector<Phrase> numbers;
+    for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
+      const std::vector<std::string>& own = (*key)->name->words;
+      if (parse_number((*key)->key))
+        numbers.push_back({label_of((*key)->key), static_cast<std::uint16_t>(words.size()), static_cast<std::uint16_t>(own.size())});
+      words.insert(words.end(), own.begin(), own.end());
+    }
+    const std::vector<Phrase> phrases = phrases_in(words);
+    std::vector<bool> used(words.size());
+    for (const Axis& axis : theirs_) {
+      if (is_filtered(axis) || axis.place->kind == Kind::boolean || axis.labels().empty()) continue;
+      // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
+      const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) || share_a_word(axis.place->title(), claim_.titled->parent->title());
+      for (const Phrase& phrase : any_phrase ? phrases : numbers) {
+        if (!axis.labels().contains(phrase.label) || (used[phrase.first] && !is_text(axis))) continue;
+        route_.filters.push_back({.theirs = axis, .label = phrase.label});
+        for (std::size_t i = phrase.first; i < phrase.first + phrase.length; ++i) {
+          used[i] = true;
+          const Name& word = claim_.model->names.of(words[i]);
+          route_.label_terms.push_back(word.terms.empty() ? word.statistic_term : word.terms.front());
+        }
+        break;
+      }
+    }
+  }
+
+  /// Joins on as few axes as tell the claims apart, the surest first.
+  void filter_by_labels_of_the_claim() {
+    struct Join {
+      Filter filter;
+      double merit;
+    };
+    std::vector<Join> joins;
+    const bool is_alone = claims_are_told_apart();
+    for (const Axis& mine : axes_of(*claim_.parent, nullptr)) {
+      if (mine.place == &claim_) continue;
+      for (const Axis& theirs : theirs_) {
+        if (const double merit = merit_of(mine, theirs, is_alone); merit > 0) joins.push_back({{theirs, mine}, merit});
+      }
+    }
+    if (claim_.is_keyed) {
+      for (const Axis& theirs : theirs_) {
+        const Axis mine{&claim_, Axis::Reading::key};
+        if (const double merit = merit_of(mine, theirs, is_alone); merit > 0) joins.push_back({{theirs, mine}, merit});
+      }
+    }
+    std::stable_sort(joins.begin(), joins.end(), [](const Join& a, const Join& b) { return a.merit > b.merit; });
+    std::size_t groups = groups_of_claims();
+    for (const auto& [filter, merit] : joins) {
+      if (is_filtered(filter.theirs)) continue;
+      route_.filters.push_back(filter);
+      const std::size_t finer = groups_of_claims();
+      // A label that all claims share still picks their rows among those of other claims.
+      const bool narrows = filter.mine.labels().size() < filter.theirs.labels().size() && (is_text(filter.mine) || filter.mine.labels().size() == 1 || is_alone);
+      if (finer == groups && !narrows) route_.filters.pop_back();
+      groups = finer;
+    }
+    route_.is_shared = groups < claim_.cells.size();
+    if (route_.is_shared && route_.filters.empty() && claim_.row->cells.size() == route_.row.cells.size() && claim_.is_repeated() && route_.row.parent != nullptr) {
+      route_.filters.push_back({{&route_.row, Axis::Reading::position}, {claim_.row, Axis::Reading::position}});
+      route_.is_shared = false;
+      route_.is_mixed = true;
+    }
+  }
+
+  /// The rows that the condition picks may be several, one for each size; the claim's own labels then say which.
+  void filter_among_own_list(const Filter& condition) {
+    const Place& row = *condition.theirs.place->row;
+    std::vector<Cell> picked;
+    for (Cell cell = 0; cell < row.cells.size(); ++cell) {
+      if (condition.theirs.at(row, cell) == condition.label) picked.push_back(cell);
+    }
+    if (picked.size() <= row.parent->cells.size()) return;
+    for (const Axis& axis : theirs_) {
+      if (axis.place == &claim_ || is_filtered(axis) || axis.place->row != &row || axis.labels().size() < 2) continue;
+      std::unordered_set<Label> seen;
+      for (const Cell cell : picked) seen.insert(axis.at(row, cell));
+      if (seen.size() == axis.labels().size()) route_.filters.push_back({axis, axis});
+    }
+  }
+
+  void note_mixed_rows() {
+    std::size_t levels = 0;
+    for (const Place* row = &route_.row; row != nullptr && (route_.anchor == nullptr || row->depth > route_.anchor->depth);
+         row = row->parent != nullptr ? row->parent->row : nullptr) {
+      const auto tests_it = [&](const Filter& filter) { return filter.theirs.place->row == row; };
+      const std::size_t containers = row->parent != nullptr ? row->parent->cells.size() : 1;
+      if (row->cells.size() > containers && std::none_of(route_.filters.begin(), route_.filters.end(), tests_it)) ++levels;
+    }
+    const auto groups_rows = [&](const Axis& axis) {
+      return axis.reading == Axis::Reading::label && axis.place->kind == Kind::string && axis.labels().size() > 1 && 2 * axis.labels().size() <= axis.place->cells.size() &&
+             !is_filtered(axis) && axis.place->title().ends_with(words::k_name);
+    };
+    route_.is_mixed = route_.is_mixed || levels > 1 || std::any_of(theirs_.begin(), theirs_.end(), groups_rows);
+  }
+
+ private:
+  bool is_filtered(const Axis& axis) const {
+    return std::any_of(route_.filters.begin(), route_.filters.end(), [&](const Filter& filter) { return filter.theirs.place == axis.place; });
+  }
+
+  bool claims_are_told_apart() const {
+    return claim_.cells.size() <= (route_.anchor != nullptr ? route_.anchor->cells.size() : 1) || groups_of_claims() == claim_.cells.size();
+  }
+
+  std::size_t groups_of_claims() const {
+    if (claim_.cells.size() == 1) return 1;
+    std::vector<Hash> groups(claim_.cells.size());
+    for (Cell cell = 0; cell < groups.size(); ++cell) groups[cell] = route_.group_of(cell);
+    std::sort(groups.begin(), groups.end());
+    return static_cast<std::size_t>(std::unique(groups.begin(), groups.end()) - groups.begin());
+  }
+
+  /// 0 if the two are not one axis.
+  double merit_of(const Axis& mine, const Axis& theirs, bool is_alone) {
+    const bool named = have_one_name(mine, theirs);
+    const bool texts = is_text(mine) && is_text(theirs);
+    const bool has_keys = mine.reading != Axis::Reading::label || theirs.reading != Axis::Reading::label;
+    if (!named && !has_keys && mine.place->kind != theirs.place->kind) return 0;
+    if (mine.place->kind == Kind::boolean && (!named || is_alone)) return 0;
+    const std::unordered_set<Label>& own = mine.labels();
+    const bool names_its_row = mine.reading != Axis::Reading::label || mine.place->title().ends_with(words::k_name);
+    if (!named && own.size() < (texts || has_keys ? 2 : k_least_unnamed_numbers) && !(texts && names_its_row)) return 0;
+    const std::unordered_set<Label>& others = theirs.labels();
+    const std::size_t compared = std::min({own.size(), k_most_labels_compared});
+    const auto found = std::count_if(own.begin(), std::next(own.begin(), static_cast<std::ptrdiff_t>(compared)), [&](Label label) { return others.contains(label); });
+    const double share = static_cast<double>(found) / static_cast<double>(std::max<std::size_t>(1, std::min(compared, texts ? others.size() : compared)));
+    if (named && texts && found == 0 && names_its_row) route_.is_conflicting = true;
+    if (share < (texts ? k_shared_texts : named ? k_shared_numbers : 1) || (others.size() < 2 && own.size() < 2)) return 0;
+    // Counts of a few things meet by chance: a summary's `errors` is no label of rows that have `errors` too.
+    const bool is_chosen = mine.place->role != Role::result || mine.place->title().has(words::k_workers) || mine.place->kind != Kind::number;
+    if (!texts && own.size() == 1 && !is_chosen && mine.place->is_whole && !claim_.is_repeated()) return 0;
+    return (texts ? 4 : 0) + (named ? 2 : 0) + share + (mine.place->parent == claim_.parent ? 0.5 : 0);
+  }
+
+  Route& route_;
+  const Place& claim_;
+  std::vector<Axis> theirs_;
+};
+
+Route::Route(const Place& claim, const Place& row, const Filter& condition) : claim(claim), row(row), anchor(common_ancestor(claim, row)) {
+  const bool other_row = condition.theirs && claim.lies_within(*condition.theirs.place->row) && condition.theirs.place->is_repeated();
+  if (other_row) anchor = condition.theirs.place->row->parent;
+  if (anchor == &row) return;
+  if (condition.theirs) filters.push_back(condition);
+  if (!condition.theirs && is_beside(claim, row)) {
+    filters.push_back({{&row, Axis::Reading::position}, {claim.row, Axis::Reading::position}});
+  } else if (RoutePlanner planner(*this); other_row) {
+    planner.filter_among_own_list(condition);
+  } else {
+    planner.filter_by_words_of_the_path();
+    planner.filter_by_labels_of_the_claim();
+    planner.note_mixed_rows();
+  }
+  id_ = anchor != nullptr ? anchor->id : 1;
+  for (const Filter& filter : filters) {
+    const Place* tested = row.lies_within(*filter.theirs.place->row) ? filter.theirs.place->row : &row;
+    if (level_ == nullptr || tested->depth > level_->depth) level_ = tested;
+    id_ = mixed(id_, filter.theirs.id());
+  }
+  if (level_ == nullptr) return;
+  // The rows are grouped once, however many claims and files ask for them.
+  const auto [groups, added] = row.model->memory.groups.try_emplace(mixed(id_, level_->id));
+  groups_ = &groups->second;
+  for (Cell cell = 0; added && cell < level_->cells.size(); ++cell) {
+    Hash group = anchor != nullptr ? level_->above(cell, *anchor) : 0;
+    for (const Filter& filter : filters) group = mixed(group, filter.theirs.at(*level_, cell));
+    groups->second[group].push_back(cell);
+  }
+}
+
+Hash Route::group_of(Cell cell) const {
+  Hash group = anchor != nullptr ? claim.above(cell, *anchor) : 0;
+  for (const Filter& filter : filters) group = mixed(group, filter.mine ? filter.mine.at(claim, cell) : filter.label);
+  return group;
+}
+
+bool Route::has_rows_but_for_its_own_labels(Cell cell) const {
+  const auto [first, last] = anchor != nullptr ? row.within(*anchor, claim.above(cell, *anchor), claim.above(cell, *anchor) + 1) : std::pair<Cell, Cell>(0, 1);
+  return first < last && std::any_of(filters.begin(), filters.end(), [](const Filter& filter) { return !filter.mine; }) &&
+         std::all_of(filters.begin(), filters.end(), [&](const Filter& filter) { return !filter.mine || filter.theirs.labels().contains(filter.mine.at(claim, cell)); });
+}
+
+Hash Route::selection_id(Cell cell) const {
+  return mixed(mixed(id_, anchor != nullptr ? anchor->id : 1), group_of(cell));
+}
+
+bool Route::select(Cell cell, const Place& column, std::vector<Cell>& cells) const {
+  cells.clear();
+  const auto add = [&](const Place& ancestor, Cell first, Cell last) {
+    const auto [from, to] = column.within(ancestor, first, last);
+    cells.resize(cells.size() + (to - from));
+    std::iota(cells.end() - (to - from), cells.end(), from);
+  };
+  if (groups_ != nullptr) {
+    const auto group = groups_->find(group_of(cell));
+    if (group == groups_->end()) return false;
+    for (const Cell selected : group->second) add(*level_, selected, selected + 1);
+  } else if (anchor != nullptr) {
+    const Cell own = claim.above(cell, *anchor);
+    add(*anchor, own, own + 1);
+  } else {
+    add(column.model->root(), 0, static_cast<Cell>(column.model->files.size()));
+  }
+  return true;
+}
+
+}  // namespace benchaudit::model

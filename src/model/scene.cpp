@@ -1,0 +1,214 @@
+#include "model/scene.h"
+
+#include <algorithm>
+#include <map>
+
+#include "claims/table.h"
+#include "model/shelf.h"
+#include "util/path.h"
+
+namespace benchaudit::model {
+namespace {
+
+const WordList k_summary_names("wording.summary_files");
+const WordList k_raw_names("wording.raw_files");
+
+/// In a folder of this many data files, any may be about any other. In a larger one, names must say so.
+constexpr std::size_t k_small_folder = 16;
+constexpr std::size_t k_most_neighbours = 400;
+constexpr std::size_t k_most_neighbour_shapes = 12;
+constexpr std::size_t k_most_like_files = 5;
+constexpr std::size_t k_like_files_tried_each_side = 12;
+/// For a file that nothing but its folder ties to the receipt.
+constexpr std::uint64_t k_largest_untied_file = 4'000'000;
+constexpr std::uint64_t k_any_size = ~std::uint64_t{0};
+
+bool is_separator(char c) {
+  return c == '-' || c == '_' || c == '.';
+}
+
+/// Whether two files are results of one kind, and so neither is the evidence of the other.
+bool are_like_files(const File& a, const File& b) {
+  Value left = a.document->root();
+  Value right = b.document->root();
+  if (a.document->format() != b.document->format() || left.kind() != right.kind()) return false;
+  // A summary and its raw rows share their labels, so tables must have the same columns.
+  if (left.is_array()) return left.at(0).size() == right.at(0).size() && (are_alike(left.at(0), right.at(0)) || !left.at(0).is_object());
+  const auto has_rows_of = [](Value one, Value other) {
+    std::size_t looked = 0;
+    for (const Value member : one) {
+      if (++looked > 64) break;
+      if (member.size() > 2 && member.at(0).is_object() && !other[member.key()]) return false;
+    }
+    return true;
+  };
+  return are_alike(left, right) && has_rows_of(left, right) && has_rows_of(right, left);
+}
+
+class NeighbourFinder {
+ public:
+  NeighbourFinder(Shelf& shelf, const Model& own)
+      : shelf_(shelf), own_(own), path_(own.files.front().path), folder_(parent_path(path_)), listing_(shelf.list(folder_)) {
+    const std::string_view stem = stem_of(path_);
+    const Name& name = own.names.of(stem);
+    is_summary_ = name.has(k_summary_names);
+    subject_ = stem;
+    if (name.ends_with(k_summary_names) || name.ends_with(k_raw_names)) {
+      subject_.remove_suffix(std::min(subject_.size(), name.words.back().size() + 1));
+    }
+  }
+
+  /// Each path, and whether it is tied to the receipt.
+  std::map<std::string, bool> find() && {
+    add_named_files();
+    add_files_of_its_stem();
+    const bool is_small = listing_.files.size() <= k_small_folder;
+    // A bare "summary.json" is about its whole folder.
+    const bool is_of_folder = is_summary_ && subject_.empty();
+    if (is_small || is_of_folder) {
+      for (const std::string& path : listing_.files) add(path, is_of_folder && own_.names.of(stem_of(path)).has(k_raw_names));
+    }
+    if (is_of_folder || (is_small && listing_.folders.size() <= 2)) {
+      for (const std::string& folder : listing_.folders) {
+        if (found_.size() > k_most_neighbours) break;
+        const std::vector<std::string>& files = shelf_.list(folder).files;
+        if (!is_summary_ && files.size() > k_small_folder) continue;
+        for (const std::string& path : files) add(path, is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names));
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void add(const std::string& path, bool is_tied) {
+    if (path != path_) found_[path] |= is_tied;
+  }
+
+  /// A path may be relative to the receipt or to the repository, or be of the machine that ran the benchmark.
+  void add_named_files() {
+    for (const Place& place : own_.places()) {
+      if (place.kind != Kind::string || place.in_view || !is_data_file(place.cells.front().text())) continue;
+      for (const Value cell : std::span(place.cells).first(std::min(place.cells.size(), k_most_neighbours))) {
+        const std::string_view text = cell.text();
+        for (const auto& path : {resolve_path(folder_, text), resolve_path({}, text), std::optional(join_path(folder_, file_name(text))), resolve_path(parent_path(folder_), file_name(text))}) {
+          if (!path || !shelf_.list(std::string(parent_path(*path))).has(*path)) continue;
+          // A list of digests names every file, and is about none of them.
+          add(*path, place.sibling([](const Place& other) { return other.kind == Kind::string && other.cells.front().text().size() == 64; }) == nullptr || !place.is_repeated());
+          break;
+        }
+      }
+    }
+  }
+
+  /// "sweep.json" with "sweep-1.json", "run.summary.csv" with "run.json", "a-summary.csv" with "a-raw.csv".
+  void add_files_of_its_stem() {
+    if (subject_.empty()) return;
+    const std::string prefix = join_path(folder_, subject_);
+    auto file = std::lower_bound(listing_.files.begin(), listing_.files.end(), prefix);
+    for (; file != listing_.files.end() && file->starts_with(prefix) && found_.size() <= k_most_neighbours; ++file) {
+      if (is_separator((*file)[prefix.size()])) add(*file, true);
+    }
+  }
+
+  Shelf& shelf_;
+  const Model& own_;
+  const std::string& path_;
+  std::string folder_;
+  const Shelf::Listing& listing_;
+  std::string_view subject_;
+  bool is_summary_ = false;
+  std::map<std::string, bool> found_;
+};
+
+/// Calls `use` with the entries around `own`, the nearest first, until it returns false.
+void each_nearest(const std::vector<std::string>& sorted, const std::string& own, const auto& use) {
+  const auto at = static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own) - sorted.begin());
+  for (std::size_t step = 0; step <= k_like_files_tried_each_side; ++step) {
+    if (at + step < sorted.size() && sorted[at + step] != own && !use(sorted[at + step])) return;
+    if (step < at && !use(sorted[at - step - 1])) return;
+  }
+}
+
+}  // namespace
+
+Scene::Scene(const Source& source, const Settings& settings, const std::string& path, const Document& document)
+    : shelf_(&Shelf::of(source, settings)),
+      own_(std::make_shared<const Model>(std::vector<File>{{path, {std::shared_ptr<void>(), &document}}}, settings)) {}
+
+const std::vector<Scene::Neighbour>& Scene::neighbours() {
+  if (neighbours_) return *neighbours_;
+  struct Shape {
+    std::vector<File> files;
+    bool is_tied;
+  };
+  std::vector<Shape> shapes;
+  const std::map<std::string, bool> paths = NeighbourFinder(*shelf_, *own_).find();
+  std::size_t read = 0;
+  for (const bool tied_ones : {true, false}) {
+    for (const auto& [path, is_tied] : paths) {
+      if (is_tied != tied_ones) continue;
+      if (++read > k_most_neighbours) {
+        ++unread_;
+        continue;
+      }
+      File file{path, shelf_->read(path, is_tied ? k_any_size : k_largest_untied_file)};
+      if (!file.document || are_like_files(own_->files.front(), file)) continue;
+      const auto shape = std::find_if(shapes.begin(), shapes.end(), [&](const Shape& known) {
+        return known.is_tied == tied_ones && are_like_files(known.files.front(), file);
+      });
+      if (shape != shapes.end()) {
+        shape->files.push_back(std::move(file));
+      } else if (shapes.size() < k_most_neighbour_shapes) {
+        shapes.push_back({{std::move(file)}, is_tied});
+      } else {
+        ++unread_;
+      }
+    }
+  }
+  neighbours_.emplace();
+  for (Shape& shape : shapes) neighbours_->push_back({shelf_->model_of(std::move(shape.files)), shape.is_tied});
+  return *neighbours_;
+}
+
+bool Scene::is_tied(const Model& model) {
+  return &model == own_.get() || std::any_of(neighbours().begin(), neighbours().end(), [&](const Neighbour& neighbour) {
+           return neighbour.model.get() == &model && neighbour.is_tied;
+         });
+}
+
+std::vector<Scene>& Scene::like_files() {
+  if (like_files_) return *like_files_;
+  like_files_ = std::make_unique<std::vector<Scene>>();
+  const File& own = own_->files.front();
+  const auto consider = [&](const std::string& path) {
+    if (extension(path) == extension(own.path)) {
+      File file{path, shelf_->read(path, k_largest_untied_file)};
+      if (file.document && are_like_files(own, file) && file.document->text() != own.document->text())
+        like_files_->push_back(Scene(*shelf_, shelf_->model_of({std::move(file)})));
+    }
+    return like_files_->size() < k_most_like_files;
+  };
+  std::string folder(parent_path(own.path));
+  each_nearest(shelf_->list(folder).files, own.path, consider);
+  // "runs/monday/result.json" is like "runs/tuesday/result.json", and "a/x/result.json" like "b/x/result.json".
+  for (int level = 0; level < 2 && !folder.empty() && like_files_->size() < k_most_like_files; ++level) {
+    const std::string rest = own.path.substr(folder.size());
+    const std::string above(parent_path(folder));
+    each_nearest(shelf_->list(above).folders, folder, [&](const std::string& other) {
+      const std::string path = other + rest;
+      return !shelf_->list(std::string(parent_path(path))).has(path) || consider(path);
+    });
+    folder = above;
+  }
+  return *like_files_;
+}
+
+const Place* Scene::find(Hash id, bool in_a_neighbour) {
+  if (!in_a_neighbour) return own_->with_id(id);
+  for (const Neighbour& neighbour : neighbours()) {
+    if (const Place* place = neighbour.model->with_id(id)) return place;
+  }
+  return nullptr;
+}
+
+}  // namespace benchaudit::model

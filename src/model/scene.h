@@ -1,0 +1,49 @@
+// A file with the files that belong to it, and with those that are like it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "model/model.h"
+#include "source/source.h"
+
+namespace benchaudit::model {
+
+class Shelf;
+
+/// Other files are chosen by their names and shapes alone, so a file's claims fare the same whether it is audited
+/// alone, in a walk or in a shard. They are read on first use, and kept for the next receipts.
+class Scene {
+ public:
+  /// Files of one shape are one model.
+  struct Neighbour {
+    std::shared_ptr<const Model> model;
+    /// The receipt names it, or their names say that they belong together: "sort-summary.csv", "sort-raw.csv".
+    bool is_tied = false;
+  };
+
+  Scene(const Source& source, const Settings& settings, const std::string& path, const Document& document);
+
+  const Model& own() const { return *own_; }
+  /// The files that may hold its evidence: raw rows, the receipts that it sums up, a twin in another format.
+  const std::vector<Neighbour>& neighbours();
+  bool is_tied(const Model& model);
+  /// A few results of the same harness: the nearest in its folder, and those of its name in folders beside it.
+  std::vector<Scene>& like_files();
+  /// The place of that id in the file itself, or else in a neighbour; null if there is none.
+  const Place* find(Hash id, bool in_a_neighbour);
+  /// How many files that may belong to it were left unread, as there are too many.
+  std::size_t unread() const { return unread_; }
+
+ private:
+  Scene(Shelf& shelf, std::shared_ptr<const Model> own) : shelf_(&shelf), own_(std::move(own)) {}
+
+  Shelf* shelf_;
+  std::shared_ptr<const Model> own_;
+  std::optional<std::vector<Neighbour>> neighbours_;
+  std::unique_ptr<std::vector<Scene>> like_files_;
+  std::size_t unread_ = 0;
+};
+
+}  // namespace benchaudit::model

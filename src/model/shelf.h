@@ -1,0 +1,45 @@
+// The files and models that a thread has read lately, so that many summaries of one raw file read it once.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/model.h"
+#include "source/source.h"
+
+namespace benchaudit::model {
+
+class Shelf {
+ public:
+  /// That of the calling thread. Models fill their caches as they are used, so threads do not share them.
+  static Shelf& of(const Source& source, const Settings& settings);
+  Shelf(const Source& source, const Settings& settings) : source(source), settings(settings) {}
+
+  const Source& source;
+  const Settings settings;
+
+  struct Listing {
+    std::vector<std::string> files;    ///< The paths of the data files, sorted.
+    std::vector<std::string> folders;  ///< Likewise.
+    bool has(const std::string& path) const;
+  };
+  const Listing& list(const std::string& folder) const;
+  /// Null if it cannot be read, or is longer than `limit` bytes.
+  std::shared_ptr<const Document> read(const std::string& path, std::uint64_t limit);
+  std::shared_ptr<const Model> model_of(std::vector<File> files);
+
+  struct Item {
+    std::shared_ptr<const void> content;
+    std::size_t bytes = 0;
+  };
+  /// Finds an item, or makes and keeps it. What has not been used for a while is dropped.
+  std::shared_ptr<const void> keep(const std::string& key, FunctionRef<Item()> make);
+
+ private:
+  std::unordered_map<std::string, Item> recent_, older_;
+  std::size_t recent_bytes_ = 0;
+};
+
+}  // namespace benchaudit::model

@@ -1,0 +1,202 @@
+#include "relations/candidates.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "model/words.h"
+
+namespace benchaudit::relations {
+namespace {
+
+/// Of the candidates whose names fit best, this many are joined to the claim.
+constexpr std::size_t k_most_routed = 10;
+constexpr int k_near_keys = 4;
+constexpr int k_deepest_nearby = 3;
+constexpr std::size_t k_most_picked_rows = 8;
+
+/// One case of a map is no summary of the others, and a row is none of its own list.
+bool is_among_like_rows(const Place& claim, const Place& evidence) {
+  const Place* anchor = common_ancestor(claim, evidence);
+  if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
+  const auto below_anchor = [&](const Place* place) {
+    while (place->parent != anchor) place = place->parent;
+    return place;
+  };
+  const Place* mine = below_anchor(&claim);
+  const Place* theirs = below_anchor(&evidence);
+  return mine->is_case && theirs->is_row;
+}
+
+double cost_of(const Candidate& candidate) {
+  const model::Route* route = candidate.route;
+  return candidate.likeness.cost() + 0.3 * candidate.distance + (candidate.is_tied ? 0 : 1) + (candidate.place->in_view ? 0.1 : 0) +
+         (route == nullptr ? 0 : (route->is_mixed ? 0.5 : 0) + (route->is_conflicting ? 4 : 0));
+}
+
+void gather_numbers(const Place& place, int distance, int depth, const Place* anchor, std::vector<Nearby>& found) {
+  if (place.is_number()) found.push_back({{&place}, model::terms_below(place, anchor), distance});
+  if (depth == 0) return;
+  const std::size_t most_members = place.children.size() > 64 ? 64 : place.children.size();
+  for (const Place* child : std::span(place.children).first(most_members)) {
+    if (!child->is_row && (!child->in_view || place.in_view)) gather_numbers(*child, distance + 1, depth - 1, anchor, found);
+  }
+}
+
+void note_arm(Nearby& nearby, const Name& name) {
+  nearby.is_baseline = nearby.is_baseline || name.has(words::k_baseline);
+  nearby.is_candidate = nearby.is_candidate || name.has(words::k_candidate);
+}
+
+/// The conditions that each pick one row, or one row for each size: by a name, or by being the first.
+std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, bool is_own_list) {
+  std::vector<std::pair<model::Filter, const Name*>> picks;
+  const Name* no_name = &row.model->names.of({});
+  int axes = 0;
+  for (const Place* field : row.children) {
+    const bool is_text = field->kind == Kind::string;
+    if (!is_text && !(field->is_count && field->name->has(words::k_workers))) continue;
+    const model::Axis axis{field};
+    if (axis.labels().size() < 2 || ++axes > 2) continue;
+    std::vector<model::Label> seen;
+    for (const Value cell : std::span(field->cells).first(std::min<std::size_t>(field->cells.size(), 64))) {
+      const model::Label label = model::label_of(cell);
+      if (label == 0 || std::find(seen.begin(), seen.end(), label) != seen.end()) continue;
+      const Name* name = &row.model->names.of(cell.text());
+      const bool is_wanted = seen.empty() || name->has(words::k_baseline) || (is_text && axis.labels().size() <= k_most_picked_rows);
+      seen.push_back(label);
+      if (is_wanted) picks.emplace_back(model::Filter{.theirs = axis, .label = label}, name);
+    }
+  }
+  if (is_own_list) picks.emplace_back(model::Filter{.theirs = {&row, model::Axis::Reading::position}, .label = model::label_of_position(0)}, no_name);
+  return picks;
+}
+
+}  // namespace
+
+bool Candidate::is_near() const {
+  const bool is_joined = !route->filters.empty() && !route->is_mixed;
+  return !route->is_conflicting && (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined);
+}
+
+std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test) {
+  std::vector<Candidate> found;
+  search.each_around(claim, wanted.among, [&](const Place& place) {
+    if (!test(place) || is_among_like_rows(claim, place)) return;
+    Candidate candidate{.place = &place, .likeness = likeness(claim, place, wanted.explained, wanted.statistic), .distance = distance(claim, place),
+                        .is_elsewhere = place.model != claim.model, .is_tied = search.scene.is_tied(*place.model)};
+    // Being in the same folder is no reason to try a column.
+    if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 && candidate.likeness.only_evidence > 0) return;
+    candidate.cost = cost_of(candidate) - 3.0 * candidate.likeness.only_claim;
+    found.push_back(candidate);
+  });
+  const auto keep_best = [&](std::size_t most) {
+    std::stable_sort(found.begin(), found.end(), [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; });
+    found.resize(std::min(found.size(), most));
+  };
+  keep_best(std::max(k_most_routed, wanted.most));
+  for (Candidate& candidate : found) {
+    candidate.route = &search.evaluator.route(claim, {candidate.place});
+    if (!candidate.route->label_terms.empty()) {
+      Terms explained = wanted.explained;
+      explained.insert(explained.end(), candidate.route->label_terms.begin(), candidate.route->label_terms.end());
+      candidate.likeness = likeness(claim, *candidate.place, explained, wanted.statistic);
+    }
+    candidate.cost = cost_of(candidate);
+  }
+  // A view of a map, narrowed to the one case that the claim names, is that case again.
+  std::erase_if(found, [&](const Candidate& candidate) {
+    return candidate.place->in_view && !candidate.route->label_terms.empty() && std::any_of(found.begin(), found.end(), [&](const Candidate& other) {
+      return !other.place->in_view && other.place->in_case && other.likeness.cost() <= candidate.likeness.cost() + 1 && other.place->titled->key == candidate.place->titled->key;
+    });
+  });
+  keep_best(wanted.most);
+  for (Candidate& candidate : found) {
+    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) { return &other != &candidate && other.cost < candidate.cost + 0.55; });
+  }
+  return found;
+}
+
+std::vector<Nearby> numbers_near(const Place& claim, std::size_t most) {
+  std::vector<Nearby> found;
+  int distance = 0;
+  for (const Place* at = &claim; at->parent != nullptr && found.size() < 2 * most; at = at->parent) {
+    for (const Place* other : at->siblings()) {
+      if (other == at || (other->is_row && other->key.empty()) || (other->in_view && !claim.in_view) || (at->is_row && other->is_case)) continue;
+      if (const Place* items = other->rows(); items != nullptr && items->is_number() && is_beside(claim, *items))
+        found.push_back({{items}, model::terms_below(*items, at->parent), distance});
+      if (!other->is_row) gather_numbers(*other, distance + 1, k_deepest_nearby, at->parent, found);
+    }
+    distance += at->is_row ? 0 : 1;
+  }
+  std::erase_if(found, [](const Nearby& nearby) { return nearby.place().role == model::Role::index; });
+  const auto rank = [&](const Nearby& nearby) { return std::pair(nearby.distance, std::abs(static_cast<long>(nearby.place().order) - static_cast<long>(claim.order))); };
+  std::stable_sort(found.begin(), found.end(), [&](const Nearby& a, const Nearby& b) { return rank(a) < rank(b); });
+  found.resize(std::min(found.size(), most));
+  std::stable_sort(found.begin(), found.end(), [](const Nearby& a, const Nearby& b) { return std::pair(a.distance, a.place().order) < std::pair(b.distance, b.place().order); });
+  for (Nearby& nearby : found) {
+    const Place* anchor = common_ancestor(claim, nearby.place());
+    for (const Place* key = &nearby.place(); key != anchor; key = key->parent) note_arm(nearby, *key->name);
+  }
+  return found;
+}
+
+void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found) {
+  std::vector<const Place*> scratch;
+  for (const Place* row : search.model().row_places.around(claim, scratch)) {
+    const bool is_own_list = claim.lies_within(*row);
+    if (row->kind != Kind::object || row->in_view || !row->key.empty() || (is_own_list ? row != claim.row : distance(claim, *row) > k_near_keys)) continue;
+    std::vector<Nearby> fields;
+    gather_numbers(*row, 0, 2, row, fields);
+    std::erase_if(fields, [&](const Nearby& field) { return !test(field.place()); });
+    for (const auto& [condition, label] : fields.empty() ? decltype(row_picks(*row, false))() : row_picks(*row, is_own_list)) {
+      for (Nearby field : fields) {
+        field.operand.condition = condition;
+        field.distance += 2;
+        field.terms.insert(field.terms.end(), label->terms.begin(), label->terms.end());
+        note_arm(field, *label);
+        found.push_back(std::move(field));
+      }
+    }
+  }
+}
+
+void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found) {
+  const Wanted wanted{.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 6};
+  const auto is_wanted = [&](const Place& column) { return column.is_number() && column.role == model::Role::result && !is_beside(claim, column) && !column.is_keyed && test(column); };
+  for (const Candidate& column : candidates_for(search, claim, wanted, is_wanted)) {
+    if (column.route->is_shared || !column.is_near()) continue;
+    Nearby nearby{statistic_of(*column.place, statistic), model::terms_below(*column.place, column.route->anchor), column.distance};
+    nearby.terms.insert(nearby.terms.end(), column.route->label_terms.begin(), column.route->label_terms.end());
+    for (const Place* key = column.place; key != column.route->anchor; key = key->parent) note_arm(nearby, *key->name);
+    found.push_back(std::move(nearby));
+  }
+}
+
+Terms terms_of(std::initializer_list<const WordList*> lists) {
+  Terms terms;
+  for (const WordList* list : lists) {
+    for (const std::string& entry : list->entries()) {
+      const Name name = parse_name(entry);
+      terms.insert(terms.end(), name.terms.begin(), name.terms.end());
+      if (name.statistic != Statistic::none) terms.push_back(name.statistic_term);
+    }
+  }
+  return terms;
+}
+
+Terms telling_without(const Terms& terms, const Terms& others) {
+  Terms left;
+  for (const Term& term : terms) {
+    if (term.weight != Term::Weight::light && !model::has(others, term) && !model::has(left, term)) left.push_back(term);
+  }
+  return left;
+}
+
+Hash table_kin(const Place& claim, const Place& evidence, Hash kind) {
+  // `stats.load_ms.median` and `stats.run_ms.max` are both of `stats`.
+  const Place* owner = claim.titled->parent;
+  if (claim.title().subject.empty() && owner->parent != nullptr && !owner->is_row && owner->name->unit.dimension != Dimension::none) owner = owner->parent;
+  return model::mixed(model::mixed(owner->id, evidence.row->id), model::mixed(kind, std::bit_cast<std::uintptr_t>(evidence.model)));
+}
+
+}  // namespace benchaudit::relations

@@ -1,0 +1,61 @@
+// The evidence that is in reach of a claim, in the order in which its name fits. Every proposer starts here.
+#pragma once
+
+#include <vector>
+
+#include "model/likeness.h"
+#include "relations/search.h"
+
+namespace benchaudit::relations {
+
+using model::Terms;
+
+/// A place whose values, or rows, go with a claim.
+struct Candidate {
+  const Place* place;
+  const model::Route* route = nullptr;
+  model::Likeness likeness;
+  int distance = 0;
+  bool is_elsewhere = false;  ///< In another file.
+  bool is_tied = true;        ///< In this file, or in one that belongs to it by name.
+  bool is_unrivalled = true;  ///< No other candidate fits as well.
+  double cost = 0;
+
+  /// In the claim's object or one next to it, or joined to it by a label or by the names of the files.
+  bool is_near() const;
+};
+
+struct Wanted {
+  model::Directory model::Model::* among;
+  model::StatisticIs statistic = model::StatisticIs::the_function;
+  Terms explained;  ///< Words of the claim that its kind accounts for, as "rate" does for a share.
+  std::size_t most = 4;
+};
+
+/// Of the places that pass `test`, the few that fit best. None is one of the claim's own like rows.
+std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test);
+
+/// One number in reach of a claim.
+struct Nearby {
+  Operand operand;
+  Terms terms;  ///< Of its keys below what it shares with the claim, and of the label of its row.
+  int distance = 0;
+  bool is_baseline = false, is_candidate = false;
+  const Place& place() const { return *operand.place; }
+};
+
+/// The numbers beside and above a claim, the nearest first.
+std::vector<Nearby> numbers_near(const Place& claim, std::size_t most);
+/// Numbers that pass `test` in the labelled rows of the claim's own list, and of the short lists around it.
+void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
+/// That statistic of each list or column that passes `test`, in and around the claim's object.
+void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
+
+/// The terms of the entries of a list, for `Wanted::explained`.
+Terms terms_of(std::initializer_list<const WordList*> lists);
+/// The telling words of `terms` that are not in `others`.
+Terms telling_without(const Terms& terms, const Terms& others);
+/// The kin of all that one object says of one table.
+Hash table_kin(const Place& claim, const Place& evidence, Hash kind = 0);
+
+}  // namespace benchaudit::relations

@@ -1,0 +1,219 @@
+#include "relations/evaluator.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+
+#include "util/text.h"
+
+namespace benchaudit::relations {
+namespace {
+
+using model::mixed;
+
+/// Longer samples are kept for the next statistic, and the next file, that asks for them.
+constexpr std::size_t k_least_kept_sample = 48;
+constexpr std::size_t k_most_kept_values = 1'000'000;
+constexpr std::size_t k_deepest_formula = 8;
+constexpr double k_any_count = 1e15;
+/// A flag may follow a comparison with a margin, so one between values this close says nothing.
+constexpr double k_close_call = 0.1;
+
+/// One program prints a whole list, and drops trailing zeros: beside 0.4375, "0.5" stands for 0.5000. It prints
+/// either so many decimals or so many digits, and each number gets the benefit of the doubt.
+void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, bool claim_is_whole) {
+  constexpr std::size_t k_least_to_show_a_format = 3;
+  double finest = HUGE_VAL;
+  double finest_share = HUGE_VAL;
+  for (const Cell cell : cells) {
+    const Value value = column.cells[cell];
+    if (!value.is_number()) continue;
+    finest = std::min(finest, half_unit(value));
+    if (value.number() != 0) finest_share = std::min(finest_share, half_unit(value) / std::abs(value.number()));
+  }
+  for (const Cell cell : cells) {
+    const Value value = column.cells[cell];
+    const double number = value.is_boolean() ? value.node().number : value.number();
+    if (std::isnan(number)) continue;
+    if (value.is_boolean() || column.is_count) {
+      sample.add(Interval::exact(number));
+    } else if (column.is_whole && !claim_is_whole) {
+      // `int(ms)` cuts a sample after the statistics were taken.
+      sample.add({number, number - 0.5, number + 1});
+    } else {
+      const double by_format = cells.size() < k_least_to_show_a_format || number == 0 ? finest : std::max(finest, 10 * finest_share * std::abs(number));
+      // Without its ends: a median of 12 is not that of 10, 11 and 12.
+      sample.add(Interval::around(number, 0.999 * std::min(half_unit(value), cells.size() < 2 ? HUGE_VAL : by_format)));
+    }
+  }
+}
+
+Interval absolute(const Interval& a) {
+  return {std::abs(a.value), std::max({0.0, a.low, -a.high}), std::max(-a.low, a.high)};
+}
+
+Interval operate(char operation, const Interval& a, const Interval& b) {
+  switch (operation) {
+    case '+':
+      return a + b;
+    case '-':
+      return a - b;
+    case '*':
+      return a * b;
+    case '/':
+      return a / b;
+    case '>':
+      return {std::max(a.value, b.value), std::max(a.low, b.low), std::max(a.high, b.high)};
+    case '<':
+      return {std::min(a.value, b.value), std::min(a.low, b.low), std::min(a.high, b.high)};
+    case '?':
+      if (std::abs(a.value - b.value) <= k_close_call * std::abs(b.value) || agrees(a, b)) return {0, 0, 1};
+      return Interval::exact(a.value < b.value ? 1 : 0);
+    default:
+      return {(a.value + b.value) / 2, a.low, b.high};
+  }
+}
+
+}  // namespace
+
+const model::Route& Evaluator::route(const Place& claim, const Operand& operand) {
+  const model::Filter& condition = operand.condition;
+  Hash key = mixed(std::bit_cast<std::uintptr_t>(&claim), std::bit_cast<std::uintptr_t>(operand.place->row));
+  if (condition.theirs) key = mixed(mixed(key, condition.theirs.id()), condition.label);
+  std::unique_ptr<model::Route>& route = routes_[key];
+  if (!route) route = std::make_unique<model::Route>(claim, *operand.place->row, condition);
+  return *route;
+}
+
+bool Evaluator::select(const Place& claim, Cell cell, const Operand& operand) {
+  const Place& place = *operand.place;
+  if (!route(claim, operand).select(cell, place, selected_)) return false;
+  // A map of numbers may hold its own total.
+  if (place.in_view && place.model == claim.model)
+    std::erase_if(selected_, [&](Cell selected) { return place.cells[selected] == claim.cells[cell]; });
+  return operand.omit == Omit::nothing || omit(claim, cell, operand, selected_);
+}
+
+const Sample* Evaluator::sample(const Place& claim, Cell cell, const Operand& operand) {
+  const Place& column = *operand.place;
+  model::Model::Memory& memory = column.model->memory;
+  const bool may_be_kept = column.cells.size() >= k_least_kept_sample && operand.omit == Omit::nothing && !column.is_keyed;
+  const Hash key = may_be_kept ? mixed(mixed(route(claim, operand).selection_id(cell), column.id), claim.is_whole ? 1 : 0) : 0;
+  if (const auto kept = may_be_kept ? memory.samples.find(key) : memory.samples.end(); kept != memory.samples.end())
+    return (large_sample_ = kept->second).get();
+  if (!select(claim, cell, operand)) return nullptr;
+  if (!may_be_kept || selected_.size() < k_least_kept_sample) {
+    small_sample_.clear();
+    fill(small_sample_, column, selected_, claim.is_whole);
+    return &small_sample_;
+  }
+  auto sample = std::make_shared<Sample>();
+  fill(*sample, column, selected_, claim.is_whole);
+  if (memory.sampled_values > k_most_kept_values) {
+    memory.samples.clear();
+    memory.sampled_values = 0;
+  }
+  memory.sampled_values += selected_.size();
+  return (large_sample_ = memory.samples[key] = std::move(sample)).get();
+}
+
+std::optional<Interval> Evaluator::length_of_each(const Place& claim, Cell cell, const Operand& operand) {
+  std::map<std::size_t, std::size_t> lists_by_length;
+  std::size_t lists = 0;
+  for (const Cell selected : selected_) {
+    const Value list = operand.place->cells[selected];
+    // A case that failed or was skipped leaves an empty list.
+    if (!list.is_container() || (list.size() == 0 && selected_.size() > 1)) continue;
+    ++lists_by_length[list.size()];
+    ++lists;
+  }
+  const auto is_usual = [&](const auto& entry) { return 2 * entry.second >= lists; };
+  // Lists of many lengths were not made by one count.
+  if (std::none_of(lists_by_length.begin(), lists_by_length.end(), is_usual)) return std::nullopt;
+  const auto stated = claim.cells[cell].number();
+  const auto odd = std::find_if(lists_by_length.begin(), lists_by_length.end(), [&](const auto& entry) { return static_cast<double>(entry.first) != stated; });
+  return Interval::exact(odd != lists_by_length.end() ? static_cast<double>(odd->first) : stated);
+}
+
+std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const Operand& operand) {
+  const Place& place = *operand.place;
+  const auto interval_of = [&](Value value) {
+    return value.is_number() && std::isfinite(value.number()) ? std::optional(place.interval(value)) : std::nullopt;
+  };
+  if (operand.take == Take::value && !operand.condition.theirs && is_beside(claim, place))
+    return interval_of(beside(claim, cell, place));
+  if (operand.take == Take::statistic) {
+    const Sample* values = sample(claim, cell, operand);
+    if (values == nullptr || values->values().empty()) return std::nullopt;
+    return values->estimate(operand.estimator);
+  }
+  if (!select(claim, cell, operand)) {
+    // No row has the label. That makes a count 0 if there are rows at all, and is no evidence otherwise.
+    const model::Route& rows = route(claim, operand);
+    const bool is_none = operand.take == Take::rows && rows.has_rows_but_for_its_own_labels(cell);
+    return is_none ? std::optional(Interval::exact(0)) : std::nullopt;
+  }
+  if (operand.take == Take::rows) return Interval::exact(static_cast<double>(selected_.size()));
+  if (selected_.empty()) return std::nullopt;
+  if (operand.take == Take::length) return length_of_each(claim, cell, operand);
+  if (operand.take == Take::distinct) {
+    std::unordered_set<model::Label> labels;
+    for (const Cell selected : selected_) labels.insert(model::label_of(place.cells[selected]));
+    return Interval::exact(static_cast<double>(labels.size()));
+  }
+  const Value chosen = place.cells[operand.take == Take::last ? selected_.back() : selected_.front()];
+  const auto differs = [&](Cell selected) { return place.cells[selected].number() != chosen.number(); };
+  if (operand.take == Take::value && std::any_of(selected_.begin(), selected_.end(), differs)) return std::nullopt;
+  return interval_of(chosen);
+}
+
+std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const Relation& relation) {
+  std::array<Interval, k_deepest_formula> stack;
+  std::size_t size = 0;
+  for (const char step : relation.formula) {
+    if (is_letter(step)) {
+      const auto operand = evaluate(claim, cell, relation.operands[static_cast<std::size_t>(step - 'a')]);
+      if (!operand) return std::nullopt;
+      stack[size++] = relation.has_exact_operands ? Interval::exact(operand->value) : *operand;
+    } else if (is_digit(step)) {
+      stack[size++] = Interval::exact(step - '0');
+    } else if (step == '^') {
+      stack[size - 1] = Interval::exact(stack[size - 1].value == 0 ? 0 : k_any_count);
+    } else if (step == '&') {
+      --size;
+      if (stack[size - 1].value == claim.cells[cell].number()) stack[size - 1] = stack[size];
+    } else if (step == '|') {
+      stack[size - 1] = absolute(stack[size - 1]);
+    } else {
+      --size;
+      stack[size - 1] = operate(step, stack[size - 1], stack[size]);
+    }
+  }
+  if (!std::isfinite(stack[0].value)) return std::nullopt;
+  return relation.factor.value == 1 ? stack[0] : stack[0] * relation.factor;
+}
+
+std::vector<Value> Evaluator::values(const Place& claim, Cell cell, const Operand& operand) {
+  if (operand.take == Take::value && !operand.condition.theirs && is_beside(claim, *operand.place))
+    return {beside(claim, cell, *operand.place)};
+  std::vector<Value> found;
+  if (!select(claim, cell, operand)) return found;
+  found.reserve(selected_.size());
+  for (const Cell selected : selected_) found.push_back(operand.place->cells[selected]);
+  return found;
+}
+
+std::optional<Relation> Evaluator::adopt(const Relation& relation, const model::Model& theirs) {
+  Relation adopted{.formula = relation.formula, .operands = relation.operands, .factor = relation.factor, .has_exact_operands = relation.has_exact_operands};
+  for (Operand& operand : adopted.operands) {
+    const Place* place = scene_.find(operand.place->id, operand.place->model != &theirs);
+    if (place == nullptr || place->kind != operand.place->kind) return std::nullopt;
+    operand.place = place;
+    const Place*& tested = operand.condition.theirs.place;
+    if (tested != nullptr && (tested = place->model->with_id(tested->id)) == nullptr) return std::nullopt;
+  }
+  return adopted;
+}
+
+}  // namespace benchaudit::relations

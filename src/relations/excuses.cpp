@@ -1,0 +1,243 @@
+#include "relations/excuses.h"
+
+#include <algorithm>
+#include <array>
+
+#include "model/words.h"
+#include "util/text.h"
+
+namespace benchaudit::relations {
+namespace {
+
+/// Other statistics that agree this far show that a list is the whole sample.
+constexpr float k_bits_of_a_whole_sample = 8;
+constexpr std::size_t k_least_rows_with_a_habit = 5;
+constexpr double k_small_term = 0.01;
+
+const Operand& first_operand(const Hearing& hearing) {
+  return hearing.relation().operands.front();
+}
+
+bool is_of_rows(const Hearing& hearing) {
+  const Relation& relation = hearing.relation();
+  return (relation.operands.size() == 1 || relation.formula.back() == '&') && first_operand(hearing).take != Take::value;
+}
+
+bool is_a_number_of_rows(const Hearing& hearing) {
+  return is_of_rows(hearing) && first_operand(hearing).take >= Take::rows;
+}
+
+/// Whether a field beside the claim passes `test` and is true, positive or not empty.
+bool is_set_beside(const Hearing& hearing, const Place& place, const auto& test) {
+  return place.model == hearing.claim().model && place.sibling([&](const Place& field) {
+    if (&field == &hearing.claim() || !test(*field.name)) return false;
+    const Value value = beside(hearing.claim(), hearing.cell, field);
+    return value.is_true() || value.number() > 0 || value.size() > 0;
+  }) != nullptr;
+}
+
+bool is_set_near(const Hearing& hearing, const auto& test) {
+  return is_set_beside(hearing, hearing.claim(), test) || is_set_beside(hearing, *first_operand(hearing).place->titled, test);
+}
+
+/// `"cases_truncated": true`; training that stopped before `num_epochs`.
+bool list_is_marked_as_cut(const Hearing& hearing) {
+  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); });
+}
+
+/// A load test states `"count": 5000` and keeps the first few latencies to look at.
+bool list_is_shorter_than_its_count(const Hearing& hearing) {
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.bits >= k_bits_of_a_whole_sample) return false;
+  const Place* count = hearing.claim().sibling([](const Place& field) {
+    const Name& name = *field.name;
+    return field.is_count && name.has(words::k_counting) && name.words != std::vector<std::string>{"n"} && (name.subject.size() <= 1 || name.ends_with(words::k_case)) && name.statistic == Statistic::none;
+  });
+  if (count == nullptr || count == &hearing.claim() || !first_operand(hearing).place->is_row) return false;
+  const Sample* sample = hearing.search.evaluator.sample(hearing.claim(), hearing.cell, first_operand(hearing));
+  return sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() >= 2 * static_cast<double>(sample->values().size());
+}
+
+/// The same without a count: no statistic fits, and the stated extremes enclose every sample.
+bool list_lies_within_stated_extremes(const Hearing& hearing) {
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.holds > 0) return false;
+  const Place& claim = hearing.claim();
+  const auto stated = [&](Statistic statistic) {
+    const Place* place = claim.statistic == statistic ? &claim : claim.sibling([&](const Place& other) {
+      return other.statistic == statistic && other.name->subject == claim.name->subject && other.unit == claim.unit;
+    });
+    return place != nullptr ? beside(claim, hearing.cell, *place).number() : std::nan("");
+  };
+  const Sample* sample = hearing.search.evaluator.sample(claim, hearing.cell, first_operand(hearing));
+  const double factor = hearing.relation().factor.value;
+  return stated(Statistic::minimum) < factor * sample->estimate({Statistic::minimum}).low && stated(Statistic::maximum) > factor * sample->estimate({Statistic::maximum}).high;
+}
+
+/// `baseline_median_s` is not of the list that gives `median_s`; nor is a peak rate the average beside it.
+bool another_field_is_that_value(const Hearing& hearing) {
+  const Place& claim = hearing.claim();
+  // Two counts may well be equal, and a value that fits needs no excuse unless its names are in doubt.
+  if (claim.is_count || hearing.trial.always_holds()) return false;
+  return claim.sibling([&](const Place& other) {
+    if (!other.is_number() || other.cells.size() != claim.cells.size() || other.name->statistic_term != claim.name->statistic_term) return false;
+    const std::span<Trial* const> trials = hearing.search.trials_of(other);
+    return other.name->terms != claim.name->terms && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+      if (trial->id != hearing.trial.id || !trial->always_holds()) return false;
+      const auto fits_better = [&](const Trial* another) { return another->relation.fit > std::max(trial->relation.fit, Fit::plausible); };
+      if (trial->relation.fit < hearing.relation().fit && (trial->own.bits < bits_to_explain(Fit::unnamed) || std::any_of(trials.begin(), trials.end(), fits_better))) return false;
+      Evaluator& evaluator = hearing.search.evaluator;
+      return evaluator.route(other, first_operand(hearing)).selection_id(hearing.cell) == evaluator.route(claim, first_operand(hearing)).selection_id(hearing.cell);
+    });
+  }) != nullptr;
+}
+
+/// A case that failed keeps whatever was measured before it did.
+bool row_failed(const Hearing& hearing) {
+  const model::Axis axis = hearing.claim().is_repeated() ? ending_axis(*hearing.claim().row) : model::Axis();
+  if (!axis || axis.place->name->has(words::k_passed)) return false;
+  const model::Label ending = axis.at(hearing.claim(), hearing.cell);
+  return ending == label_of(model::Ending::failed) || ending == label_of(model::Ending::skipped);
+}
+
+/// The only row with `retries: 2` may well be the only one whose total has another term.
+bool row_differs_in_a_setting(const Hearing& hearing) {
+  const Place& row = *hearing.claim().row;
+  if (row.cells.size() < k_least_rows_with_a_habit) return false;
+  const Cell own = hearing.claim().above(hearing.cell, row);
+  const Cell next = own == 0 ? 1 : own - 1;
+  const Cell third = own < 2 ? 2 : own - 2;
+  const auto is_operand = [&](const Place* field) {
+    const std::vector<Operand>& operands = hearing.relation().operands;
+    return std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == field; });
+  };
+  return std::any_of(row.children.begin(), row.children.end(), [&](const Place* field) {
+    if (field == &hearing.claim() || field->is_row || is_operand(field)) return false;
+    if (field->cells.size() == 1) return field->parents.front() == own;
+    if (field->cells.size() != row.cells.size() || field->cells[own].is_container()) return false;
+    const Value usual = field->cells[next];
+    if (same_content(field->cells[own], usual) || !same_content(field->cells[third], usual)) return false;
+    return std::count_if(field->cells.begin(), field->cells.end(), [&](Value value) { return !same_content(value, usual); }) == 1;
+  });
+}
+
+/// As many requests complete as were sent, until one fails. The 99th percentile is the maximum while there are few
+/// samples, the total time is the user time while the system's is 0, and `best` is the GPU's time until it is not.
+bool equality_is_a_habit(const Hearing& hearing) {
+  const Place& claim = hearing.claim();
+  const Operand& operand = first_operand(hearing);
+  if (hearing.relation().formula != "a" || hearing.relation().factor.value != 1 || operand.take != Take::value) return false;
+  const Place& other = *operand.place;
+  if (other.model != claim.model || !is_beside(claim, other)) return false;
+  const auto picks = [](const Place& place) { return place.title().has(words::k_least) || place.title().has(words::k_greatest); };
+  return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) || picks(other);
+}
+
+/// Where each column is its own median over the runs, the columns need not add up or divide.
+bool row_holds_medians(const Hearing& hearing) {
+  if (hearing.relation().operands.size() < 2) return false;
+  const Place& claim = hearing.claim();
+  const auto is_picked = [](Statistic statistic) { return statistic == Statistic::median || statistic == Statistic::percentile; };
+  return claim.sibling([&](const Place& field) {
+    const Value label = field.kind == Kind::string ? beside(claim, hearing.cell, field) : Value();
+    return label && label.text().size() < 40 && is_picked(claim.model->names.of(label.text()).statistic);
+  }) != nullptr;
+}
+
+/// A harness writes 0 or -1 for what it did not measure, and 1 for a ratio that it could not take.
+bool value_is_a_placeholder(const Hearing& hearing) {
+  const auto is_placeholder = [](double number) { return number == 0 || number == -1; };
+  const Relation& relation = hearing.relation();
+  if (relation.fit == Fit::certain && is_of_rows(hearing)) return hearing.value().number() == -1;
+  if (hearing.value().is_number() && is_placeholder(hearing.value().number()) && !(hearing.claim().is_count && relation.fit >= Fit::likely)) return true;
+  return std::any_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
+    const auto value = operand.place->is_count || operand.take != Take::value ? std::nullopt : hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, operand);
+    return value && is_placeholder(value->value);
+  });
+}
+
+/// `"runs": 4, "timeouts": 2` beside two times: failed or discarded runs leave no sample.
+bool missing_rows_are_accounted_for(const Hearing& hearing) {
+  if (!is_a_number_of_rows(hearing) || model::ending_named(hearing.claim().title()) != model::Ending::unknown) return false;
+  const Place& claim = hearing.claim();
+  const double missing = hearing.value().number() - hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
+  const bool has_warmups_on_top = claim.title().has(words::k_repetitions);
+  const auto accounts = [&](const Place& field) {
+    const Name& name = *field.name;
+    const bool loses_rows = model::ending_named(name) >= model::Ending::skipped || name.has(words::k_left_out) || name.has(words::k_warmup);
+    if (name.has(words::k_first_run) && missing == 1) return true;
+    const Value value = loses_rows && &field != &claim ? beside(claim, hearing.cell, field) : Value();
+    return value.number() == (!name.has(words::k_warmup) ? missing : has_warmups_on_top ? -missing : std::abs(missing)) || (value.is_array() && static_cast<double>(value.size()) == missing);
+  };
+  const Place& list = *first_operand(hearing).place->titled;
+  return claim.sibling(accounts) != nullptr || declared_near(claim, accounts) != nullptr || (list.model == claim.model && list.sibling(accounts) != nullptr);
+}
+
+/// In some of the rows that a count covers, a run failed and left no sample.
+bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
+  const Operand& operand = first_operand(hearing);
+  if (operand.take != Take::length || !operand.place->is_repeated() || hearing.claim().row == operand.place->row) return false;
+  const model::Axis axis = ending_axis(*operand.place->row);
+  for (Cell cell = 0; axis && cell < operand.place->cells.size(); ++cell) {
+    const bool is_odd = static_cast<double>(operand.place->cells[cell].size()) != hearing.value().number();
+    if (is_odd && axis.at(*operand.place, cell) == label_of(model::Ending::succeeded)) return false;
+  }
+  return static_cast<bool>(axis);
+}
+
+/// `"outliers_removed": 2` beside a mean: there are more ways to trim than can be tried.
+bool samples_were_left_out(const Hearing& hearing) {
+  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) { return name.has(words::k_left_out) || name.has(words::k_retry); });
+}
+
+/// A null in a list of samples is a run whose time the statistic may still include.
+bool a_sample_is_missing(const Hearing& hearing) {
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
+  const std::vector<Value> values = hearing.search.evaluator.values(hearing.claim(), hearing.cell, first_operand(hearing));
+  return std::any_of(values.begin(), values.end(), [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
+}
+
+/// Some programs call the new time over the old one a speedup.
+bool ratio_is_the_other_way_round(const Hearing& hearing) {
+  if (hearing.relation().formula != "ab/") return false;
+  const auto ratio = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation());
+  return agreement(hearing.value(), Interval::exact(1) / *ratio, false).holds;
+}
+
+/// A guessed formula may lack a small term, such as the timer's overhead, or round at another step.
+bool guess_misses_narrowly(const Hearing& hearing) {
+  const Value value = hearing.value();
+  if (hearing.claim().is_count || !value.is_number()) return false;
+  const Interval computed = *hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation());
+  const double gap = std::max(computed.low - value.number(), value.number() - computed.high);
+  return gap <= std::max(3 * half_unit(value), k_small_term * std::abs(value.number()));
+}
+
+using enum Excuse::Effect;
+constexpr std::array<Excuse, 15> k_excuses{{
+    {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
+    {"the list may be an excerpt of the samples", unbinds, Fit::certain, list_is_shorter_than_its_count},
+    {"another field has the value that this evidence gives", unbinds, Fit::certain, another_field_is_that_value},
+    {"its row failed", unbinds, Fit::plausible, row_failed},
+    {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
+    {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},
+    {"its row holds medians, which need not keep a formula", unbinds, Fit::likely, row_holds_medians},
+    {"the list may be an excerpt of the samples", explains, Fit::certain, list_lies_within_stated_extremes},
+    {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain, value_is_a_placeholder},
+    {"it nearly fits a formula that is only a guess", explains, Fit::plausible, guess_misses_narrowly},
+    {"the receipt accounts for the missing rows", explains, Fit::certain, missing_rows_are_accounted_for},
+    {"the shorter lists are of rows that failed", explains, Fit::certain, shorter_list_is_of_a_failed_row},
+    {"the receipt says that samples were left out", leaves_doubt, Fit::certain, samples_were_left_out},
+    {"a sample is missing", leaves_doubt, Fit::certain, a_sample_is_missing},
+    {"it is the ratio the other way round", leaves_doubt, Fit::certain, ratio_is_the_other_way_round},
+}};
+
+}  // namespace
+
+const Excuse* excuse_for(const Hearing& hearing, bool holds) {
+  for (const Excuse& excuse : k_excuses) {
+    if (holds && excuse.effect != unbinds) break;
+    if (hearing.relation().fit <= excuse.up_to && excuse.applies(hearing)) return &excuse;
+  }
+  return nullptr;
+}
+
+}  // namespace benchaudit::relations

@@ -1,0 +1,222 @@
+#include "relations/search.h"
+
+#include <algorithm>
+
+namespace benchaudit::relations {
+namespace {
+
+using State = Trial::Outcome::State;
+
+/// A guess that holds for none of these many values is not tried on the rest.
+constexpr std::size_t k_screened_values = 6;
+constexpr std::size_t k_values_of_a_like_file = 12;
+/// A value that repeats another shows little, since one choice made both.
+constexpr float k_bits_of_a_repeat = 0.75F;
+constexpr float k_most_bits_of_repeats = 4;
+/// With this much agreement, a relation is worth trying on the values that are named like its own.
+constexpr float k_bits_worth_spreading = 9;
+constexpr std::size_t k_most_cousins = 64;
+/// Operands that are this much coarser than a value can give it exactly only if they are exact themselves.
+constexpr double k_coarse_operands = 8;
+
+Trial::Outcome outcome_of(Evaluator& evaluator, const Place& claim, Cell cell, const Relation& relation) {
+  const Value value = claim.cells[cell];
+  if (value.kind() != claim.kind || (value.is_number() && !std::isfinite(value.number()))) return {};
+  const std::optional<Interval> computed = evaluator.evaluate(claim, cell, relation);
+  if (!computed) return {};
+  if (value.is_boolean()) {
+    if (computed->low != computed->high) return {};
+    return {value.is_true() == (computed->value != 0) ? State::holds : State::breaks};
+  }
+  if (relation.only_bounds()) return agrees(printed(value), *computed) ? Trial::Outcome{State::holds_loosely, 1} : Trial::Outcome{State::breaks};
+  const Agreement result = agreement(value, *computed, claim.is_count);
+  if (relation.has_exact_operands) {
+    Relation loose = relation;
+    loose.has_exact_operands = false;
+    const Interval range = evaluator.evaluate(claim, cell, loose).value_or(*computed);
+    if (range.high - range.low < 2 * k_coarse_operands * half_unit(value)) return {};
+  }
+  return {!result.holds ? State::breaks : result.is_sharp ? State::holds : State::holds_loosely, result.bits};
+}
+
+struct Held {
+  double value;
+  Trial::Outcome* outcome;
+};
+
+/// Returns the bits of all the values together, and gives each the share that would be lost without it. A value
+/// earns only the bits that set it apart from the next one, so a column that hardly varies shows little.
+float share_bits(std::vector<Held>& held) {
+  std::sort(held.begin(), held.end(), [](const Held& a, const Held& b) { return a.value < b.value; });
+  float of_repeats = 0;
+  float of_others = 0;
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    Trial::Outcome& outcome = *held[i].outcome;
+    const double value = held[i].value;
+    if (value == 0) continue;
+    if (i > 0 && value == held[i - 1].value) {
+      outcome.share = held[i - 1].outcome->share = of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0;
+      of_repeats += outcome.share;
+      continue;
+    }
+    const double gap = i > 0 ? (value - held[i - 1].value) / std::abs(value) : 1;
+    outcome.share = std::clamp(outcome.bits + 2 + static_cast<float>(std::log2(gap)), std::min(outcome.bits, 1.0F), outcome.bits);
+    of_others += outcome.share;
+  }
+  return of_repeats + of_others;
+}
+
+}  // namespace
+
+std::vector<Cell> spread(std::size_t size, std::size_t most) {
+  std::vector<Cell> cells(std::min(size, most));
+  for (std::size_t i = 1; i < cells.size(); ++i) cells[i] = static_cast<Cell>(i * (size - 1) / (cells.size() - 1));
+  return cells;
+}
+
+Search::Search(Receipt& receipt)
+    : receipt(receipt), scene(receipt.source, receipt.settings, receipt.path, receipt.document), evaluator(scene),
+      by_place_(model().places().size()), explained_(receipt.document.node_count()), explained_in_view_(explained_) {
+  for (const Place* place : model().numbers.all()) {
+    if (place->in_view) continue;
+    claims_.push_back(place);
+    by_key_[place->title().word_sum].push_back(place);
+  }
+}
+
+bool Search::is_open(const Place& claim) const {
+  return std::any_of(claim.cells.begin(), claim.cells.end(), [&](Value value) {
+    return value.kind() == claim.kind && !explained_[value.id()] && !receipt.ledger.is_settled(value);
+  });
+}
+
+void Search::each_around(const Place& claim, model::Directory model::Model::* directory, FunctionRef<void(const Place&)> use) {
+  std::vector<const Place*> scratch;
+  for (const Place* place : (model().*directory).around(claim, scratch)) {
+    if (place != &claim) use(*place);
+  }
+  for (const model::Scene::Neighbour& neighbour : scene.neighbours()) {
+    for (const Place* place : (*neighbour.model.*directory).around(claim, scratch)) use(*place);
+  }
+}
+
+Trial* Search::try_on(const Place& claim, Relation relation) {
+  const Hash id = relation.id();
+  std::vector<Trial*>& known = by_place_[claim.order];
+  for (Trial* trial : known) {
+    if (trial->id != id) continue;
+    for (const Hash kin : relation.kin) {
+      if (std::find(trial->relation.kin.begin(), trial->relation.kin.end(), kin) == trial->relation.kin.end()) trial->relation.kin.push_back(kin);
+    }
+    if (relation.fit > trial->relation.fit) std::tie(trial->relation.fit, trial->relation.rule) = std::pair(relation.fit, relation.rule);
+    return trial;
+  }
+  if (receipt.covered(family_of(relation.rule->id))) return nullptr;
+  const std::size_t size = claim.cells.size();
+  if (size > k_screened_values && relation.fit < Fit::likely) {
+    Support seen;
+    for (const Cell cell : spread(size, k_screened_values)) {
+      if ((seen = seen + outcome_of(evaluator, claim, cell, relation).support()).holds > 0) break;
+    }
+    if (seen.holds == 0 && seen.breaks > 1) return nullptr;
+  }
+  Trial trial{.claim = &claim, .relation = std::move(relation), .id = id, .outcomes = std::vector<Trial::Outcome>(size)};
+  std::vector<Held> held;
+  for (Cell cell = 0; cell < size; ++cell) {
+    trial.outcomes[cell] = outcome_of(evaluator, claim, cell, trial.relation);
+    if (trial.outcomes[cell].holds()) held.push_back({claim.cells[cell].node().number, &trial.outcomes[cell]});
+  }
+  for (const Trial::Outcome& outcome : trial.outcomes) trial.own = trial.own + outcome.support();
+  // A flag shows a bit at most, and less if it is nearly always the same.
+  const auto set = std::count_if(held.begin(), held.end(), [](const Held& one) { return one.value != 0; });
+  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set)) : share_bits(held);
+  if (trial.own.holds + trial.own.breaks == 0) return nullptr;
+  return known.emplace_back(&trials_.emplace_back(std::move(trial)));
+}
+
+bool Search::propose(const Place& claim, Relation relation) {
+  Trial* trial = try_on(claim, std::move(relation));
+  if (trial == nullptr || trial->own.holds == 0) return false;
+  const Fit fit = trial->relation.fit;
+  bool is_loose = false;
+  for (Cell cell = 0; cell < claim.cells.size() && !trial->relation.only_bounds(); ++cell) {
+    const Trial::Outcome& outcome = trial->outcomes[cell];
+    is_loose = is_loose || outcome.state == State::holds_loosely;
+    if (!outcome.holds() || standing_of(fit, trial->own - outcome.support(), receipt.settings) == nullptr) continue;
+    explained_[claim.cells[cell].id()] = true;
+    if (claim.in_view && trial->always_holds()) explained_in_view_[claim.cells[cell].id()] = true;
+  }
+  if (is_loose && fit >= Fit::plausible && !trial->relation.has_exact_operands) {
+    Relation exact = trial->relation;
+    exact.has_exact_operands = true;
+    exact.fit = Fit::hinted;
+    for (Hash& kin : exact.kin) kin = model::mixed(kin, 1);
+    try_on(claim, std::move(exact));
+  }
+  if (fit < Fit::certain && !trial->has_spread && trial->own.holds > trial->own.breaks && trial->own.bits >= k_bits_worth_spreading)
+    propose_for_cousins(*trial);
+  return trial->always_holds();
+}
+
+/// If `gpu_rate = items / gpu_ms`, then perhaps `cpu_rate = items / cpu_ms`: the same words are swapped in each
+/// operand that has them.
+void Search::propose_for_cousins(Trial& trial) {
+  const Place& claim = *trial.claim;
+  trial.has_spread = true;
+  const Hash family = model::mixed(trial.id, claim.id);
+  trial.relation.kin.push_back(family);
+  const auto try_cousin = [&](const Place& cousin) {
+    const bool is_alike = cousin.is_number() && cousin.is_time == claim.is_time && cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role && cousin.in_view == claim.in_view;
+    if (&cousin == &claim || !is_alike) return;
+    Relation relation = trial.relation;
+    relation.fit = std::min(relation.fit, Fit::plausible);
+    relation.kin = {family};
+    bool differs = false;
+    for (Operand& operand : relation.operands) {
+      const Place* swapped = operand.place->model->with_words(operand.place->word_sum + cousin.word_sum - claim.word_sum, *operand.place);
+      if (swapped == &cousin || operand.place == &cousin) return;
+      const Place* tested = operand.condition.theirs.place;
+      if (swapped == nullptr || swapped == operand.place || (tested != nullptr && !swapped->lies_within(*tested->row))) continue;
+      operand.place = swapped;
+      differs = true;
+    }
+    if (Trial* other = differs ? try_on(cousin, std::move(relation)) : nullptr) other->has_spread = other->own.holds > 0;
+  };
+  for (const Place* sibling : claim.siblings()) try_cousin(*sibling);
+  const std::vector<const Place*>& namesakes = by_key_[claim.title().word_sum];
+  const auto own = std::partition_point(namesakes.begin(), namesakes.end(), [&](const Place* place) { return place->order < claim.order; });
+  const auto reach = static_cast<std::ptrdiff_t>(k_most_cousins);
+  std::for_each(own - std::min(reach, own - namesakes.begin()), own + std::min(reach, namesakes.end() - own), [&](const Place* place) { try_cousin(*place); });
+}
+
+std::span<const std::pair<model::Scene*, std::unique_ptr<Evaluator>>> Search::like_files() {
+  if (!like_files_) {
+    like_files_.emplace();
+    for (model::Scene& other : scene.like_files()) like_files_->emplace_back(&other, std::make_unique<Evaluator>(other));
+  }
+  return *like_files_;
+}
+
+const Support& Search::in_like_files(Trial& trial) {
+  constexpr int k_breaks_that_settle_it = 2;
+  if (trial.in_like_files) return *trial.in_like_files;
+  std::deque<Trial::Outcome> outcomes;
+  std::vector<Held> held;
+  Support& support = trial.in_like_files.emplace();
+  for (const auto& [other, other_evaluator] : like_files()) {
+    const Place* claim = other->own().with_id(trial.claim->id);
+    if (claim == nullptr || claim->kind != trial.claim->kind) continue;
+    const std::optional<Relation> relation = other_evaluator->adopt(trial.relation, model());
+    for (const Cell cell : relation ? spread(claim->cells.size(), k_values_of_a_like_file) : std::vector<Cell>()) {
+      Trial::Outcome& outcome = outcomes.emplace_back(outcome_of(*other_evaluator, *claim, cell, *relation));
+      if (outcome.holds()) held.push_back({claim->cells[cell].node().number, &outcome});
+      support.breaks += outcome.state == State::breaks ? 1 : 0;
+    }
+    if (held.empty() && support.breaks >= k_breaks_that_settle_it) break;
+  }
+  support.holds = static_cast<int>(held.size());
+  support.bits = share_bits(held);
+  return support;
+}
+
+}  // namespace benchaudit::relations

@@ -1,0 +1,40 @@
+// The one notion of support, and the judge's table.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "claims/settings.h"
+#include "relations/relation.h"
+
+namespace benchaudit::relations {
+
+/// How a relation fares for values other than the one that is judged.
+struct Support {
+  int holds = 0;
+  int breaks = 0;
+  float bits = 0;  ///< Of agreement, summed over the different values that it holds for.
+
+  Support operator+(const Support& other) const { return {holds + other.holds, breaks + other.breaks, bits + other.bits}; }
+  Support operator-(const Support& other) const { return {holds - other.holds, breaks - other.breaks, bits - other.bits}; }
+};
+
+/// A row of the judge's table: with names that fit so well, and so much support, a relation binds.
+struct Standing {
+  std::string_view name;
+  Fit fit;
+  int least_holds;
+  float least_bits;
+  /// It must hold this many times the square of its breaks: one stray value is a fault, and many are a formula that
+  /// is only nearly right. 0 if breaks do not count against it.
+  int holds_for_a_break;
+  Severity of_a_break;
+};
+
+/// The first row that applies; null if the relation does not bind.
+const Standing* standing_of(Fit fit, const Support& support, const Settings& settings);
+/// The bits with which a reading of that fit explains one value well enough to clear it of another reading.
+float bits_to_explain(Fit fit);
+
+}  // namespace benchaudit::relations
