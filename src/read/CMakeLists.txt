@@ -1,4 +1,5 @@
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(ICU REQUIRED uc)
-benchaudit_stage(read pugixml::pugixml simdjson::simdjson ICU::uc)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET GLOBAL md4c)
+benchaudit_stage(read PkgConfig::md4c pugixml::pugixml simdjson::simdjson ICU::uc)

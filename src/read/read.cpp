@@ -11,6 +11,7 @@
 #include "read/gzip.h"
 #include "read/json_document.h"
 #include "read/mlperf.h"
+#include "read/page.h"
 #include "read/stored.h"
 #include "read/table.h"
 #include "util/text.h"
@@ -119,6 +120,8 @@ Reading read_any_format(Draft& draft, std::string_view path, const Source* sourc
   if (holds_names || is_checksum_list(head_of(draft), path))
     return draft.adopt(read_checksum_list(std::move(draft.text), path, source));
   if (auto refusal = refuse_hollow(draft)) return std::move(*refusal);
+  if (auto tables = hint == NameHint::markdown ? read_page_as_receipt(draft) : std::nullopt)
+    return std::move(*tables);
   remove_colours(draft);
   remove_gutter(draft, hint);
   if (auto harness = read_harness_text(draft, path)) return std::move(*harness);

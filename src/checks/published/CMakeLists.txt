@@ -1,0 +1,1 @@
+benchaudit_stage(published)

@@ -1,0 +1,38 @@
+#include "checks/published/age.h"
+
+#include <algorithm>
+
+#include "claims/phrases.h"
+#include "claims/run.h"
+#include "util/text.h"
+
+namespace benchaudit::published {
+namespace {
+
+bool names_a_moment(std::string_view text) {
+  constexpr std::size_t k_shortest_commit = 7;
+  const std::vector<std::string> words = split_words(to_lower(text));
+  return !date_in(text).empty() || std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return word.size() >= k_shortest_commit && is_hex(word) && !is_decimal(word) && std::any_of(word.begin(), word.end(), is_digit);
+  });
+}
+
+}  // namespace
+
+Age age_of(const read::Page& page, std::string_view path, const Table& table) {
+  std::string titles(path);
+  for (const std::size_t heading : table.headings) titles += '\n' + page.blocks[heading].passage.text;
+  const bool has_lead = table.block > 0 && page.blocks[table.block - 1].kind == read::Block::Kind::prose;
+  const std::string_view lead = has_lead ? page.blocks[table.block - 1].passage.text : std::string_view();
+  if (has_word(split_words(titles), "published.old_title") || has_word(split_words(lead), "published.old_lead")) return Age::superseded;
+  // A README speaks for the present, whenever its numbers were measured.
+  const bool is_front_page = has_word(split_words(model::stem_of(path)), "published.front_page");
+  return names_a_moment(titles) || (!is_front_page && names_a_moment(lead)) ? Age::dated : Age::present;
+}
+
+bool is_called_old(const read::Page& page, const Table& table, const Number& number) {
+  const std::string labels = page.blocks[table.block].rows.front()[number.column].text + '\n' + table.layouts[0].subjects[number.row].text;
+  return has_word(split_words(labels), "published.old_label") || names_a_moment(labels);
+}
+
+}  // namespace benchaudit::published

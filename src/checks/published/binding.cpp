@@ -1,0 +1,241 @@
+#include "checks/published/binding.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <deque>
+
+namespace benchaudit::published {
+namespace {
+
+using relations::Fit;
+
+/// Of a long line, this many numbers nominate the readings that are then tried on all.
+constexpr std::size_t k_nominating_numbers = 12;
+constexpr std::size_t k_most_readings = 6;
+/// The judge's bits allow for so many readings. Each doubling beyond costs one.
+constexpr float k_readings_of_a_name = 2, k_readings_of_a_hint = 64;
+/// A number is not in another place by chance if it has these bits more than it takes to pick that place.
+constexpr float k_bits_beyond_chance = 4;
+
+/// Cheaper than `compare`, and false for nearly all values that do not hold.
+bool is_near(const Number& number, const Interval& amount, double factor) {
+  const double stated = number.value.number();
+  return std::abs(amount.value * factor - stated) <= 2 * half_unit(number.value) + 0.03 * std::abs(stated);
+}
+
+class LineBinder {
+ public:
+  LineBinder(const Table& table, const Line& line, const std::vector<Field>& fields, Way way, Anchor anchor, const Settings& settings)
+      : table_(table), line_(line), fields_(fields), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
+    for (const Field& field : fields) {
+      shared_words_.push_back(way == Way::key ? 0 : words_of_key(field));
+      for (std::size_t subject = 0; subject < candidates_.size(); ++subject) candidates_[subject] += field.by_subject[subject].size();
+    }
+    nominate();
+  }
+
+  std::optional<Binding> bind(std::size_t subject) {
+    std::optional<Binding> best;
+    for (Reading& reading : readings_) {
+      Reading::Outcome outcome = reading.outcome(subject);
+      if (outcome.evidence == nullptr) continue;
+      const Fit fit = stands(reading, outcome, subject);
+      if (fit == Fit::unnamed) continue;
+      Binding found{*outcome.evidence, outcome.comparison, outcome.support, anchor_, outcome.evidence->match->is_exact()};
+      found.subject = subject;
+      found.way = way_;
+      found.field = reading.field.id;
+      found.estimator = reading.field.estimator;
+      found.scale = reading.scale;
+      // The mean and the median may both fit all other numbers. Then either will do for this one.
+      const auto merit = [](const Binding& binding) { return std::tuple(binding.support.holds, binding.holds(), binding.support.bits); };
+      if (!best || merit(found) > merit(*best)) best = std::move(found);
+    }
+    if (best && !best->holds()) best->is_elsewhere = is_elsewhere(subject, best->evidence);
+    return best;
+  }
+
+ private:
+  const Number& number(std::size_t subject) const { return table_.numbers[*line_.numbers[subject]]; }
+  static const Evidence& example_of(const Field& field) {
+    return std::find_if(field.by_subject.begin(), field.by_subject.end(), [](const auto& found) { return !found.empty(); })->front();
+  }
+
+  int words_of_key(const Field& field) const {
+    const Evidence& example = example_of(field);
+    const bool names_statistic = way_ == Way::statistic && line_.estimator.statistic == field.estimator.statistic;
+    return words_in(line_.name, *example.match->file, example.match->file->keys_of(*example.place)) + (names_statistic ? 1 : 0);
+  }
+
+  /// Whether the words of the line's name are those of the key, no more and no fewer.
+  bool is_its_key(const Evidence& evidence) const {
+    const Catalogue& file = *evidence.match->file;
+    const std::vector<TagId>& keys = file.keys_of(*evidence.place);
+    if (way_ != Way::row || keys.empty()) return false;
+    const Wording& key = file.tags[keys.front()].wording;
+    const model::Overlap shared = model::overlap(line_.name, key);
+    return shared.mine != 0 && (key.telling & ~shared.theirs) == 0 && words_in(line_.name, file, keys) == std::popcount(line_.name.telling);
+  }
+
+  bool may_be(const Field& field) const {
+    const Estimator& named = line_.estimator;
+    const Statistic own = field.estimator.statistic;
+    if (own == named.statistic) return field.estimator.fraction == named.fraction;
+    // "Max RSS" may be the median of a field of that name.
+    const bool is_usual = own == Statistic::mean || own == Statistic::median || own == Statistic::sum;
+    return own == Statistic::none || (is_usual && !is_level(named.statistic));
+  }
+
+  float bits_for(const Field& field, const Scale& scale, const std::vector<std::size_t>& subjects) const {
+    float bits = 0;
+    for (const std::size_t subject : subjects) {
+      const Place* place = nullptr;
+      std::vector<double> factors;
+      float best = 0;
+      for (const Evidence& evidence : field.by_subject[subject]) {
+        if (std::exchange(place, evidence.place) != evidence.place) factors = factors_of(scale, *place, number(subject));
+        if (std::any_of(factors.begin(), factors.end(), [&](double factor) { return is_near(number(subject), evidence.amount, factor); }))
+          best = std::max(best, compare(number(subject), evidence.amount, factors, false).agreement.bits);
+      }
+      bits += best;
+    }
+    return bits;
+  }
+
+  void nominate() {
+    std::vector<std::size_t> subjects;
+    const std::size_t stride = line_.numbers.size() / k_nominating_numbers + 1;
+    for (std::size_t subject = 0, seen = 0; subject < line_.numbers.size(); ++subject) {
+      if (line_.numbers[subject] && candidates_[subject] > 0 && seen++ % stride == 0) subjects.push_back(subject);
+    }
+    std::vector<std::tuple<float, std::size_t, std::size_t>> ranked;
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      const Field& field = fields_[i];
+      if (!may_be(field)) continue;
+      std::pair<float, std::size_t> best(0, 0);
+      for (std::size_t scale = 0; scale < (way_ == Way::key ? 1 : all_scales().size()); ++scale) {
+        // The plain scale allows several factors, so one that the numbers settle is preferred.
+        const float bits = bits_for(field, all_scales()[scale], subjects);
+        if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
+      }
+      if (best.first > 0) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
+      if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, field, all_scales().front());
+    }
+    std::sort(ranked.begin(), ranked.end());
+    ranked.resize(std::min(ranked.size(), k_most_readings));
+    for (const auto& [merit, field, scale] : ranked) readings_.emplace_back(table_, line_, fields_[field], all_scales()[scale]);
+  }
+
+  /// The best fit with which the reading binds the subject's number; `unnamed` if it does not.
+  Fit stands(const Reading& reading, Reading::Outcome& outcome, std::size_t subject) const {
+    const Evidence& evidence = *outcome.evidence;
+    const int shared = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
+    const auto binds = [&](Fit fit, float readings, float allowed) {
+      relations::Support support = outcome.support;
+      support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings / allowed)));
+      return relations::standing_of(fit, support, settings_) != nullptr;
+    };
+    const auto rows = static_cast<float>(reading.field.by_subject[subject].size());
+    const bool is_only_row = rows == 1 && evidence.match->is_exact();
+    const bool is_named = way_ == Way::key ? anchor_ == Anchor::linked || outcome.support.holds > outcome.support.breaks : is_its_key(evidence) && reading.scale.is_plain;
+    if (anchor_ <= Anchor::cited && is_named && (is_only_row || (anchor_ == Anchor::linked && outcome.choices == 1)) && binds(Fit::likely, 1, 1)) return Fit::likely;
+    const auto rivals = static_cast<float>(std::count_if(shared_words_.begin(), shared_words_.end(), [&](int other) { return other >= shared; }));
+    const bool is_plausible = anchor_ == Anchor::linked || (anchor_ <= Anchor::nearby && shared > 0);
+    if (is_plausible && binds(Fit::plausible, rows * rivals * static_cast<float>(all_scales().size()), k_readings_of_a_name)) return Fit::plausible;
+    return binds(Fit::hinted, static_cast<float>(candidates_[subject]), k_readings_of_a_hint) ? Fit::hinted : Fit::unnamed;
+  }
+
+  /// The number's own value only ever excuses it: a table may take one row from another run.
+  bool is_elsewhere(std::size_t subject, const Evidence& bound) const {
+    const float needed = k_bits_beyond_chance + std::log2(static_cast<float>(candidates_[subject]));
+    return std::any_of(fields_.begin(), fields_.end(), [&](const Field& field) {
+      return std::any_of(field.by_subject[subject].begin(), field.by_subject[subject].end(), [&](const Evidence& other) {
+        // The neighbouring field of its own row is a slip in copying.
+        if (other.match == bound.match) return false;
+        const float rows = k_bits_beyond_chance + std::log2(static_cast<float>(field.by_subject[subject].size()));
+        const Agreement found = compare(number(subject), other, all_scales().front()).agreement;
+        return found.holds && found.bits >= (other.place->id == bound.place->id ? rows : needed);
+      });
+    });
+  }
+
+  const Table& table_;
+  const Line& line_;
+  const std::vector<Field>& fields_;
+  Way way_;
+  Anchor anchor_;
+  const Settings& settings_;
+  std::vector<int> shared_words_;        ///< By field, with the line's name.
+  std::vector<std::size_t> candidates_;  ///< By subject, its values in all fields.
+  std::deque<Reading> readings_;
+};
+
+/// Labels that are reworded may have led to the wrong row. Its other numbers show that they have not; where
+/// it has none, the other rows show that the wording can be followed.
+void drop_doubtful_rows(const Layout& layout, Bindings& found) {
+  constexpr int k_rows_that_vouch = 2;
+  const Bindings all = found;
+  for (std::size_t subject = 0; subject < layout.subjects.size(); ++subject) {
+    std::vector<std::size_t> bound;
+    for (const Line& line : layout.lines) {
+      if (line.numbers[subject] && all[*line.numbers[subject]]) bound.push_back(*line.numbers[subject]);
+    }
+    for (const std::size_t number : bound) {
+      const Binding& own = *all[number];
+      const auto vouches = [&](std::size_t mate) { return mate != number && all[mate]->holds() && all[mate]->comparison.agreement.bits >= k_bits_beyond_chance; };
+      const auto doubts = [&](std::size_t mate) { return mate != number && !all[mate]->holds(); };
+      const bool is_followed = own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing == 0 && std::none_of(bound.begin(), bound.end(), doubts);
+      if (!own.is_exact && !is_followed && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
+    }
+  }
+}
+
+void add_fitting_files(const std::vector<Field>& fields, std::vector<CataloguePtr>& files) {
+  for (const Field& field : fields) {
+    const auto is_named = [](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= 1; };
+    if (2 * std::count_if(field.by_subject.begin(), field.by_subject.end(), is_named) < std::ssize(field.by_subject)) continue;
+    for (const std::vector<Evidence>& found : field.by_subject) {
+      for (const Evidence& evidence : found) {
+        if (std::find(files.begin(), files.end(), evidence.match->file) == files.end()) files.push_back(evidence.match->file);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings) {
+  std::vector<CataloguePtr> fitting;
+  for (const Way way : {Way::row, Way::key, Way::statistic}) {
+    for (std::size_t index = 0; index < table.layouts.size(); ++index) {
+      const Layout& layout = table.layouts[index];
+      const auto is_open = [&](const Line& line) {
+        return std::any_of(line.numbers.begin(), line.numbers.end(), [&](const auto& number) { return number && !(bindings[*number] && bindings[*number]->holds()); });
+      };
+      if ((layout.subjects.size() < 2 && anchor > Anchor::cited) || std::none_of(layout.lines.begin(), layout.lines.end(), is_open)) continue;
+      const std::vector<Field> fields = fields_for(layout, way, sources);
+      if (fields.empty()) continue;
+      add_fitting_files(fields, fitting);
+      Bindings found(bindings.size());
+      for (const Line& line : layout.lines) {
+        LineBinder binder(table, line, fields, way, anchor, settings);
+        for (std::size_t subject = 0; subject < line.numbers.size(); ++subject) {
+          if (line.numbers[subject]) found[*line.numbers[subject]] = binder.bind(subject);
+        }
+      }
+      drop_doubtful_rows(layout, found);
+      for (std::size_t number = 0; number < found.size(); ++number) {
+        std::optional<Binding>& known = bindings[number];
+        if (!found[number] || (known && known->holds())) continue;
+        found[number]->layout = index;
+        const bool is_elsewhere = found[number]->is_elsewhere || (known && known->is_elsewhere);
+        if (!known || found[number]->holds() || found[number]->support.holds > known->support.holds) known = std::move(found[number]);
+        known->is_elsewhere = is_elsewhere;
+      }
+    }
+  }
+  return fitting;
+}
+
+}  // namespace benchaudit::published

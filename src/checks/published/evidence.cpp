@@ -1,0 +1,208 @@
+#include "checks/published/evidence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "relations/relation.h"
+#include "util/text.h"
+
+namespace benchaudit::published {
+namespace {
+
+/// A label that fits more rows names none of them, though it may name their statistics.
+constexpr std::size_t k_most_fitting_rows = 64;
+/// The labels of an axis with more of them are no groups that a table would be about.
+constexpr std::size_t k_most_groups = 12;
+/// Bounds the time that one table takes, in values looked at.
+constexpr std::size_t k_most_values = 600'000;
+
+std::vector<Estimator> estimators_for(const Layout& layout) {
+  constexpr std::size_t k_most_definitions = 4;
+  std::vector<Estimator> all;
+  const auto add = [&](Statistic statistic, double fraction) {
+    if (statistic == Statistic::none || std::any_of(all.begin(), all.end(), [&](const Estimator& known) { return known.statistic == statistic && known.fraction == fraction; }))
+      return;
+    const std::vector<Estimator> definitions = estimators_of(statistic, fraction);
+    all.insert(all.end(), definitions.begin(), definitions.begin() + static_cast<std::ptrdiff_t>(std::min(definitions.size(), k_most_definitions)));
+  };
+  add(Statistic::mean, 0);
+  add(Statistic::median, 0.5);
+  add(Statistic::sum, 0);
+  for (const Line& line : layout.lines) add(line.estimator.statistic, line.estimator.fraction);
+  return all;
+}
+
+class Gatherer {
+ public:
+  Gatherer(const Layout& layout, Way way, const Sources& sources) : layout_(layout), way_(way), sources_(sources), selection_(sources) {
+    if (way == Way::statistic) estimators_ = estimators_for(layout);
+  }
+
+  std::vector<Field> gather() && {
+    for (subject_ = 0; subject_ < layout_.subjects.size(); ++subject_) {
+      budget_ = k_most_values / layout_.subjects.size();
+      for (const CataloguePtr& file : sources_.files) {
+        const Matcher matcher(layout_.subjects[subject_], file);
+        for (std::size_t rows = 0; matcher.finds_anything() && rows < file->rows.size() && budget_ > 0; ++rows) {
+          if (!file->rows[rows].numbers.empty()) add_rows(*file, matcher, rows);
+        }
+      }
+    }
+    const auto is_rare = [&](const Field& field) {
+      const auto subjects = std::count_if(field.by_subject.begin(), field.by_subject.end(), [](const auto& found) { return !found.empty(); });
+      return subjects < std::min<std::ptrdiff_t>(2, std::ssize(layout_.subjects));
+    };
+    if (!sources_.keeps_rare_fields) std::erase_if(fields_, is_rare);
+    return std::move(fields_);
+  }
+
+ private:
+  void add_rows(const Catalogue& file, const Matcher& matcher, std::size_t rows) {
+    const Catalogue::Rows& all = file.rows[rows];
+    if (way_ == Way::key) {
+      for (const Place* place : all.numbers) {
+        if (!place->in_view) add_keyed(file, matcher, rows, *place);
+      }
+      return;
+    }
+    // The cases of a small map are there again as the rows of a view.
+    if (all.place->in_case) return;
+    const Matcher::Best best = matcher.best(rows);
+    if (way_ == Way::statistic) {
+      if (best.rows.size() > 1) add_groups(file, matcher, rows, best.rows);
+      return;
+    }
+    for (std::size_t i = 0; i < best.rows.size() && best.rows.size() <= k_most_fitting_rows; ++i) {
+      const MatchPtr match = matcher.describe(matcher.tags_of(rows, best.rows[i]));
+      for (const Place* place : all.numbers) {
+        if (const Value value = place->in_case ? Value() : value_in(*place, best.rows[i]))
+          offer(place->id, {}, {match, place, value, file.interval(*place, value)});
+      }
+    }
+  }
+
+  void add_keyed(const Catalogue& file, const Matcher& matcher, std::size_t rows, const Place& place) {
+    const Matcher::Best best = matcher.best(rows, &place);
+    if (best.rows.empty() || best.rows.size() > k_most_fitting_rows || is_outdone(0, best.score)) return;
+    for (const Cell row : best.rows) {
+      const Value value = value_in(place, row);
+      if (!value) continue;
+      std::vector<TagId> tags = matcher.tags_of(rows, row);
+      tags.insert(tags.end(), file.keys_of(place).begin(), file.keys_of(place).end());
+      offer(0, {}, {matcher.describe(std::move(tags)), &place, value, file.interval(place, value)});
+    }
+  }
+
+  /// The rows that spell the subject in one way are a group, and so are those among them that share a text.
+  void add_groups(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& cells) {
+    std::map<std::vector<TagId>, std::vector<Cell>> by_spelling;
+    for (const Cell cell : cells) {
+      std::vector<TagId> tags = matcher.tags_of(rows, cell);
+      std::erase_if(tags, [&](TagId tag) { return !matcher.fits(tag); });
+      by_spelling[tags].push_back(cell);
+    }
+    for (const auto& [spelling, group] : by_spelling) {
+      std::map<Hash, std::map<TagId, std::vector<Cell>>> by_axis;
+      for (const Cell cell : group) {
+        for (const TagId tag : matcher.tags_of(rows, cell)) {
+          if (file.tags[tag].is_text) by_axis[file.tags[tag].axis][tag].push_back(cell);
+        }
+      }
+      std::set<std::vector<Cell>> parts{group};
+      for (const auto& [axis, by_tag] : by_axis) {
+        for (auto part = by_tag.begin(); part != by_tag.end() && by_tag.size() <= k_most_groups; ++part) parts.insert(part->second);
+      }
+      for (const std::vector<Cell>& part : parts) {
+        if (part.size() > 1 && budget_ > 0) add_statistics(file, matcher, rows, part);
+      }
+    }
+  }
+
+  void add_statistics(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& group) {
+    std::vector<TagId> common = matcher.tags_of(rows, group.front());
+    for (const Cell cell : group) {
+      const std::vector<TagId> own = matcher.tags_of(rows, cell);
+      std::erase_if(common, [&](TagId tag) { return std::find(own.begin(), own.end(), tag) == own.end(); });
+    }
+    const MatchPtr match = matcher.describe(std::move(common));
+    for (const Place* place : file.rows[rows].numbers) {
+      if (place->in_case) continue;
+      sample_.clear();
+      Value first;
+      for (const Cell cell : group) {
+        const Value value = value_in(*place, cell);
+        if (value) sample_.add(file.interval(*place, value));
+        if (!first) first = value;
+      }
+      for (std::size_t i = 0; i < estimators_.size() && sample_.values().size() > 1; ++i) {
+        const Interval amount = sample_.estimate(estimators_[i]);
+        if (std::isfinite(amount.value)) offer(model::mixed(place->id, i), estimators_[i], {match, place, first, amount, sample_.values().size()});
+      }
+    }
+  }
+
+  /// Missing unless it is a number that may be used.
+  Value value_in(const Place& place, Cell row) {
+    budget_ -= budget_ > 0 ? 1 : 0;
+    const Value value = model::beside(*place.row, row, place);
+    return std::isfinite(value.number()) && selection_.has(value) ? value : Value();
+  }
+
+  bool is_outdone(Hash id, int score) const {
+    const auto known = positions_.find(id);
+    if (known == positions_.end()) return false;
+    const std::vector<Evidence>& found = fields_[known->second].by_subject[subject_];
+    return !found.empty() && found.front().match->score > score;
+  }
+
+  /// The rows of all files that have a field compete for a subject.
+  void offer(Hash id, const Estimator& estimator, Evidence evidence) {
+    if (is_outdone(id, evidence.match->score)) return;
+    const auto [known, is_new] = positions_.try_emplace(id, fields_.size());
+    if (is_new) fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
+    std::vector<Evidence>& found = fields_[known->second].by_subject[subject_];
+    if (!found.empty() && found.front().match->score < evidence.match->score) found.clear();
+    found.push_back(std::move(evidence));
+  }
+
+  const Layout& layout_;
+  Way way_;
+  const Sources& sources_;
+  Selection selection_;
+  std::vector<Estimator> estimators_;
+  std::size_t subject_ = 0;
+  std::size_t budget_ = 0;
+  Sample sample_;
+  std::vector<Field> fields_;
+  std::unordered_map<Hash, std::size_t> positions_;
+};
+
+}  // namespace
+
+Selection::Selection(const Sources& sources) {
+  if (!sources.selector) return;
+  selected_.emplace();
+  for (const CataloguePtr& file : sources.files) {
+    for (const Value value : packs::select(*sources.selector, file->document().root())) selected_->insert(&value.node());
+  }
+}
+
+bool Selection::has(Value value) const {
+  while (selected_ && value && !selected_->contains(&value.node())) value = value.parent();
+  return static_cast<bool>(value);
+}
+
+std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources) {
+  return Gatherer(layout, way, sources).gather();
+}
+
+std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source) {
+  const std::string file = source.display(evidence.match->file->path());
+  if (estimator.statistic == Statistic::none) return fmt::format("{} in {}", clip(evidence.value.pointer(), 120), file);
+  return fmt::format("the {} of {} values of `{}` in {}", relations::spell(estimator), evidence.count, evidence.place->path(), file);
+}
+
+}  // namespace benchaudit::published

@@ -1,0 +1,57 @@
+// What the receipts have for each subject of a table, found by labels alone.
+#pragma once
+
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "checks/published/match.h"
+#include "packs/selector.h"
+
+namespace benchaudit::published {
+
+enum class Way : std::uint8_t {
+  row,        ///< A subject names a row, and a line is a field of the rows.
+  key,        ///< A subject names a field: "Peak memory" is `peak_memory_mb`.
+  statistic,  ///< A subject names many rows, and a line is a statistic of their field.
+};
+
+struct Evidence {
+  MatchPtr match;
+  const Place* place = nullptr;
+  Value value;  ///< The first of them, for a statistic.
+  Interval amount;
+  std::size_t count = 1;
+};
+
+/// One thing that a line may be.
+struct Field {
+  Hash id = 0;  ///< The same in like files, and in other versions of a file.
+  Estimator estimator;
+  std::vector<std::vector<Evidence>> by_subject;
+};
+
+/// The files to look in, and the values there that may be used.
+struct Sources {
+  std::vector<CataloguePtr> files;
+  std::optional<packs::Selector> selector;
+  bool keeps_rare_fields = false;
+};
+
+/// The values that lie in what the selector selects; all if there is none.
+class Selection {
+ public:
+  explicit Selection(const Sources& sources);
+  bool has(Value value) const;
+
+ private:
+  std::optional<std::unordered_set<const Node*>> selected_;
+};
+
+/// Unless the sources keep rare ones, only the fields that two subjects have, or the only subject.
+std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources);
+/// For messages: "/cases/2/median_ms in results/run.json".
+std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source);
+
+}  // namespace benchaudit::published

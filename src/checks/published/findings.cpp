@@ -1,0 +1,140 @@
+#include "checks/published/findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/published/age.h"
+#include "util/text.h"
+
+namespace benchaudit::published {
+namespace {
+
+const BuiltinRule k_mismatch({
+    .id = "published/mismatch",
+    .severity = Severity::warning,
+    .summary = "A number on a page is not the one in its receipt",
+    .explanation = R"(A Markdown table says `| sort | 361.1 ms |`, the other rows of that column are the `median_ms` of a receipt near the page, and the receipt has 261.1 for `sort`. Rows are found by their labels, and a column's field by its header and its other cells. Under a `<!-- benchaudit: FILE -->` comment it is an error. A slip in the last digit is a note, and so is a number that another run of that row has.)",
+    .remedy = "Print the receipt's value; if the number has another source, name that in a `<!-- benchaudit: FILE -->` comment.",
+});
+
+const BuiltinRule k_stale({
+    .id = "published/stale",
+    .severity = Severity::warning,
+    .summary = "A table shows an earlier version of its receipt",
+    .explanation = R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous".)",
+    .remedy = "Update the table (`--claims` lists each present value), or say in its heading when it was measured.",
+});
+
+/// In a shorter number, one in the last digit is more than a slip.
+constexpr double k_least_units_of_a_slip = 50;
+/// What "~" and "about" allow.
+constexpr double k_rough_share = 0.1;
+/// More mismatches in one table have one cause.
+constexpr std::size_t k_most_single_mismatches = 3;
+
+std::string with_unit(const Number& number, const std::string& digits) {
+  const read::Figure& figure = *number.figure;
+  const std::string_view magnitude = figure.magnitude == 1e3 ? "k" : figure.magnitude == 1e6 ? "M" : figure.magnitude == 1e9 ? "G" : "";
+  return fmt::format("{}{}{}{}", digits, magnitude, figure.unit.empty() || figure.unit == "%" || figure.unit == "x" ? "" : " ", figure.unit);
+}
+
+/// A number with what it is bound to.
+struct Bound {
+  const Number& number;
+  const Binding& binding;
+  std::string title;
+
+  double gap() const { return std::abs(number.value.number() - binding.comparison.computed.value); }
+  double change() const { return gap() / std::max(std::abs(number.value.number()), std::abs(binding.comparison.computed.value)); }
+  bool is_certain() const { return binding.anchor == Anchor::linked && binding.is_exact; }
+  bool is_slip() const {
+    const double unit = 2 * half_unit(number.value);
+    const bool is_count = binding.evidence.place != nullptr && binding.evidence.place->is_count && number.value.is_integer() && binding.evidence.amount.value == binding.comparison.computed.value;
+    return !is_count && gap() <= 1.5 * unit && std::abs(number.value.number()) >= k_least_units_of_a_slip * unit;
+  }
+  std::string stated() const { return with_unit(number, number.figure->token); }
+  std::string right() const { return with_unit(number, read::printed_like(*number.figure, binding.comparison.computed.value)); }
+  std::string origin(const Receipt& receipt) const {
+    return binding.formula.empty() ? describe(binding.evidence, binding.estimator, receipt.source) : binding.formula;
+  }
+};
+
+/// Returns false if there is more to say of the number.
+bool settle(Receipt& receipt, const Bound& bound) {
+  const bool is_near_enough = bound.number.figure->is_rough && bound.change() <= k_rough_share;
+  if (!bound.binding.holds() && !is_near_enough) return false;
+  if (is_near_enough || bound.binding.comparison.agreement.is_sharp) {
+    receipt.ledger.verified(k_mismatch, bound.number.value, bound.origin(receipt));
+  } else {
+    receipt.ledger.unverifiable(k_mismatch, bound.number.value, bound.origin(receipt) + " agrees, but with too few digits to tell");
+  }
+  return true;
+}
+
+void report_mismatch(Receipt& receipt, const Bound& bound, bool is_old, std::string cause) {
+  const std::string_view excuse = bound.is_certain() ? "" : bound.is_slip() ? "; only the last digit differs"
+                                  : bound.binding.is_elsewhere ? "; another run or row of that name has the page's number"
+                                  : is_old ? "; the page says that it is old" : "";
+  receipt.ledger.refuted(k_mismatch, bound.number.value,
+                         {.message = fmt::format("{} is {}, but {} gives {}{}", bound.title, bound.stated(), bound.origin(receipt), bound.right(), excuse),
+                          .stated = bound.number.value.number(),
+                          .computed = bound.binding.comparison.computed.value,
+                          .severity = bound.is_certain() ? Severity::error : excuse.empty() ? Severity::warning : Severity::note,
+                          .cause = std::move(cause)});
+}
+
+void report_stale(Receipt& receipt, const std::vector<Bound>& stale, Severity severity) {
+  if (stale.empty()) return;
+  const Bound& worst = *std::max_element(stale.begin(), stale.end(), [](const Bound& a, const Bound& b) {
+    return std::pair(a.binding.formula.empty(), a.change()) < std::pair(b.binding.formula.empty(), b.change());
+  });
+  Detail detail{.message = fmt::format("{} of this table {} out of date since {}: {} is {}, but {} now gives {}", counted(stale.size(), "number"),
+                                       stale.size() == 1 ? "is" : "are", *worst.binding.outdated, worst.title, worst.stated(), worst.origin(receipt), worst.right()),
+                .stated = worst.number.value.number(), .computed = worst.binding.comparison.computed.value, .severity = severity, .count = stale.size()};
+  for (const Bound& bound : stale) {
+    receipt.ledger.refuted_too(k_stale, bound.number.value, severity, fmt::format("{} now gives {}", bound.origin(receipt), bound.right()));
+    if (&bound != &worst) detail.members.push_back(bound.number.value);
+  }
+  receipt.ledger.report(k_stale, worst.number.value, std::move(detail));
+}
+
+}  // namespace
+
+void report_number(Receipt& receipt, const Number& number, const Binding& binding) {
+  if (const Bound bound{number, binding, "the number"}; !settle(receipt, bound)) report_mismatch(receipt, bound, false, {});
+}
+
+void report_table(Receipt& receipt, const read::Page& page, const Table& table, const Bindings& bindings) {
+  const Age age = age_of(page, receipt.path, table);
+  std::unordered_set<const Node*> shown;
+  for (const std::optional<Binding>& binding : bindings) {
+    if (binding && binding->holds() && binding->evidence.count == 1 && binding->evidence.value) shown.insert(&binding->evidence.value.node());
+  }
+  std::map<Severity, std::vector<Bound>> stale;
+  std::vector<Bound> wrong;
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    const Number& number = table.numbers[i];
+    if (!bindings[i]) continue;
+    const std::string_view header = trim(page.blocks[table.block].rows.front()[number.column].text);
+    const std::string& label = table.layouts[0].subjects[number.row].text;
+    const Bound bound{number, *bindings[i], fmt::format("`{}`", clip(header, 60)) + (label.empty() ? "" : fmt::format(" of `{}`", clip(label, 80)))};
+    // A table that also shows the present value compares two runs.
+    if (settle(receipt, bound) || (!bound.is_certain() && shown.contains(&bound.binding.evidence.value.node()))) continue;
+    if (!bound.binding.outdated) {
+      wrong.push_back(bound);
+    } else {
+      const bool is_old = age != Age::present || is_called_old(page, table, number);
+      stale[bound.binding.anchor == Anchor::linked ? Severity::error : is_old ? Severity::note : Severity::warning].push_back(bound);
+    }
+  }
+  for (const auto& [severity, numbers] : stale) {
+    const bool only_slips = severity == Severity::warning && std::all_of(numbers.begin(), numbers.end(), [](const Bound& bound) { return bound.is_slip(); });
+    report_stale(receipt, numbers, only_slips ? Severity::note : severity);
+  }
+  for (const Bound& bound : wrong)
+    report_mismatch(receipt, bound, age == Age::superseded, wrong.size() > k_most_single_mismatches ? std::to_string(table.block) : "");
+}
+
+}  // namespace benchaudit::published

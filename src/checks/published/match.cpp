@@ -1,0 +1,113 @@
+#include "checks/published/match.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "util/text.h"
+
+namespace benchaudit::published {
+namespace {
+
+/// A row's link to a file says more than all its words.
+constexpr int k_score_of_a_link = 1000;
+constexpr Hash k_path_axis = 4;
+
+}  // namespace
+
+bool Match::has(Hash trait) const {
+  const auto found = std::partition_point(traits.begin(), traits.end(), [&](const Trait& own) { return own.id < trait; });
+  return found != traits.end() && found->id == trait;
+}
+
+Matcher::Matcher(const Subject& subject, CataloguePtr file)
+    : subject_(subject), file_(std::move(file)),
+      is_linked_(std::find(subject.files.begin(), subject.files.end(), file_->path()) != subject.files.end()), finds_anything_(is_linked_) {
+  for (const TagId tag : file_->tags_like(subject.wording)) {
+    const model::Overlap shared = overlaps_[tag] = model::overlap(subject.wording, file_->tags[tag].wording);
+    finds_anything_ = finds_anything_ || (shared.mine & subject.own) != 0;
+  }
+  if (!finds_anything_) return;
+  for (const Catalogue::Rows& rows : file_->rows) {
+    std::vector<model::Overlap> own(rows.numbers.empty() && rows.place->children.empty() ? 0 : rows.tags.size());
+    for (Cell row = 0; row < own.size(); ++row)
+      own[row] = overlap_of(rows.tags[row], by_row_.empty() ? model::Overlap() : by_row_[rows.above][rows.parents[row]]);
+    by_row_.push_back(std::move(own));
+  }
+}
+
+model::Overlap Matcher::overlap_of(std::span<const TagId> tags, model::Overlap so_far) const {
+  for (const TagId tag : tags) {
+    const auto found = overlaps_.find(tag);
+    if (found == overlaps_.end()) continue;
+    so_far.mine |= found->second.mine;
+    so_far.literally |= found->second.literally;
+  }
+  return so_far;
+}
+
+int Matcher::score_of(const model::Overlap& shared) const {
+  if ((shared.mine & subject_.own) == 0 && !is_linked_) return 0;
+  const WordMask telling = subject_.wording.telling;
+  return (is_linked_ ? k_score_of_a_link : 0) + 4 * std::popcount(shared.mine & telling) + std::popcount(shared.mine) + std::popcount(shared.literally & telling);
+}
+
+Matcher::Best Matcher::best(std::size_t rows, const Place* field) const {
+  const model::Overlap of_keys = field != nullptr ? overlap_of(file_->keys_of(*field), {}) : model::Overlap();
+  Best best;
+  if (field != nullptr && (of_keys.mine & subject_.own) == 0) return best;
+  for (Cell row = 0; row < by_row_[rows].size(); ++row) {
+    const model::Overlap& own = by_row_[rows][row];
+    const int score = score_of({own.mine | of_keys.mine, own.literally | of_keys.literally});
+    if (score > best.score) best = {score};
+    if (score == best.score && score > 0) best.rows.push_back(row);
+  }
+  return best;
+}
+
+std::vector<TagId> Matcher::tags_of(std::size_t rows, Cell row) const {
+  std::vector<TagId> tags;
+  for (bool is_root = false; !is_root; row = file_->rows[rows].parents[row], rows = file_->rows[rows].above) {
+    const std::vector<TagId>& own = file_->rows[rows].tags[row];
+    tags.insert(tags.end(), own.begin(), own.end());
+    is_root = rows == 0;
+  }
+  return tags;
+}
+
+MatchPtr Matcher::describe(std::vector<TagId> tags) const {
+  using enum Trait::Binds;
+  const model::Overlap all = overlap_of(tags, {});
+  Match match{file_, std::move(tags), {}, score_of(all), is_linked_ ? 0 : std::popcount(subject_.wording.telling & ~all.mine)};
+  const auto add = [&](Hash axis, Hash value, Trait::Binds binds) { match.traits.push_back({axis, model::mixed(axis, value), binds}); };
+  // The labels that fit best account for the subject's words. Others that happen to have one too say nothing.
+  std::vector<std::pair<int, TagId>> fitting;
+  for (const TagId id : match.tags) {
+    const Tag& tag = file_->tags[id];
+    const auto found = overlaps_.find(id);
+    const bool fits = found != overlaps_.end() && (found->second.mine & subject_.own) != 0;
+    add(tag.axis == k_key_axis ? tag.label : tag.axis, tag.label, fits ? never : if_it_decides);
+    if (found != overlaps_.end()) fitting.emplace_back(std::popcount(tag.wording.telling & ~found->second.theirs), id);
+  }
+  std::sort(fitting.begin(), fitting.end());
+  WordMask accounted = 0;
+  bool path_fits = is_linked_;
+  for (const auto& [surplus, id] : fitting) {
+    const Tag& tag = file_->tags[id];
+    const model::Overlap& shared = overlaps_.at(id);
+    if ((shared.mine & ~accounted & subject_.wording.telling) != 0 && !is_linked_) match.surplus += surplus;
+    accounted |= shared.mine;
+    if ((shared.mine & subject_.own) == 0) continue;
+    path_fits = path_fits || tag.axis == k_file_axis || tag.axis == k_folder_axis;
+    // Rows "1" and "4" are `fast_c1` and `fast_c4`: what is left of the label is the same.
+    if (surplus > 0) add(~tag.axis, tag.wording.sum_of(~shared.theirs), if_it_decides);
+    // A 4 is the number of threads, and not that of errors.
+    for (std::size_t text = 0; text < subject_.wording.texts.size() && !tag.is_text; ++text) {
+      if ((shared.mine & subject_.wording.texts[text]) != 0) add(model::mixed(tag.axis, text + 1), 0, always);
+    }
+  }
+  add(model::mixed(k_path_axis, 0), stable_hash(file_->path()), path_fits ? never : always);
+  std::sort(match.traits.begin(), match.traits.end(), [](const Trait& a, const Trait& b) { return a.id < b.id; });
+  return std::make_shared<const Match>(std::move(match));
+}
+
+}  // namespace benchaudit::published

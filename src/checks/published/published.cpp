@@ -1,0 +1,86 @@
+#include "checks/published/published.h"
+
+#include <algorithm>
+
+#include "checks/published/findings.h"
+#include "checks/published/links.h"
+#include "checks/published/ratios.h"
+#include "checks/published/stale.h"
+
+namespace benchaudit::published {
+namespace {
+
+bool is_wrong(const std::optional<Binding>& binding) {
+  return binding && !binding->holds() && !binding->outdated;
+}
+
+/// Whether most numbers are accounted for, and none is in doubt. Files that are further away can then add little.
+bool is_explained(const Bindings& bindings) {
+  return 2 * std::count(bindings.begin(), bindings.end(), std::nullopt) < std::ssize(bindings) && std::none_of(bindings.begin(), bindings.end(), is_wrong);
+}
+
+void bind_to(const Receipt& receipt, const read::Page& page, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
+  Sources fitting{bind_table(table, sources, anchor, receipt.settings, bindings), sources.selector};
+  if (anchor == Anchor::linked) fitting.files = sources.files;
+  const bool is_open = std::any_of(bindings.begin(), bindings.end(), [](const auto& binding) { return !binding || is_wrong(binding); });
+  if (is_open && !fitting.files.empty()) find_outdated(receipt, page.blocks[table.block], table, fitting, anchor, bindings);
+}
+
+void bind_by_anchors(const Receipt& receipt, const read::Page& page, const Table& table, Anchors& anchors, Bindings& bindings) {
+  Sources sources;
+  std::unordered_set<std::string> seen;
+  for (const Anchor anchor : k_guessed_anchors) {
+    const std::size_t before = sources.files.size();
+    for (const std::string& path : anchors.files(table, anchor)) {
+      if (!seen.insert(path).second) continue;
+      if (CataloguePtr file = catalogue_of(receipt.source, receipt.settings, path)) sources.files.push_back(std::move(file));
+    }
+    if (sources.files.size() > before) bind_to(receipt, page, table, sources, anchor, bindings);
+    if (is_explained(bindings)) return;
+  }
+}
+
+}  // namespace
+
+void check(Receipt& receipt, const read::Page& page) {
+  const Names names(receipt.settings);
+  check_linked_numbers(receipt, page, names);
+  check_stray_links(receipt, page);
+  check_cited_files(receipt, page);
+  Anchors anchors(receipt.source, receipt.settings, receipt.path, page);
+  for (std::size_t index = 0; index < page.tables.size(); ++index) {
+    Table table = table_of(page, index, names);
+    Bindings bindings(table.numbers.size());
+    if (const read::Passage::Comment* comment = link_above(page, table)) {
+      const auto sources = follow_link(receipt, *comment);
+      if (!sources) continue;
+      bind_to(receipt, page, table, *sources, Anchor::linked, bindings);
+      if (std::count(bindings.begin(), bindings.end(), std::nullopt) == std::ssize(bindings))
+        report_link(receipt, *comment, "no row and column of the table below was found in the file that the comment names");
+    } else if (!table.numbers.empty()) {
+      anchors.tie_rows(table);
+      bind_by_anchors(receipt, page, table, anchors, bindings);
+    }
+    bind_ratios(table, receipt.settings, bindings);
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+      const auto is_it = [&](const read::LinkedFigure& linked) { return linked.figure && linked.figure->offset == table.numbers[i].figure->offset; };
+      if (std::any_of(page.linked.begin(), page.linked.end(), is_it)) bindings[i].reset();
+    }
+    report_table(receipt, page, table, bindings);
+  }
+}
+
+std::vector<std::string> files_in_reach(const Receipt& receipt, const read::Page& page) {
+  const Names names(receipt.settings);
+  Anchors anchors(receipt.source, receipt.settings, receipt.path, page);
+  std::vector<std::string> all;
+  for (std::size_t index = 0; index < page.tables.size(); ++index) {
+    const Table table = table_of(page, index, names);
+    for (const Anchor anchor : k_guessed_anchors) {
+      for (std::string& path : anchors.files(table, anchor)) all.push_back(std::move(path));
+    }
+  }
+  return all;
+}
+
+}  // namespace benchaudit::published

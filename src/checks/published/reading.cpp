@@ -1,0 +1,144 @@
+#include "checks/published/reading.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace benchaudit::published {
+namespace {
+
+/// The share of the other numbers whose rows must have a trait, for it to be the column's.
+constexpr double k_share_for_a_trait = 0.7;
+/// Runs A and B, or a debug and a release build, that no label tells apart.
+constexpr std::size_t k_most_choices = 3;
+
+void keep_best(std::vector<const Evidence*>& all, FunctionRef<int(const Match&)> merit) {
+  std::vector<const Evidence*> kept;
+  int best = std::numeric_limits<int>::min();
+  for (std::size_t i = 0; i < all.size() && all.size() > 1; ++i) {
+    const int own = merit(*all[i]->match);
+    if (own > best) kept.clear();
+    if (own >= best) kept.push_back(all[i]);
+    best = std::max(best, own);
+  }
+  if (!kept.empty()) all = std::move(kept);
+}
+
+}  // namespace
+
+int words_in(const Wording& name, const Catalogue& file, std::span<const TagId> tags) {
+  WordMask found = 0;
+  for (const TagId tag : tags) found |= file.tags[tag].is_text ? model::overlap(name, file.tags[tag].wording).mine : 0;
+  return std::popcount(found & name.telling);
+}
+
+Reading::Reading(const Table& table, const Line& line, const Field& field, const Scale& scale)
+    : field(field), scale(scale), table_(table), line_(line), votes_(line.numbers.size()) {
+  for (std::size_t subject = 0; subject < votes_.size(); ++subject) {
+    if (line.numbers[subject]) vote(subject);
+  }
+}
+
+Comparison Reading::compared(std::size_t subject, const Evidence& evidence) const {
+  return compare(table_.numbers[*line_.numbers[subject]], evidence, scale);
+}
+
+void Reading::vote(std::size_t subject) {
+  const std::vector<Evidence>& all = field.by_subject[subject];
+  std::vector<const Evidence*> holding;
+  for (const Evidence& evidence : all) {
+    if (const Agreement found = compared(subject, evidence).agreement; found.holds && found.is_sharp) holding.push_back(&evidence);
+  }
+  if (holding.empty()) return;
+  auto& votes = votes_[subject].emplace();
+  for (const Evidence* evidence : holding) {
+    for (const Trait& trait : evidence->match->traits) {
+      if (trait.binds == Trait::Binds::never || votes.contains(trait.id)) continue;
+      const auto lacks_it = [&](const Evidence& other) { return !other.match->has(trait.id); };
+      if (trait.binds == Trait::Binds::always || std::any_of(all.begin(), all.end(), lacks_it)) votes.emplace(trait.id, trait.axis);
+    }
+  }
+  ++voters_;
+  for (const auto& [trait, axis] : votes) tally_[trait] = {axis, tally_[trait].second + 1};
+}
+
+Reading::Demands Reading::demands_without(std::size_t subject) const {
+  const auto& own = votes_[subject];
+  const double needed = std::max(1.0, k_share_for_a_trait * (voters_ - (own ? 1 : 0)));
+  Demands demands;
+  for (const auto& [trait, entry] : tally_) {
+    if (entry.second < needed) continue;
+    const int votes = entry.second - (own && own->contains(trait) ? 1 : 0);
+    if (votes < needed) continue;
+    Demand& demand = demands[entry.first];
+    demand.traits.push_back(trait);
+    // One row alone also has an id and a time of its own.
+    demand.is_strict = demand.is_strict || votes > 1;
+  }
+  return demands;
+}
+
+std::vector<const Evidence*> Reading::choose(std::size_t subject, const Demands& demands) const {
+  const auto meets = [](const Match& match, const Demand& demand) {
+    return std::any_of(demand.traits.begin(), demand.traits.end(), [&](Hash trait) { return match.has(trait); });
+  };
+  std::vector<const Evidence*> chosen;
+  for (const Evidence& evidence : field.by_subject[subject]) {
+    const auto allows = [&](const auto& entry) { return !entry.second.is_strict || meets(*evidence.match, entry.second); };
+    if (std::all_of(demands.begin(), demands.end(), allows) && !factors_of(scale, *evidence.place, table_.numbers[*line_.numbers[subject]]).empty())
+      chosen.push_back(&evidence);
+  }
+  keep_best(chosen, [&](const Match& match) {
+    return static_cast<int>(std::count_if(demands.begin(), demands.end(), [&](const auto& entry) { return meets(match, entry.second); }));
+  });
+  keep_best(chosen, [](const Match& match) { return -match.surplus; });
+  for (const Wording* words : {&line_.name, &table_.context})
+    keep_best(chosen, [&](const Match& match) { return words_in(*words, *match.file, match.tags); });
+  std::stable_sort(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value < b->amount.value; });
+  chosen.erase(std::unique(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value == b->amount.value; }), chosen.end());
+  return chosen;
+}
+
+std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) const {
+  std::vector<Outcome> outcomes(votes_.size());
+  std::vector<std::vector<const Evidence*>> chosen(votes_.size());
+  // Of two subjects that lead to one value, it belongs to the one that names it better, or to neither.
+  const auto merit = [](const Evidence& evidence) { return std::pair(evidence.match->score, -evidence.match->missing); };
+  std::multimap<const Node*, std::pair<int, int>> takers;
+  for (std::size_t subject = 0; subject < chosen.size(); ++subject) {
+    if (line_.numbers[subject]) chosen[subject] = choose(subject, demands);
+    if (!chosen[subject].empty()) takers.emplace(&chosen[subject].front()->value.node(), merit(*chosen[subject].front()));
+  }
+  std::map<double, int> uses;
+  relations::Support total;
+  for (std::size_t subject = 0; subject < chosen.size(); ++subject) {
+    const std::vector<const Evidence*>& choices = chosen[subject];
+    if (choices.empty() || choices.size() > k_most_choices) continue;
+    const auto [first, last] = takers.equal_range(&choices.front()->value.node());
+    if (std::count_if(first, last, [&](const auto& taker) { return taker.second >= merit(*choices.front()); }) > 1) continue;
+    Outcome& outcome = outcomes[subject];
+    const double stated = table_.numbers[*line_.numbers[subject]].value.number();
+    for (const Evidence* evidence : choices) {
+      const Comparison found = compared(subject, *evidence);
+      if (outcome.evidence == nullptr || found.agreement.holds || std::abs(found.computed.value - stated) < std::abs(outcome.comparison.computed.value - stated))
+        outcome = {evidence, found, choices.size()};
+      if (found.agreement.holds) break;
+    }
+    const Agreement& found = outcome.comparison.agreement;
+    // A value that a column repeats is one coincidence.
+    const bool is_news = found.holds && found.is_sharp && ++uses[stated] == 1;
+    outcome.support = {found.holds && found.is_sharp ? 1 : 0, found.holds ? 0 : 1, is_news ? std::max(0.0F, found.bits - std::log2(static_cast<float>(choices.size()))) : 0};
+    total = total + outcome.support;
+  }
+  for (Outcome& outcome : outcomes) outcome.support = total - outcome.support;
+  return outcomes;
+}
+
+Reading::Outcome Reading::outcome(std::size_t subject) {
+  if (field.by_subject[subject].empty()) return {};
+  const auto [known, is_new] = outcomes_.try_emplace(demands_without(subject));
+  if (is_new) known->second = outcomes_under(known->first);
+  return known->second[subject];
+}
+
+}  // namespace benchaudit::published

@@ -1,0 +1,57 @@
+// One reading of a line: a field at a scale, in the rows that the line's other numbers point to.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "checks/published/evidence.h"
+#include "checks/published/scale.h"
+#include "relations/support.h"
+
+namespace benchaudit::published {
+
+/// How many of the telling words of `name` are in the tags.
+int words_in(const Wording& name, const Catalogue& file, std::span<const TagId> tags);
+
+class Reading {
+ public:
+  Reading(const Table& table, const Line& line, const Field& field, const Scale& scale);
+
+  const Field& field;
+  const Scale& scale;
+
+  struct Outcome {
+    const Evidence* evidence = nullptr;  ///< Null if the labels leave none, or too many.
+    Comparison comparison;
+    std::size_t choices = 0;  ///< The different values that nothing decides between. Any of them will do.
+    relations::Support support;  ///< Of the other subjects.
+  };
+  /// The subject's own number has no say in which rows are chosen.
+  Outcome outcome(std::size_t subject);
+
+ private:
+  /// By axis, the traits of which a row should have one.
+  struct Demand {
+    std::vector<Hash> traits;
+    bool is_strict = false;
+    auto operator<=>(const Demand&) const = default;
+  };
+  using Demands = std::map<Hash, Demand>;
+
+  Comparison compared(std::size_t subject, const Evidence& evidence) const;
+  void vote(std::size_t subject);
+  Demands demands_without(std::size_t subject) const;
+  std::vector<const Evidence*> choose(std::size_t subject, const Demands& demands) const;
+  std::vector<Outcome> outcomes_under(const Demands& demands) const;
+
+  const Table& table_;
+  const Line& line_;
+  /// By subject, the traits of the rows that have its number; nothing if none has.
+  std::vector<std::optional<std::map<Hash, Hash>>> votes_;
+  std::map<Hash, std::pair<Hash, int>> tally_;  ///< By trait, its axis and its votes.
+  int voters_ = 0;
+  std::map<Demands, std::vector<Outcome>> outcomes_;
+};
+
+}  // namespace benchaudit::published

@@ -1,0 +1,82 @@
+#include "checks/published/scale.h"
+
+#include <array>
+#include <cmath>
+
+namespace benchaudit::published {
+namespace {
+
+constexpr std::array<Scale, 19> k_scales{{{1, false, true},
+                                          {1}, {1e-3}, {1e-6}, {1e-9}, {1e3}, {1e6}, {1e9}, {100}, {0.01}, {1.0 / 60},
+                                          {1, true}, {1e-3, true}, {1e-6, true}, {1e-9, true}, {1e3, true}, {1e6, true}, {1e9, true}, {1e-12}}};
+
+/// 1024 for 1000.
+double in_binary(double scale) {
+  const double thousands = std::round(std::log10(scale) / 3);
+  return std::abs(std::pow(1000, thousands) / scale - 1) < k_float_slack ? std::pow(1024, thousands) : scale;
+}
+
+bool step_applies(double step, Dimension from, Dimension to) {
+  if (step == 1) return true;
+  const bool is_percent = step == 100 || step == 0.01;
+  switch (to) {
+    case Dimension::time:
+      return from == Dimension::none && step < 1 && !is_percent;
+    case Dimension::size:
+      return from == Dimension::none && step > 1 && !is_percent;
+    case Dimension::percent:
+      return step == (from == Dimension::none ? 0.01 : 100);
+    default:
+      return !is_percent || from == Dimension::none || from == Dimension::percent;
+  }
+}
+
+}  // namespace
+
+std::span<const Scale> all_scales() {
+  return k_scales;
+}
+
+std::vector<double> factors_of(const Scale& scale, const Place& from, const Number& to) {
+  const Dimension source = from.unit.dimension;
+  const Dimension target = to.unit.dimension;
+  const bool both_have_units = source != Dimension::none && target != Dimension::none;
+  if ((both_have_units && source != target) || (from.is_time && source == Dimension::none && target != Dimension::none && target != Dimension::time && target != Dimension::percent && target != Dimension::rate))
+    return {};
+  const double own = both_have_units ? from.unit.scale : 1;
+  const double magnitude = to.figure->magnitude;
+  const auto factor = [&](double step, bool is_binary) {
+    return (is_binary ? in_binary(own * step) / in_binary(to.unit.scale * magnitude) : own * step / (to.unit.scale * magnitude));
+  };
+  const bool may_be_binary = source != Dimension::time && target != Dimension::time;
+  if (!scale.is_plain) {
+    const bool applies = step_applies(scale.step, source, target) && (!scale.is_binary || may_be_binary);
+    return applies ? std::vector{factor(scale.step, scale.is_binary)} : std::vector<double>();
+  }
+  std::vector factors{factor(1, false)};
+  if (may_be_binary && factor(1, true) != factors.front()) factors.push_back(factor(1, true));
+  // A value without a unit is in seconds, bytes or a fraction, or else in the unit of the page.
+  if (source == Dimension::none && to.unit.scale != 1) factors.push_back(1 / magnitude);
+  return factors;
+}
+
+Comparison compare(const Number& number, const Interval& amount, std::span<const double> factors, bool is_count) {
+  const double stated = number.value.number();
+  const auto distance = [&](const Interval& computed) { return std::abs(computed.value - stated) / (std::abs(computed.value) + std::abs(stated)); };
+  Comparison nearest{Interval::exact(std::numeric_limits<double>::quiet_NaN())};
+  for (const double factor : factors) {
+    const Interval computed = amount * Interval::exact(factor);
+    // A page rounds 1,084,212 to 1,084,000, but no count of three digits.
+    constexpr double k_least_rounded_count = 1000;
+    const Agreement found = agreement(number.value, computed, is_count && factor == 1 && std::abs(stated) < k_least_rounded_count);
+    if (found.holds) return {computed, found};
+    if (std::isnan(nearest.computed.value) || distance(computed) < distance(nearest.computed)) nearest = {computed, found};
+  }
+  return nearest;
+}
+
+Comparison compare(const Number& number, const Evidence& evidence, const Scale& scale) {
+  return compare(number, evidence.amount, factors_of(scale, *evidence.place, number), evidence.place->is_count && evidence.count == 1);
+}
+
+}  // namespace benchaudit::published

@@ -1,0 +1,31 @@
+// From the unit of a receipt's value to that of a page's number.
+#pragma once
+
+#include <vector>
+
+#include "checks/published/evidence.h"
+
+namespace benchaudit::published {
+
+/// What the units leave open, and one column settles for all its cells.
+struct Scale {
+  double step = 1;         ///< Times the unit of the value, or times 1 if it states none.
+  bool is_binary = false;  ///< A "KB" or an "MB" is a power of 1024.
+  bool is_plain = false;   ///< Nothing is settled: any reading that the units suggest will do.
+};
+
+/// The plain one is first.
+std::span<const Scale> all_scales();
+/// None if the scale does not apply.
+std::vector<double> factors_of(const Scale& scale, const Place& from, const Number& to);
+
+struct Comparison {
+  Interval computed;  ///< In the unit of the number.
+  Agreement agreement;
+};
+/// By the first factor that makes it hold, or else by the one that comes nearest.
+Comparison compare(const Number& number, const Interval& amount, std::span<const double> factors, bool is_count);
+/// NaN is computed if the scale does not apply.
+Comparison compare(const Number& number, const Evidence& evidence, const Scale& scale);
+
+}  // namespace benchaudit::published

@@ -1,0 +1,255 @@
+"""The numbers of Markdown pages against the receipts behind them."""
+import random
+
+from repositories import GitScenario
+from support import Scenario, findings
+
+TIMES = {"parse": 41.2713, "sort": 1312.44, "merge": 208.581, "write": 77.902}
+LATER = {"parse": 52.8841, "sort": 1498.02, "merge": 251.337, "write": 80.415}
+CITED = "From [the receipt](results/run.json)."
+
+
+def run_of(times):
+    return {"cases": [{"name": name, "median_ms": time, "max_ms": round(time * 1.37 + 2, 4)} for name, time in times.items()]}
+
+
+def table(*rows):
+    lines = [f"| {' | '.join(map(str, row))} |\n" for row in rows]
+    return "".join([lines[0], "|---" * len(rows[0]) + "|\n", *lines[1:]])
+
+
+def page(merge="208.6 ms", lead=CITED, title="Results"):
+    rows = [("Parse", "41.27 ms"), ("Sort", "**1.31 s**"), ("Merge", merge), ("Write", "77.9 ms")]
+    return f"# {title}\n\n{lead}\n\n" + table(("Case", "Median"), *rows)
+
+
+def said(receipt):
+    return [(f["rule"].removeprefix("published/"), f["severity"], f["line"]) for f in findings(receipt, "published/")]
+
+
+class Pages(Scenario):
+    def audit(self, text, name="README.md"):
+        self.write(name, text)
+        return self.check(name, "--root", ".")[name]
+
+    def assert_bound(self, text, count, right, wrong):
+        """All numbers are verified, and one that is changed is found."""
+        honest = self.audit(text)
+        self.assertEqual((honest["format"], said(honest), honest["claims"]["verified"]), ("markdown", [], count))
+        self.assertEqual(text.count(right), 1)
+        line = text[:text.index(right)].count("\n") + 1
+        faulty = self.audit(text.replace(right, wrong))
+        self.assertEqual(said(faulty), [("mismatch", "warning", line)])
+        return findings(faulty, "published/")[0]["message"]
+
+
+class Cells(Pages):
+    def setUp(self):
+        super().setUp()
+        self.write("results/run.json", run_of(TIMES))
+
+    def test_a_wrong_cell_is_a_warning_with_the_right_value(self):
+        message = self.assert_bound(page(), 4, "208.6", "308.6")
+        self.assertEqual(message, "`Median` of `Merge` is 308.6 ms, but /cases/2/median_ms in results/run.json gives 208.6 ms")
+
+    def test_claims_say_where_each_number_is_from(self):
+        check = self.audit(page())["checks"][1]
+        self.assertEqual((check["pointer"], check["reason"]), ("/tables/0/1/Median", "/cases/1/median_ms in results/run.json"))
+
+    def test_a_slip_in_the_last_digit_is_a_note(self):
+        self.assertEqual(said(self.audit(page("208.7 ms"))), [("mismatch", "note", 9)])
+
+    def test_a_wrong_unit_or_the_neighbouring_field_is_found(self):
+        for cell in ("208.6 s", "287.8 ms"):
+            self.assertEqual(said(self.audit(page(cell))), [("mismatch", "warning", 9)], cell)
+
+    def test_more_that_is_wrong_is_not_quieter(self):
+        text = page("308.6 ms").replace("41.27", "51.27").replace("1.31", "2.31").replace("77.9", "87.9")
+        [finding] = findings(self.audit(text), "published/")
+        self.assertEqual((finding["severity"], finding["count"]), ("warning", 4))
+
+    def test_cells_as_people_write_them(self):
+        for cell in ("`208.6ms`", "208.6&nbsp;ms", "208.6 ms¹", "208.6 ms[^1]", "208.6 ms<sup>2</sup>", "~~300~~ 208.6 ms",
+                     "🏆 *0.209 s*", "~200 ms", "208,581 µs", "208.6 ms (1.2x)", "208.6 ± 0.3 ms"):
+            receipt = self.audit(page(cell))
+            self.assertEqual((said(receipt), receipt["claims"]["verified"]), ([], 4), cell)
+
+    def test_decimal_commas(self):
+        text = CITED + "\n\n" + table(("Caso", "Mediana (ms)"), ("parse", "41,27"), ("sort", "1.312,44"), ("merge", "208,58"))
+        self.assertIn("gives 1.312,44", self.assert_bound(text, 3, "1.312,44", "2.312,44"))
+
+    def test_a_page_as_people_save_it(self):
+        text = page("308.6 ms")
+        for saved in (text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("utf-16")):
+            self.assertEqual(said(self.audit(saved)), [("mismatch", "warning", 9)])
+        [finding] = findings(self.audit(text.replace(").\n\n", ").\n")), "published/")
+        self.assertEqual((finding["line"], finding["column"]), (8, 11))
+
+    def test_a_table_in_a_code_block_is_an_example(self):
+        self.write("README.md", f"```\n{page('308.6 ms')}```\n")
+        self.assertNotIn("README.md", self.check())
+
+    def test_values_alone_bind_nothing(self):
+        self.write("README.md", CITED + "\n\n" + table(("Fruit", "Median"), *zip(("fig", "pear", "plum"), TIMES.values())))
+        self.assertNotIn("README.md", self.check())
+
+    def test_a_row_that_the_receipt_lacks_is_no_claim(self):
+        receipt = self.audit(page() + "| Sort, reversed | 2.48 s |\n| Scan | 5.1 ms |\n")
+        self.assertEqual((said(receipt), len(receipt["checks"])), ([], 4))
+
+    def test_a_cited_file_that_is_gone(self):
+        text = page(lead=CITED + " See [the rest](results/more.csv) and [theirs](https://example.invalid/a.csv).")
+        self.assertEqual(said(self.audit(text)), [("missing-file", "warning", 3)])
+
+
+class Shapes(Pages):
+    def test_each_anchor(self):
+        self.write("bench/out/run.json", run_of(TIMES))
+        self.write("bench/README.md", "How we measure.\n")
+        for name, lead in [("docs/a.md", "See `bench/out/run.json`."), ("docs/b.md", "See [the runs](../bench/out)."),
+                           ("docs/c.md", "See [how](../bench/README.md)."), ("bench/d.md", ""), ("bench/out/run.md", "")]:
+            self.assertEqual(said(self.audit(page("308.6 ms", lead), name)), [("mismatch", "warning", 9)], name)
+
+    def test_reworded_labels_in_two_columns(self):
+        self.write("q.csv", "dataset,method,recall\nscifact,ann_hnsw,0.78331\nscifact,exact_dense,0.79125\n"
+                            "longbench,ann_hnsw,0.61248\nlongbench,exact_dense,0.64467\n")
+        text = table(("Data", "Method", "Recall"), ("SciFact", "HNSW ANN", "78.33%"), ("", "Exact dense", "79.13%"),
+                     ("LongBench", "HNSW ANN", "61.25%"), ("", "Exact dense", "64.47%"))
+        self.assert_bound(text, 4, "61.25", "71.25")
+
+    def test_the_column_chooses_among_rows_of_one_label(self):
+        rows = [f"{name},{path},{time * factor * 1e6}" for name, time in TIMES.items() for path, factor in (("r", 1), ("w", 3.1))]
+        self.write("rates.csv", "\n".join(["bench,path,msgs_per_sec", *rows, ""]))
+        text = table(("Bench", "In", "Out"), *((name, f"{time:.2f}", f"{time * 3.1:.2f}") for name, time in TIMES.items()))
+        self.assert_bound(text, 8, "646.60", "746.60")
+
+    def test_a_transposed_table(self):
+        self.write("http.json", {"native": {"p99_us": 105.113, "rps": 12389.2}, "jvm": {"p99_us": 237.71, "rps": 6576.4}})
+        text = table(("Metric", "Native", "JVM"), ("Throughput (req/s)", "12,389", "6,576"), ("p99 (µs)", "105.11", "237.7"))
+        self.assert_bound(text, 4, "105.11", "205.11")
+
+    def test_rows_that_name_fields(self):
+        self.write("run.json", {"load_s": 3.1416, "peak_memory_bytes": 1987654321, "hit_rate": 0.87342})
+        text = table(("Metric", "Value"), ("Load time", "3.14 s"), ("Peak memory", "1.85 GiB"), ("Hit rate", "87.3%"))
+        self.assert_bound(text, 3, "1.85", "2.85")
+
+    def test_one_file_for_each_row(self):
+        for version, factor in (("old", 2.2), ("new", 1)):
+            for cores, time in zip((1, 2, 4, 8), TIMES.values()):
+                self.write(f"runs/{version}_c{cores}.json", {"wall_s": round(time * factor, 4)})
+        self.assert_bound(table(("Cores", "Wall"), (1, "41.3 s"), (2, "1,312 s"), (4, "209 s"), (8, "77.9 s")), 4, "209", "309")
+
+    def test_statistics_of_raw_rows(self):
+        rows = [f"{name},{run},{time + step}" for name, time in TIMES.items() for run, step in enumerate((0, 1.5, 9))]
+        self.write("raw.csv", "\n".join(["case,run,elapsed_ms", *rows, ""]))
+        text = table(("Case", "p50", "mean"), *((name, f"{time + 1.5:.2f}", f"{time + 3.5:.2f}") for name, time in TIMES.items()))
+        self.assertIn("the mean of 3 values", self.assert_bound(text, 8, "212.08", "312.08"))
+
+    def test_ratios_of_bound_columns(self):
+        self.write("run.json", [{"name": name, "old_ms": LATER[name], "new_ms": time} for name, time in TIMES.items()])
+        text = table(("Case", "Base", "Ours", "Gain"), *((n, f"{LATER[n]:.1f}", f"{t:.1f}", f"{LATER[n] / t:.2f}x") for n, t in TIMES.items()))
+        self.assertIn("`Base` / `Ours` gives 1.28x", self.assert_bound(text, 12, "1.28x", "2.28x"))
+        self.assert_bound(text, 12, "251.3", "351.3")
+
+    def test_a_row_from_another_run_is_a_note(self):
+        self.write("results/run.json", run_of(TIMES))
+        self.write("results/rerun.json", run_of(LATER))
+        self.assertEqual(said(self.audit(page("251.3 ms"))), [("mismatch", "note", 9)])
+
+    def test_invented_numbers_are_not_bound(self):
+        draw = random.Random(7)
+        names = [f"case {letter}{letter}" for letter in "abcdef"]
+        for run in range(12):
+            self.write(f"runs/{run}.json", [{"name": n, **{f"m{k}_ms": round(draw.uniform(1, 99), 3) for k in range(20)}} for n in names])
+        for number in range(20):
+            self.write(f"{number}.md", table(("Case", "A", "B"), *((n, *(f"{draw.uniform(1, 99):.1f}" for _ in "ab")) for n in names)))
+        self.assertEqual([path for path in self.check() if path.endswith(".md")], [])
+
+
+class Links(Pages):
+    def setUp(self):
+        super().setUp()
+        self.write("results/run.json", run_of(TIMES))
+
+    def test_a_linked_table(self):
+        lead = "<!-- benchaudit: results/run.json -->"
+        self.assertEqual(self.audit(page(lead=lead))["claims"]["verified"], 4)
+        receipt = self.audit(page("208.7 ms", lead).replace("-->\n", "-->"))
+        self.assertEqual((said(receipt), receipt["verdict"]), ([("mismatch", "error", 8)], "refuted"))
+
+    def test_a_selector_picks_the_part_of_the_file(self):
+        self.write("both.json", {"before": run_of(TIMES), "after": run_of(LATER)})
+        self.assertEqual(said(self.audit(page(lead="<!-- benchaudit: both.json $.before -->"))), [])
+        self.assertEqual(self.audit(page(lead="<!-- benchaudit: both.json $.after -->"))["claims"]["refuted"], 4)
+
+    def test_a_number_in_a_sentence(self):
+        sentence = "On 8 cores a sort takes **{}** <!-- benchaudit: /results/run.json $.cases[?@.name=='sort'].median_ms --> at most.\n"
+        self.assertEqual(self.audit(sentence.format("1.3 seconds"), "docs/a.md")["claims"]["verified"], 1)
+        self.assertEqual(said(self.audit(sentence.format("1.1 seconds"), "docs/a.md")), [("mismatch", "error", 1)])
+
+    def test_a_link_that_checks_nothing_is_an_error(self):
+        for text, cause in [(page(lead="<!-- benchaudit: gone.json -->"), "does not exist"),
+                            (page(lead="<!-- benchaudit: ../run.json -->"), "no path inside"),
+                            (page(lead="<!-- benchaudit: results/run.json $.none -->"), "selects nothing"),
+                            (page(lead="<!-- benchaudit: results/run.json $[ -->"), "malformed"),
+                            ("<!-- benchaudit: results/run.json -->\n" + table(("A", "B"), ("fig", 1), ("pear", 2)), "no row"),
+                            ("It takes 3 ms <!-- benchaudit: results/run.json -->\n", "8 numbers"),
+                            ("It is fast <!-- benchaudit: results/run.json -->\n", "follows no number"),
+                            ("It takes 3 MB <!-- benchaudit: results/run.json $.cases[0].max_ms -->\n", "converted"),
+                            ("<!-- benchaudit: results/run.json -->\n\nIt takes 3 ms.\n", "stands neither")]:
+            [finding] = findings(self.audit(text), "published/link", "error")
+            self.assertIn(cause, finding["message"])
+
+
+class OnlyRecord(Pages):
+    def test_a_named_table_is_a_receipt(self):
+        self.write("bench.md", table(("test", "min", "median", "t/s"), ("pp", "950 ms", "1.2 s", "81.5 ± 0.4"), ("tg", "3 s", "2 s", "9.1 ± 0.2")))
+        self.write("other.json", run_of(TIMES))
+        self.assertNotIn("bench.md", self.check())
+        receipt = self.check("bench.md")["bench.md"]
+        self.assertEqual(receipt["format"], "markdown-table")
+        self.assertEqual({f["line"] for f in findings(receipt, "stats/")}, {4})
+
+
+class History(GitScenario):
+    def measure_again(self, text, name="README.md"):
+        self.commit("Measure", {name: text, "results/run.json": run_of(TIMES)})
+        self.commit("Describe", {"results/run.json": {"cpu": "x", **run_of(TIMES)}})
+        return self.commit("Measure again", {"results/run.json": run_of(LATER)})
+
+    def test_a_stale_table_is_one_warning(self):
+        commit = self.measure_again(page(lead=""))
+        self.commit("Reword", {"README.md": page(lead="Medians.")})
+        receipt = self.audit(path="README.md")
+        [finding] = receipt["findings"]
+        self.assertEqual((finding["rule"], finding["severity"], finding["line"]), ("published/stale", "warning", 7))
+        self.assertEqual([other["line"] for other in finding["others"]], [8, 9, 10])
+        self.assertIn(commit[:12], finding["message"])
+        self.assertEqual([check["reason"].split("gives ")[1] for check in receipt["checks"]], ["52.88 ms", "1.50 s", "251.3 ms", "80.4 ms"])
+
+    def test_a_page_that_says_it_is_old_gets_a_note(self):
+        pages = {"CHANGELOG.md": page(), "a.md": page(title="Run of 2024-05-01"), "b.md": page(lead="At commit 1a2b3c4:"),
+                 "README.md": page(lead="The previous release:")}
+        self.commit("Write", pages)
+        self.measure_again(page(), "c.md")
+        self.assertEqual({name: said(receipt)[0][1] for name, receipt in self.check().items() if name.endswith(".md")},
+                         {**dict.fromkeys(pages, "note"), "c.md": "warning"})
+
+    def test_a_stale_linked_table_is_an_error(self):
+        self.measure_again(page(lead="<!-- benchaudit: results/run.json -->"))
+        self.assertEqual(said(self.audit(path="README.md")), [("stale", "error", 7)])
+
+    def test_before_and_after_is_not_stale(self):
+        self.measure_again(CITED + "\n\n" + table(("Case", "v1", "v2"), *((name, TIMES[name], LATER[name]) for name in TIMES)))
+        self.assertEqual(said(self.audit(path="README.md")), [])
+
+    def test_a_change_audits_the_pages_that_it_affects(self):
+        self.commit("Measure", {"README.md": page(lead=""), "results/run.json": run_of(TIMES), "results/other.json": {"a": 1}})
+        self.write("results/other.json", {"samples_ms": [1.5, 2.5, 3.5], "median_ms": 2.5})
+        self.assertNotIn("README.md", self.check("--changed", "main"))
+        self.write("results/run.json", run_of(LATER))
+        [finding] = self.check("--changed", "main")["README.md"]["findings"]
+        self.assertIn("since an uncommitted edit", finding["message"])
+        self.git("checkout", ".")
+        self.write("README.md", page("308.6 ms", ""))
+        self.assertEqual(said(self.check("--changed", "main")["README.md"]), [("mismatch", "warning", 9)])
