@@ -37,8 +37,8 @@ jobs:
       - name: Try the packages on another system
         run: |
           sha256sum --check SHA256SUMS
-          tar -xzf benchaudit-*.tar.gz -C "$RUNNER_TEMP"
-          "$RUNNER_TEMP"/benchaudit-*/bin/benchaudit check SHA256SUMS
+          tar -xzf benchaudit-*.tar.gz -C "$RUNNER_TEMP" --strip-components=1
+          "$RUNNER_TEMP/bin/benchaudit" check SHA256SUMS
           pipx run --spec ./benchaudit-*.whl benchaudit check SHA256SUMS
       - name: Publish
         env:
