@@ -1,7 +1,7 @@
 import json
 import tarfile
 
-from reporting import FORMATS, Reporting, receipt
+from reporting import FORMATS, Reporting, case, receipt
 from support import findings
 
 
@@ -47,7 +47,7 @@ class Baseline(Adopting):
         self.assertIn("not in the baseline: /cases/3/median_ms (line 53)", self.render("text", "--baseline", "baseline.json"))
 
     def test_a_group_survives_a_new_order_of_keys(self):
-        cases = {case.pop("name"): case for case in receipt(*[False] * 25)["cases"]}
+        cases = {f"case{i}": case(5 * i, honest=False) for i in range(25)}
         self.record(cases)
         self.assertEqual(self.new(dict(reversed(cases.items())), 0), [])
 
@@ -84,10 +84,10 @@ class Waivers(Adopting):
         return waiver["status"], waiver["findings"]
 
     def test_a_waiver_passes_the_audit_and_is_listed_in_every_format(self):
-        self.write("a.json", receipt(False, False))
+        self.write("a.json", receipt(False))
         self.waive("expires = 2999-01-01")
         (audited,) = self.report(exit=0)["receipts"]
-        self.assertEqual((audited["verdict"], audited["claims"]["refuted"], audited["waived"]), ("refuted", 2, 1))
+        self.assertEqual((audited["verdict"], audited["claims"]["refuted"], audited["waived"]), ("refuted", 1, 1))
         self.assertEqual(self.status(), ("used", 1))
         for format in FORMATS:
             self.assertIn("old harness", self.render(format, exit=0))
@@ -100,11 +100,12 @@ class Waivers(Adopting):
         self.assertEqual(self.remaining("--root", ".", "old", exit=1), ["/cases/10/median_ms"])
 
     def test_a_group_is_set_aside_once_each_member_is_waived(self):
-        self.write("a.json", receipt(False, False))
-        self.waive('pointer = "/cases/0"')
+        self.write("a.json", {"cases": [case(5 * i, honest=False) for i in range(3)]})
+        more = [("[[waiver]]", 'rule = "stats"', f'pointer = "/cases/{i}"', 'reason = "too"') for i in (1, 2)]
+        self.waive('pointer = "/cases/0"', *more[1])
         self.assertIn("not waived: /cases/1/median_ms", self.render("text", exit=1))
-        self.waive('pointer = "/cases/0"', "[[waiver]]", 'rule = "stats"', 'pointer = "/cases/1"', 'reason = "too"')
-        self.assertEqual([waiver["status"] for waiver in self.report(exit=0)["waivers"]], ["used", "used"])
+        self.waive('pointer = "/cases/0"', *more[0], *more[1])
+        self.assertEqual([waiver["status"] for waiver in self.report(exit=0)["waivers"]], ["used"] * 3)
 
     def test_a_path_tells_archives_apart(self):
         member = self.write("a.json", receipt(False))

@@ -118,7 +118,7 @@ class Harnesses(Comparing):
             return [{"jmhVersion": "1.37", "benchmark": "a.B.sort", "mode": "thrpt", "params": {"size": size},
                      "primaryMetric": {"score": score, "scoreUnit": "ops/s", "rawData": [timed(score)]}} for size, score in scores]
         self.assertEqual(self.trends(jmh(("10", 900), ("20", 400)), jmh(("20", 100), ("10", 901))),
-                         {"a.B.sort 10": "same", "a.B.sort 20": "regressed"})
+                         {"a.B.sort size=10": "same", "a.B.sort size=20": "regressed"})
 
     def test_go(self):
         def output(ns):
@@ -148,7 +148,7 @@ class Harnesses(Comparing):
     def test_mlperf(self):
         summary = (FIXTURES / "formats/mlperf/mlperf_log_summary.txt").read_text()
         trends = self.trends(summary, summary.replace("500.00", "100.00"), path="mlperf_log_summary.txt")
-        self.assertEqual([name for name, trend in trends.items() if trend != "same"], ["Additional Stats.QPS w/o loadgen overhead"])
+        self.assertEqual([name for name, trend in trends.items() if trend != "same"], ["loadgen_summary.qps_wo_loadgen_overhead"])
 
 
 class Ancestors(GitScenario):

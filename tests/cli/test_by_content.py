@@ -91,7 +91,7 @@ class Content(GitScenario):
                 {"model": {"log": "load.txt", "log_sha256": digest}}, {"sha256": {"src/pool.c": digest}},
                 {"sha256": {"1.json": digest, "1.log": digest}}, {"sha256": {"kept.bin": sha256("kept"), "gone.bin": digest}}]
         never_kept = [{"artifacts": {"model.safetensors": digest}}, {"checkpoint": {"files": {"index.json": digest}}},
-                      {"artifacts": {"/usr/bin/cc": digest}}, {"peer/tests/samples/a.txt": digest}, {"sha256": {"vendor/lib/logs.c": digest}},
+                      {"artifacts": {"/opt/tools/cc.exe": digest}}, {"peer/tests/samples/a.txt": digest}, {"sha256": {"vendor/lib/logs.c": digest}},
                       {"sha256": {"peer/src/main.c": digest}}, {"artifacts": {f"cache/{digest}.json": sha256("other")}}]
         self.write("results/kept.bin", "kept")
         for fields in lost + never_kept:

@@ -132,7 +132,7 @@ class Proofs(Changing):
     def test_a_relation_of_the_base_binds(self):
         def rows(day, drift, made_up=()):
             work = [(1234.5 + 321.7 * i, 3.217 + 1.371 * i * i + drift) for i in range(8)]
-            return run(day) | {"rows": [{"name": f"n{i}", "alpha": a, "beta": round(b, 3), "gamma": round(a / round(b, 3) * (1.05 + i / 50 if i in made_up else 1), 4)}
+            return run(day) | {"elapsed_s": 4.321, "rows": [{"name": f"n{i}", "alpha": a, "beta": round(b, 3), "gamma": round(a / round(b, 3) * (1.05 + i / 50 if i in made_up else 1), 4)}
                                         for i, (a, b) in enumerate(work)]}
         self.commit("Measure", {"r.json": rows(1, 0)})
         self.assertEqual(self.raised({"r.json": rows(2, 0.013)}), [])

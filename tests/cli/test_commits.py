@@ -126,6 +126,12 @@ class Commits(GitScenario):
             rows = [{"name": name, "ms": 5.5, **row(commit)} for name, commit in [("a", self.first), ("b", self.commit("Later"))]]
             self.assertEqual(findings(self.audit_fields(rows=rows), "provenance/mixed-commits"), [])
 
+    def test_a_log_of_runs_and_a_list_of_projects_are_not_mixed(self):
+        later = self.commit("Later")
+        for key, values, found in (("timestamp", ("2024-01-05", "2024-02-09"), 0), ("repo", ("one", "two"), 0), ("repo", ("one", "one"), 1)):
+            rows = [{"name": name, "ms": 5.5, "commit": commit, key: value} for name, commit, value in zip("ab", (self.first, later), values)]
+            self.assertEqual(len(findings(self.audit_fields(rows=rows), "provenance/mixed-commits")), found)
+
     def test_without_a_repository_only_the_dirty_flag_speaks(self):
         shutil.rmtree(self.dir / ".git")
         receipt = self.audit_fields(commit=self.first, dirty=True)

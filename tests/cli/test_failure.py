@@ -187,3 +187,40 @@ class Plans(RuleScenario):
         self.silent("failure/missing-case", {"cases": ["a", "b"], "results": {"mean": 1.5, "a": 2.5}},
                     {"cases": ["a", "b"], "results": {"a": 1.5}, "errors": ["b: timed out"]},
                     {"cases": ["a", "b"], "cpu_results": {"a": 1.5}, "gpu_results": {"b": 1.5}})
+
+
+class Searches(RuleScenario):
+    """Candidates that a search or a sweep rejects are its measurements."""
+
+    def losses(self, lost, fine):
+        return {"rows": [{"id": f"a{i}", **row} for i, row in enumerate(lost + [{"status": "ok", "time_ms": 1.5}] * fine)]}
+
+    def test_an_infinite_time_is_withheld(self):
+        rejected = {"correct": False, "median_us": float("inf"), "speedup": 0.0}
+        for rule in ("input/non-finite", "failure/"):
+            self.silent(rule, {"candidate": rejected})
+        self.one({"candidate": {**rejected, "correct": True}}, "input/non-finite")
+        self.one({"candidate": {**rejected, "median_us": 3.5}}, "failure/gate")
+
+    def test_the_reason_decides(self):
+        for reason, severity in (("outputs differ from reference", "note"), ("noise 0.3 > 0.2", "note"),
+                                 ("SKIPPED: it may crash", "note"), ("connection was refused", "warning")):
+            with self.subTest(reason):
+                self.one(self.losses([{"error": reason}] * 12, 12), "failure/disclosed", severity)
+        self.one(self.losses([{"error": "outputs differ from reference"}] * 12, 0), "failure/disclosed")
+
+    def test_a_row_and_its_part_are_one_loss(self):
+        row = {"status": "failed", "metrics": {"failure_reason": "outputs differ from reference"}}
+        self.assertIn("12 failures", self.one(self.losses([row] * 12, 12), "failure/disclosed", "note")["message"])
+
+    def test_running_out_of_memory_explains_itself(self):
+        self.one(self.losses([{"status": "oom"}], 20), "failure/disclosed", "note")
+        self.one(self.losses([{"status": "oom"}] * 12, 20), "failure/disclosed")
+
+    def test_the_steps_of_a_validation_are_checks(self):
+        self.silent("failure/", {"time_ms": 1.5, "validation": {"status": "failed", "commands": [{"command": "make", "exit_code": 1}]}})
+
+    def test_the_baseline_of_a_failed_case_has_run(self):
+        case = {"name": "fused", "error": "could not be built"}
+        self.silent("failure/has-result", {"rows": [{**case, "baseline": {"median_ms": 2.5}}]})
+        self.one({"rows": [{**case, "patched": {"median_ms": 2.5}}]}, "failure/has-result")

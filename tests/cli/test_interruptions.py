@@ -19,10 +19,11 @@ class Interruptions(Reporting):
     def setUp(self):
         super().setUp()
         self.write("runs/a.json", receipt(True))
-        self.write("out/report", "the last report")
+        self.last = self.render("json", "runs")
+        self.write("out/report", self.last)
 
     def assert_output_untouched(self):
-        self.assertEqual({f.name: f.read_text() for f in (self.dir / "out").iterdir()}, {"report": "the last report"})
+        self.assertEqual({f.name: f.read_text() for f in (self.dir / "out").iterdir()}, {"report": self.last})
 
     def assert_write_fails(self, stdout, cause):
         run = subprocess.run([BINARY, "check", "runs"], cwd=self.dir, stdout=stdout, stderr=subprocess.PIPE, text=True)
@@ -36,7 +37,9 @@ class Interruptions(Reporting):
 
     def test_a_write_that_fails_midway_keeps_the_old_file(self):
         self.write("runs/b.json", receipt(False))
-        for flag in ("--output", "--write-baseline"):
+        self.run_tool("check", "runs/a.json", "--write-baseline", "known", exit=0)
+        for flag, self.last in (("--output", self.last), ("--write-baseline", (self.dir / "known").read_text())):
+            self.write("out/report", self.last)
             run = self.run_tool("check", "runs", flag, "out/report", exit=2, preexec_fn=limit_file_size)
             self.assertIn("cannot write out/report", run.stderr)
             self.assert_output_untouched()

@@ -13,6 +13,12 @@ class Walk(Scenario):
             self.write(name, content)
         return {path: receipt for path, receipt in self.check(".").items() if path != "ok.json"}
 
+    def test_the_broken_inputs_of_tests_are_no_receipts(self):
+        broken = '{"median_ms": [1, 2'
+        found = self.walked({"tests/parser/cut.json": '{"a": "b', "tests/parser/empty.json": "", "fuzz/corpus/1.json": broken,
+                             "tests/perf/cut.json": broken})
+        self.assertEqual({path: receipt["verdict"] for path, receipt in found.items()}, {"tests/perf/cut.json": "unreadable"})
+
     def test_what_is_written_before_a_run_is_no_receipt(self):
         self.assertEqual(self.walked({
             "bench/protocol_v2.json": {"max_p95_ms": 250, "minimum_recall": 0.8}, "app.json": {"fade_ms": 300},

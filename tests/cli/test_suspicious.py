@@ -259,3 +259,16 @@ class Numerics(RuleScenario):
     def test_a_tolerance_that_anything_meets(self):
         self.one({"rtol": 1.0}, "suspicious/vacuous-tolerance")
         self.silent("suspicious/", {"reference": [3.5, 1e-9], "output": [3.5001, 0.0], "atol": 0.001})
+
+
+class NoConclusion(RuleScenario):
+    def test_a_small_change_claims_nothing(self):
+        compared = arms([10.2, 9.6, 10.9, 10.0], [9.9, 10.4, 9.3, 9.7])
+        self.one(compared, "suspicious/within-noise")
+        gain = round(100 * (compared.pop("speedup") - 1), 4)
+        self.one({**compared, "improvement_pct": gain}, "suspicious/within-noise")
+        self.silent("suspicious/within-noise", {**compared, "change_pct": gain})
+
+    def test_a_rival_may_miss_the_tolerance(self):
+        self.silent("suspicious/over-tolerance", {"tolerance": 1e-8, "residual": 9e-9, "baseline_residual": 6e-6})
+        self.one({"tolerance": 1e-8, "error_vs_baseline": 6e-6}, "suspicious/over-tolerance")

@@ -34,7 +34,7 @@ class Featured(Scenario):
         receipt = self.audit("gpu-primitives.json")
         [wide] = findings(receipt, "suspicious/wide-interval", "warning")
         self.assertIn("5.9x wide", wide["message"])
-        self.assertEqual(len(findings(receipt, "suspicious/home-folder", "warning")), 1)
+        self.assertEqual(len(findings(receipt, "suspicious/home-folder", "note")), 1)
 
     def test_evaluator_overhead(self):
         receipt = self.audit("evaluator-overhead.json")

@@ -141,7 +141,11 @@ Version::Title Version::title(const Place& place, Cell cell) const {
     }
     const std::string key = clip(at->is_keyed ? at->cells[cell].key() : at->key, k_longest_label_shown);
     const bool is_case = at->is_row || (at->is_case && at->name->unit.dimension == Dimension::none && at != place.titled);
-    if (!key.empty() && (!holds_cases || is_case || has_like_sibling(*at))) (is_case || known > 0 ? labels : keys).push_back(key);
+    if (at == place.titled && !is_case) {
+      keys.push_back(key);
+    } else if (!key.empty() && (!holds_cases || is_case || has_like_sibling(*at))) {
+      (is_case || known > 0 ? labels : keys).push_back(key);
+    }
     holds_cases = labels.size() > known && (at->is_row || at->is_case);
   }
   std::ranges::reverse(labels);

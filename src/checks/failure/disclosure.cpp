@@ -55,18 +55,21 @@ void Disclosure::add(const Loss& loss, FunctionRef<std::string()> line) {
   const bool left_out = loss.ending == Ending::skipped || has_phrase(loss.reason, "failure.limitation");
   (left_out ? skipped_ : failed_) += loss.count;
   cases_ = std::max(cases_, loss.cases);
-  unexplained_ |= !left_out && loss.ending != Ending::timed_out &&
-                  (!contains(loss.reason, " ") || has_phrase(loss.reason, "failure.crash"));
+  const bool crashed = has_phrase(loss.reason, "failure.crash");
+  const bool ran_out = loss.ending == Ending::timed_out || is_phrase(loss.at.text(), "failure.exhausted");
+  unexplained_ |= !left_out && !ran_out && (crashed || !contains(loss.reason, " "));
+  if (!left_out && !crashed && !ran_out && has_phrase(loss.reason, "failure.judgement")) judged_ += loss.count;
   places_.push_back(loss.at);
   if (loss.row) receipt_.facts.failed_rows.push_back(loss.row);
   if (places_.size() <= k_most_failure_lines) lines_.push_back(line());
 }
 
 bool Disclosure::is_grave() const {
-  if (cases_ == 0) return unexplained_ || failed_ >= k_many_cases;
-  const double share = failed_ / cases_;
+  const double lost = failed_ - judged_;
+  if (cases_ == 0) return unexplained_ || lost >= k_many_cases;
+  const double share = lost / cases_;
   return failed_ + skipped_ >= cases_ || share >= (unexplained_ ? k_negligible_share : k_large_share) ||
-         (failed_ >= k_many_cases && share >= k_notable_share);
+         (lost >= k_many_cases && share >= k_notable_share);
 }
 
 void Disclosure::report() {

@@ -32,6 +32,7 @@ class Disclosure {
 
   Receipt& receipt_;
   double failed_ = 0;
+  double judged_ = 0;  ///< Of the failures, those that ran and were rejected for their output or a figure.
   double skipped_ = 0;
   double cases_ = 0;
   bool unexplained_ = false;

@@ -1,6 +1,7 @@
 // The checks that a receipt records of itself, and says that it failed.
 #include <fmt/core.h>
 
+#include <cmath>
 #include <unordered_set>
 
 #include "checks/failure/checks.h"
@@ -119,6 +120,8 @@ class GateJudge {
              (receipt_.is_time(part) || key.unit.dimension == Dimension::rate ||
               has_word(key.words, "word.speedup"));
     };
+    // An infinite time is how a search withholds one.
+    if (Fields(record).find([&](Value part) { return is_timing(part) && !std::isfinite(part.number()); })) return {};
     const Value result = result_of(receipt_, record);
     return result && is_timing(result) ? result : Fields(record).find(is_timing);
   }

@@ -77,7 +77,10 @@ Ending field_ending(const Receipt& receipt, Value field) {
     return *flag ? named : named == Ending::skipped ? Ending::unknown : Ending::succeeded;
   }
   if (named == Ending::succeeded || !holds_error_text(key)) return Ending::unknown;
-  if (reports_error(field)) return named;
+  if (reports_error(field)) {
+    const std::string_view head = field.text().substr(0, std::min(field.text().find(':'), k_longest_status));
+    return receipt.name(head).is(words::k_skipped) ? Ending::skipped : named;
+  }
   const auto is_message = [&](Value part) {
     return part.is_string() && receipt.name(part).is(words::k_error_text);
   };
@@ -164,7 +167,10 @@ bool is_setting(const Receipt& receipt, Value value) {
 }
 
 bool is_gate(const Receipt& receipt, Value record) {
-  return under_key(receipt, record, 1, [](const Name& key) { return key.ends_with(words::k_gate); });
+  // A block that has a status of its own may list its steps one level further down: `validation.commands[0]`.
+  const auto is_status = [&](Value field) { return receipt.name(field).is(words::k_status); };
+  const int levels = Fields(record.parent().parent()).find(is_status) ? 2 : 1;
+  return under_key(receipt, record, levels, [](const Name& key) { return key.ends_with(words::k_gate); });
 }
 
 bool is_failing_code(Value code) {

@@ -102,9 +102,13 @@ std::string_view reason_of(const Receipt& receipt, Value record) {
   };
   if (!record.is_object()) return record.text();
   if (const Value reason = Fields(record).find(is_reason)) return reason.text();
-  const Value error =
-      Fields(record).find([&](Value field) { return receipt.name(field).is(words::k_errored); });
-  return Fields(error).find(is_reason).text();
+  // As in `error.message`, or in `metrics.failure_reason`.
+  for (const Value block : Fields(record)) {
+    const bool is_error = receipt.name(block).is(words::k_errored);
+    const Value reason = Fields(block).find([&](Value field) { return is_reason(field) && (is_error || is_failure(ending_named(receipt.name(field)))); });
+    if (reason) return reason.text();
+  }
+  return {};
 }
 
 Value result_of(const Receipt& receipt, Value row, bool with_single_times) {
@@ -112,8 +116,9 @@ Value result_of(const Receipt& receipt, Value row, bool with_single_times) {
   const auto counts = [&](Value field) { return is_result(receipt, field, with_single_times); };
   for (const Value field : Fields(row)) {
     if (counts(field)) return field;
-    if (receipt.name(field).has(words::k_overhead) || receipt.name(field).ends_with(words::k_setting))
-      continue;
+    // The baseline beside a case that failed has still run.
+    const Name& key = receipt.name(field);
+    if (key.has(words::k_overhead) || key.ends_with(words::k_setting) || has_word(key.words, "word.baseline")) continue;
     if (const Value inner = Fields(field).find(counts)) return inner;
   }
   return {};

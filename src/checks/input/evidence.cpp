@@ -66,6 +66,16 @@ bool is_timestamp(Value value, const Name& key) {
   return key.is(k_time_words) && value.number() >= 1e9 && value.number() < 3e9;
 }
 
+/// As in `{"name": "parse", "value": 12, "unit": "ms"}`.
+bool is_unit_of_timing(const Receipt& receipt, Value text) {
+  constexpr std::size_t k_longest_unit = 16;
+  if (!text.is_string() || text.key() != "unit" || text.text().size() > k_longest_unit || !text.parent()["value"].is_number() ||
+      !case_name(receipt, text.parent()) || !text.parent().parent().is_array())
+    return false;
+  const Dimension dimension = receipt.name("value " + std::string(text.text())).unit.dimension;
+  return dimension == Dimension::time || dimension == Dimension::rate;
+}
+
 bool is_digest(Value value, const Name& key) {
   std::string_view text = value.text();
   text.remove_prefix(text.find(':') + 1);
@@ -118,7 +128,7 @@ bool has_evidence(const Receipt& receipt) {
     if (value.key_id() == k_no_key || value.is_null() || tries[value.key_id()] == k_most_tries) continue;
     ++tries[value.key_id()];
     const Name& name = receipt.name(value);
-    if (name.is(k_receipt_keys)) return true;
+    if (name.is(k_receipt_keys) || (!is_plan && is_unit_of_timing(receipt, value))) return true;
     // A lock file and a contract hold digests too, but of what lies elsewhere.
     const Value digest = value.is_container() && name.has(k_digest_words) ? value.at(0) : value;
     if (!pins_inputs && is_digest(digest, name) &&

@@ -96,10 +96,17 @@ bool is_unused_trace(std::string_view path) {
   return contains(file_name(path), "trace");
 }
 
+/// A parser's tests keep broken files on purpose.
+bool is_input_of_tests(std::string_view path) {
+  return !speaks_of_results(path) && std::ranges::any_of(split(parent_path(path), '/'), [](auto folder) {
+    return is_phrase(folder, "input.tests");
+  });
+}
+
 bool may_have_been_receipt(const Receipt& receipt) {
   const std::string_view format = receipt.document.format();
   const std::string_view text = trim(receipt.document.text());
-  const bool promised = read::has_receipt_name(receipt.path);
+  const bool promised = read::has_receipt_name(receipt.path) && !is_input_of_tests(receipt.path);
   if (format == "lfs-pointer") return false;
   if (format == "empty" || format == "gzip" || format == "unknown")
     return promised && !is_unused_trace(receipt.path) && !read::is_bag_payload(receipt.source, receipt.path);

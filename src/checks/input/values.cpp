@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::input {
@@ -25,11 +26,13 @@ const BuiltinRule k_non_finite({
     .severity = Severity::warning,
     .summary = "A number is NaN or infinite",
     .explanation =
-        R"(A value such as `"mean": -nan` often comes from a division by zero or a run with no samples. The rest of the file is read as usual. It is only a note for a spread or the end of an interval, which few samples leave undefined, and for a table's cell that holds no time, rate or statistic.)",
+        R"(A value such as `"mean": -nan` often comes from a division by zero or a run with no samples. The rest of the file is read as usual. It is only a note for a spread or the end of an interval, which few samples leave undefined, for a case that says that it failed, and for a table's cell that holds no time, rate or statistic.)",
     .remedy = "Find out why the value is undefined, and record a failed case as failed.",
 });
 
 const WordList k_spread_words("input.spreads");
+const WordList k_success_words("failure.succeeded");
+const WordList k_correctness_words("failure.correctness");
 
 /// The first of many values that are reported as one.
 struct Occurrences {
@@ -50,6 +53,13 @@ Value keyed(Value value) {
   return value;
 }
 
+/// A search gives a candidate that has failed an infinite time, so that it ranks last.
+bool is_of_failed_case(const Receipt& receipt, Value number) {
+  return static_cast<bool>(Fields(keyed(number).parent()).find([&](Value field) {
+    return field.is_false() && (receipt.name(field).is(k_success_words) || receipt.name(field).is(k_correctness_words));
+  }));
+}
+
 class ValueCheck {
  public:
   explicit ValueCheck(Receipt& receipt)
@@ -64,7 +74,7 @@ class ValueCheck {
       if (node.key != k_no_key) see_member(value);
     }
     report_non_finite(undefined_, Severity::warning);
-    report_non_finite(undefined_spreads_, Severity::note);
+    report_non_finite(expected_, Severity::note);
     if (quoted_.count > 0)
       receipt_.ledger.report(repaired, quoted_.first,
                              {.message = "numbers written as strings were read as numbers"});
@@ -98,7 +108,8 @@ class ValueCheck {
     // A table's writer prints NaN where a row has no such value.
     const bool is_blank =
         !measured && std::isnan(number.number()) && !receipt_.document.format().starts_with("json");
-    (finite ? quoted_ : name.has(k_spread_words) || is_blank ? undefined_spreads_ : undefined_).add(number);
+    const bool is_expected = name.has(k_spread_words) || is_blank || is_of_failed_case(receipt_, number);
+    (finite ? quoted_ : is_expected ? expected_ : undefined_).add(number);
   }
 
   void report_non_finite(Occurrences& found, Severity severity) {
@@ -115,7 +126,7 @@ class ValueCheck {
   Receipt& receipt_;
   std::vector<NodeId> last_member_;  ///< By key.
   std::size_t duplicates_ = 0;
-  Occurrences undefined_, undefined_spreads_, quoted_;
+  Occurrences undefined_, expected_, quoted_;
 };
 
 }  // namespace

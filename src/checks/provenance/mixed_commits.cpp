@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "checks/provenance/run_date.h"
 #include "checks/provenance/words.h"
 #include "util/text.h"
 
@@ -21,7 +22,7 @@ const BuiltinRule k_mixed({
         "\"9f8e7d6\", \"ms\": 7}]` the rows read as one run but describe different code. A table that "
         "compares "
         "commits is not reported: one that measures each case at several, or labels its rows as baseline and "
-        "candidate.",
+        "candidate. Nor is a log of runs, whose rows each have a date.",
     .remedy = "Run every row again at one commit, or keep each commit's rows in a receipt of their own.",
 });
 
@@ -72,10 +73,14 @@ bool has_arm_label(const Receipt& receipt, Value row) {
   return false;
 }
 
-/// A row with an address is a download or a checkout, and no measurement.
-bool has_address(const Receipt& receipt, Value row) {
+/// Rows that each name another address or repository are of different projects, and rows that each have another date
+/// are a log of runs.
+bool are_separate_records(const Receipt& receipt, Value row, Value other) {
   for (const Value field : row) {
-    if (receipt.name(field).ends_with(k_address_words) && contains(field.text(), "://")) return true;
+    if (!field.is_string()) continue;
+    const bool is_address = receipt.name(field).ends_with(k_address_words);
+    if (is_address && contains(field.text(), "://")) return true;
+    if ((is_address || latest_moment(field.text())) && other.member(field.key_id()).text() != field.text()) return true;
   }
   return false;
 }
@@ -98,7 +103,7 @@ void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows, s
   for (const CommitRow& entry : rows) ++counts[entry.id()];
   if (counts.size() < 2 || budget == 0) return;
   --budget;
-  if (!holds_a_number(rows.front().row) || has_address(receipt, rows.front().row) ||
+  if (!holds_a_number(rows.front().row) || are_separate_records(receipt, rows.front().row, rows.back().row) ||
       compares_commits(receipt, rows, counts.size()))
     return;
   const CommitRow& usual = *std::max_element(

@@ -30,7 +30,7 @@ bool is_axis(const Receipt& receipt, const Measured& measured) {
 /// `[[4.1, 0.2, 4.3], [4.0, 0.2, 4.2]]` holds three measures of each repetition.
 bool holds_tuples(const Series& series) {
   const Value inner = series.values[0].parent();
-  return inner.is_array() && inner != series.container && inner.size() > 1 &&
+  return inner.is_array() && inner != series.values.back().parent() && inner.size() > 1 &&
          inner.size() <= k_longest_tuple && series.values.size() > 1 && series.values[1].parent() == inner;
 }
 

@@ -93,9 +93,9 @@ std::string doubt_about(const Measured& a, const Measured& b, bool paired, doubl
 }
 
 /// A small difference under a neutral name, as `delta_percent` is, is reported to show that nothing changed.
-bool claims_no_change(const Receipt& receipt, Value claim) {
-  constexpr double k_small_percent = 10;
-  return receipt.unit(claim).dimension == Dimension::percent && std::abs(claim.number()) < k_small_percent &&
+bool claims_no_change(const Receipt& receipt, Value claim, double effect) {
+  constexpr double k_small_effect = 0.1;
+  return effect < k_small_effect &&
          under_key(receipt, claim, 1, [](const Name& key) { return has_word(key.words, "word.neutral"); });
 }
 
@@ -154,7 +154,7 @@ void check_significance(Receipt& receipt, const Measurements& measurements) {
     if (!(effect >= std::log1p(receipt.settings[k_smallest_effect])) ||
         !judged.insert(std::minmax(a, b)).second)
       continue;
-    if (claims_no_change(receipt, comparison.claim)) continue;
+    if (claims_no_change(receipt, comparison.claim, effect)) continue;
     const bool paired = a->at == b->at || has_word(receipt.name(comparison.claim).words, "word.paired");
     const std::string doubt = doubt_about(*a, *b, paired, level);
     if (doubt.empty()) continue;

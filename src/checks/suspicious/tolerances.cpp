@@ -199,7 +199,9 @@ class ToleranceJudge {
 bool names_error(const Name& key) {
   const bool is_margin = key.statistic == Statistic::standard_error || key.has(failure::words::k_score) ||
                          key.has(words::k_pass_rate);
-  return key.has(words::k_error) && !key.has(words::k_tolerance) && !is_margin &&
+  // `baseline_residual` is how a rival fared, which is a measurement.
+  const bool is_of_rival = !key.words.empty() && is_phrase(key.words.front(), "word.baseline");
+  return key.has(words::k_error) && !key.has(words::k_tolerance) && !is_margin && !is_of_rival &&
          key.unit.dimension != Dimension::time && !key.has(failure::words::k_counting) &&
          !key.has(failure::words::k_case) && !key.has(words::k_incidental) &&
          !has_word(key.words, "word.not_final_error");
