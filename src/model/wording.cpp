@@ -91,6 +91,7 @@ void Wording::add(std::string_view text, const Names& names) {
     for (std::size_t last = first + 1; last < std::min(pieces.size(), first + k_most_words_run_together); ++last)
       spellings.push_back({label_of(run += ' ' + pieces[last]), (bit << (last - first + 1)) - bit, true});
   }
+  for (const Spelling& spelling : spellings) sketch_.set(spelling.hash % sketch_.size());
 }
 
 Hash Wording::sum_of(WordMask mask) const {
@@ -102,6 +103,7 @@ Hash Wording::sum_of(WordMask mask) const {
 Overlap overlap(const Wording& mine, const Wording& theirs) {
   Overlap shared;
   for (const Wording::Spelling& own : mine.spellings) {
+    if (!theirs.may_have(own.hash)) continue;
     bool is_new = (shared.mine & own.words) != own.words;
     for (const Wording::Spelling& other : theirs.spellings) {
       if (own.hash != other.hash) continue;

@@ -1,6 +1,7 @@
 // Labels as pages reword them: "HNSW ANN" for `ann_hnsw`, "LongBench (HotpotQA)" for `longbench`.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,11 @@ class Wording {
 
   /// Equal for the same words in any order; 0 for none.
   Hash sum_of(WordMask mask) const;
+  /// False for nearly all spellings that it does not have.
+  bool may_have(Hash spelling) const { return sketch_[spelling % sketch_.size()]; }
+
+ private:
+  std::bitset<256> sketch_;
 };
 
 /// The words that two wordings share.

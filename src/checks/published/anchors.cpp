@@ -4,7 +4,6 @@
 #include <charconv>
 #include <unordered_set>
 
-#include "checks/published/data_files.h"
 #include "read/file_name.h"
 #include "util/path.h"
 #include "util/text.h"
@@ -34,27 +33,26 @@ std::string percent_decoded(std::string_view text) {
 }
 
 /// Ranks by the words that a path shares with the table, and then by how near it is to the page.
-std::vector<std::string> most_promising(const Source& source, std::vector<const DataFiles::File*> files, const std::vector<Hash>& words,
-                                        std::string_view page, std::size_t most, bool needs_a_word) {
+Files most_promising(const Source& source, Files files, const std::vector<Hash>& words, std::string_view page, std::size_t most, bool needs_a_word) {
   const std::unordered_set<Hash> wanted(words.begin(), words.end());
   std::sort(files.begin(), files.end());
   files.erase(std::unique(files.begin(), files.end()), files.end());
-  std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::string_view>> ranked;
+  std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, const DataFiles::File*>> ranked;
   for (const DataFiles::File* file : files) {
     const auto shared = std::count_if(file->words.begin(), file->words.end(), [&](Hash word) { return wanted.contains(word); });
     const auto [from, to] = std::mismatch(page.begin(), page.end(), file->path.begin(), file->path.end());
     const auto steps = std::count(from, page.end(), '/') + std::count(to, file->path.end(), '/');
-    if (shared > 0 || !needs_a_word) ranked.emplace_back(steps - shared, steps, file->path);
+    if (shared > 0 || !needs_a_word) ranked.emplace_back(steps - shared, steps, file);
   }
   std::sort(ranked.begin(), ranked.end());
   ranked.resize(std::min(ranked.size(), most));
-  std::vector<std::string> chosen;
+  Files chosen;
   std::uint64_t bytes = 0;
-  for (const auto& [rank, steps, path] : ranked) {
-    const auto entry = source.stat(std::string(path));
-    if (!entry || bytes + entry->size > k_most_bytes_of_an_anchor / (needs_a_word ? k_share_of_distant_files : 1)) continue;
-    bytes += entry->size;
-    chosen.emplace_back(path);
+  for (const auto& [rank, steps, file] : ranked) {
+    const std::uint64_t size = size_of(source, *file);
+    if (bytes + size > k_most_bytes_of_an_anchor / (needs_a_word ? k_share_of_distant_files : 1)) continue;
+    bytes += size;
+    chosen.push_back(file);
   }
   return chosen;
 }
@@ -154,7 +152,7 @@ void Anchors::tie_rows(Table& table) const {
   }
 }
 
-std::vector<std::string> Anchors::files(const Table& table, Anchor anchor) {
+Files Anchors::files(const Table& table, Anchor anchor) {
   const DataFiles& data = DataFiles::of(source_, names_);
   const std::string_view folder = parent_path(path_);
   const auto [first, end] = section_around(page_, table.block);

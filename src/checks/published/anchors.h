@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checks/published/data_files.h"
 #include "checks/published/table.h"
 #include "claims/receipt.h"
 
@@ -32,7 +33,7 @@ class Anchors {
       : source_(source), settings_(settings), path_(path), page_(page), names_(settings) {}
 
   /// The most promising few of the files with that anchor. Other anchors may give them too.
-  std::vector<std::string> files(const Table& table, Anchor anchor);
+  Files files(const Table& table, Anchor anchor);
   /// Tells each row the files that it names.
   void tie_rows(Table& table) const;
 

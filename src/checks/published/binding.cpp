@@ -18,16 +18,10 @@ constexpr float k_readings_of_a_name = 2, k_readings_of_a_hint = 64;
 /// A number is not in another place by chance if it has these bits more than it takes to pick that place.
 constexpr float k_bits_beyond_chance = 4;
 
-/// Cheaper than `compare`, and false for nearly all values that do not hold.
-bool is_near(const Number& number, const Interval& amount, double factor) {
-  const double stated = number.value.number();
-  return std::abs(amount.value * factor - stated) <= 2 * half_unit(number.value) + 0.03 * std::abs(stated);
-}
-
 class LineBinder {
  public:
-  LineBinder(const Table& table, const Line& line, const std::vector<Field>& fields, Way way, Anchor anchor, const Settings& settings)
-      : table_(table), line_(line), fields_(fields), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
+  LineBinder(const Table& table, const Line& line, const std::vector<Field>& fields, float chosen_from, Way way, Anchor anchor, const Settings& settings)
+      : table_(table), line_(line), fields_(fields), chosen_from_(chosen_from), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
     for (const Field& field : fields) {
       shared_words_.push_back(way == Way::key ? 0 : words_of_key(field));
       for (std::size_t subject = 0; subject < candidates_.size(); ++subject) candidates_[subject] += field.by_subject[subject].size();
@@ -87,36 +81,38 @@ class LineBinder {
     return own == Statistic::none || (is_usual && !is_level(named.statistic));
   }
 
-  float bits_for(const Field& field, const Scale& scale, const std::vector<std::size_t>& subjects) const {
-    float bits = 0;
-    for (const std::size_t subject : subjects) {
-      const Place* place = nullptr;
-      std::vector<double> factors;
-      float best = 0;
+  /// By scale, the bits with which the field has the numbers of those subjects.
+  std::vector<float> bits_for(const Field& field, const std::vector<std::pair<std::size_t, Digits>>& subjects) const {
+    std::vector<float> bits(way_ == Way::key ? 1 : all_scales().size());
+    std::vector<float> best;
+    for (const auto& [subject, digits] : subjects) {
+      best.clear();
       for (const Evidence& evidence : field.by_subject[subject]) {
-        if (std::exchange(place, evidence.place) != evidence.place) factors = factors_of(scale, *place, number(subject));
-        if (std::any_of(factors.begin(), factors.end(), [&](double factor) { return is_near(number(subject), evidence.amount, factor); }))
-          best = std::max(best, compare(number(subject), evidence.amount, factors, false).agreement.bits);
+        if (!digits.fit(evidence.phase)) continue;
+        best.resize(bits.size());
+        for (std::size_t scale = 0; scale < bits.size(); ++scale)
+          best[scale] = std::max(best[scale], compare(number(subject), evidence, all_scales()[scale]).agreement.bits);
       }
-      bits += best;
+      for (std::size_t scale = 0; scale < best.size(); ++scale) bits[scale] += best[scale];
     }
     return bits;
   }
 
   void nominate() {
-    std::vector<std::size_t> subjects;
+    std::vector<std::pair<std::size_t, Digits>> subjects;
     const std::size_t stride = line_.numbers.size() / k_nominating_numbers + 1;
     for (std::size_t subject = 0, seen = 0; subject < line_.numbers.size(); ++subject) {
-      if (line_.numbers[subject] && candidates_[subject] > 0 && seen++ % stride == 0) subjects.push_back(subject);
+      if (line_.numbers[subject] && candidates_[subject] > 0 && seen++ % stride == 0) subjects.emplace_back(subject, number(subject));
     }
     std::vector<std::tuple<float, std::size_t, std::size_t>> ranked;
     for (std::size_t i = 0; i < fields_.size(); ++i) {
       const Field& field = fields_[i];
       if (!may_be(field)) continue;
       std::pair<float, std::size_t> best(0, 0);
-      for (std::size_t scale = 0; scale < (way_ == Way::key ? 1 : all_scales().size()); ++scale) {
+      const std::vector<float> by_scale = bits_for(field, subjects);
+      for (std::size_t scale = 0; scale < by_scale.size(); ++scale) {
         // The plain scale allows several factors, so one that the numbers settle is preferred.
-        const float bits = bits_for(field, all_scales()[scale], subjects);
+        const float bits = by_scale[scale];
         if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
       }
       if (best.first > 0) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
@@ -133,13 +129,13 @@ class LineBinder {
     const int shared = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
     const auto binds = [&](Fit fit, float readings, float allowed) {
       relations::Support support = outcome.support;
-      support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings / allowed)));
+      support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings * chosen_from_ / allowed)));
       return relations::standing_of(fit, support, settings_) != nullptr;
     };
     const auto rows = static_cast<float>(reading.field.by_subject[subject].size());
     const bool is_only_row = rows == 1 && evidence.match->is_exact();
     const bool is_named = way_ == Way::key ? anchor_ == Anchor::linked || outcome.support.holds > outcome.support.breaks : is_its_key(evidence) && reading.scale.is_plain;
-    if (anchor_ <= Anchor::cited && is_named && (is_only_row || (anchor_ == Anchor::linked && outcome.choices == 1)) && binds(Fit::likely, 1, 1)) return Fit::likely;
+    if (anchor_ <= Anchor::cited && is_named && (is_only_row || (anchor_ == Anchor::linked && outcome.choices == 1)) && binds(Fit::likely, 1, chosen_from_)) return Fit::likely;
     const auto rivals = static_cast<float>(std::count_if(shared_words_.begin(), shared_words_.end(), [&](int other) { return other >= shared; }));
     const bool is_plausible = anchor_ == Anchor::linked || (anchor_ <= Anchor::nearby && shared > 0);
     if (is_plausible && binds(Fit::plausible, rows * rivals * static_cast<float>(all_scales().size()), k_readings_of_a_name)) return Fit::plausible;
@@ -163,6 +159,7 @@ class LineBinder {
   const Table& table_;
   const Line& line_;
   const std::vector<Field>& fields_;
+  float chosen_from_;
   Way way_;
   Anchor anchor_;
   const Settings& settings_;
@@ -205,6 +202,14 @@ void add_fitting_files(const std::vector<Field>& fields, std::vector<CataloguePt
 
 }  // namespace
 
+bool is_settled(const std::optional<Binding>& binding) {
+  return binding && (binding->holds() || binding->outdated);
+}
+
+bool is_mostly_bound(const Bindings& bindings) {
+  return 2 * std::count(bindings.begin(), bindings.end(), std::nullopt) < std::ssize(bindings);
+}
+
 std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings) {
   std::vector<CataloguePtr> fitting;
   for (const Way way : {Way::row, Way::key, Way::statistic}) {
@@ -213,13 +218,14 @@ std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources,
       const auto is_open = [&](const Line& line) {
         return std::any_of(line.numbers.begin(), line.numbers.end(), [&](const auto& number) { return number && !(bindings[*number] && bindings[*number]->holds()); });
       };
+      if (way == Way::statistic && is_mostly_bound(bindings) && anchor > Anchor::cited) continue;
       if ((layout.subjects.size() < 2 && anchor > Anchor::cited) || std::none_of(layout.lines.begin(), layout.lines.end(), is_open)) continue;
       const std::vector<Field> fields = fields_for(layout, way, sources);
       if (fields.empty()) continue;
       add_fitting_files(fields, fitting);
       Bindings found(bindings.size());
       for (const Line& line : layout.lines) {
-        LineBinder binder(table, line, fields, way, anchor, settings);
+        LineBinder binder(table, line, fields, sources.chosen_from, way, anchor, settings);
         for (std::size_t subject = 0; subject < line.numbers.size(); ++subject) {
           if (line.numbers[subject]) found[*line.numbers[subject]] = binder.bind(subject);
         }

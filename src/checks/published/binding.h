@@ -35,6 +35,10 @@ struct Binding {
 /// By number of the table.
 using Bindings = std::vector<std::optional<Binding>>;
 
+/// Whether it holds, or has held.
+bool is_settled(const std::optional<Binding>& binding);
+bool is_mostly_bound(const Bindings& bindings);
+
 /// Adds to `bindings` what the sources give. Returns the files whose labels fit most subjects, bound or not.
 std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/published/survey.h"
 #include "model/route.h"
 #include "model/shelf.h"
 #include "util/path.h"
@@ -9,9 +10,6 @@
 namespace benchaudit::published {
 namespace {
 
-constexpr std::uint64_t k_longest_source = 64'000'000;
-/// A longer text is a description or a log, and would fit any label.
-constexpr std::size_t k_longest_tag = 160;
 /// Among many rows, a value that each has for itself is a measurement or an id, and no table's label.
 constexpr std::size_t k_most_labels_of_an_axis = 2000;
 
@@ -68,15 +66,9 @@ void Catalogue::add_rows(const Place& place, std::size_t above) {
   }
 }
 
-std::vector<TagId> Catalogue::tags_like(const Wording& wording) const {
-  std::vector<TagId> found;
-  for (const auto& spelling : wording.spellings) {
-    if (const auto entry = by_spelling_.find(spelling.hash); entry != by_spelling_.end())
-      found.insert(found.end(), entry->second.begin(), entry->second.end());
-  }
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
-  return found;
+std::span<const TagId> Catalogue::tags_with(Hash spelling) const {
+  const auto entry = by_spelling_.find(spelling);
+  return entry != by_spelling_.end() ? entry->second : std::span<const TagId>();
 }
 
 Interval Catalogue::interval(const Place& place, Value number) const {

@@ -42,8 +42,7 @@ class Catalogue {
 
   const std::string& path() const { return model.files.front().path; }
   const Document& document() const { return *model.files.front().document; }
-  /// The tags that share a word with the wording.
-  std::vector<TagId> tags_like(const Wording& wording) const;
+  std::span<const TagId> tags_with(Hash spelling) const;
   /// The keys of a place's path, the innermost first.
   const std::vector<TagId>& keys_of(const Place& place) const { return keys_[place.order]; }
   /// The range that a number stands for. A "0.8" among numbers of four digits is 0.8000.

@@ -1,7 +1,6 @@
 #include "checks/published/data_files.h"
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 
 #include "source/file_tree.h"
@@ -18,9 +17,13 @@ constexpr std::size_t k_most_entries_listed = 200'000;
 
 }  // namespace
 
+std::uint64_t size_of(const Source& source, const DataFiles::File& file) {
+  return source.cache().memo<Entry>().get(file.path, [&] { return source.stat(file.path).value_or(Entry()); }).size;
+}
+
 void add_telling_words(const model::Wording& wording, std::vector<model::Hash>& words) {
   for (const auto& spelling : wording.spellings) {
-    if ((spelling.words & wording.telling) != 0 && std::popcount(spelling.words) <= 2) words.push_back(spelling.hash);
+    if ((spelling.words & wording.telling) != 0 ) words.push_back(spelling.hash);
   }
 }
 
@@ -41,6 +44,7 @@ const DataFiles& DataFiles::of(const Source& source, const Names& names) {
         } else if (entry.type != Entry::Type::other && model::is_data_file(entry.name)) {
           all.files_.push_back({join_path(folders.front(), entry.name), of_folder});
           add_telling_words({model::stem_of(entry.name), names}, all.files_.back().words);
+          std::ranges::sort(all.files_.back().words);
         }
       }
     }

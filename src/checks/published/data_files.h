@@ -14,7 +14,7 @@ class DataFiles {
  public:
   struct File {
     std::string path;
-    std::vector<model::Hash> words;  ///< The telling words of the path.
+    std::vector<model::Hash> words;  ///< The spellings of the telling words of the path; sorted.
   };
 
   static const DataFiles& of(const Source& source, const Names& names);
@@ -29,6 +29,11 @@ class DataFiles {
  private:
   std::vector<File> files_;
 };
+
+using Files = std::vector<const DataFiles::File*>;
+
+/// 0 if it cannot be read.
+std::uint64_t size_of(const Source& source, const DataFiles::File& file);
 
 /// The spellings of the telling words, for a first look at whether two wordings meet.
 void add_telling_words(const model::Wording& wording, std::vector<model::Hash>& words);

@@ -165,6 +165,7 @@ class Gatherer {
     if (is_new) fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
     std::vector<Evidence>& found = fields_[known->second].by_subject[subject_];
     if (!found.empty() && found.front().match->score < evidence.match->score) found.clear();
+    evidence.phase = phase_of(evidence.amount.value);
     found.push_back(std::move(evidence));
   }
 

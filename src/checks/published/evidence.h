@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "checks/published/digits.h"
 #include "checks/published/match.h"
 #include "packs/selector.h"
 
@@ -23,6 +24,7 @@ struct Evidence {
   Value value;  ///< The first of them, for a statistic.
   Interval amount;
   std::size_t count = 1;
+  Phase phase = 0;  ///< Of the amount.
 };
 
 /// One thing that a line may be.
@@ -37,6 +39,7 @@ struct Sources {
   std::vector<CataloguePtr> files;
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
+  float chosen_from = 1;  ///< How many files were looked at for each of these.
 };
 
 /// The values that lie in what the selector selects; all if there is none.

@@ -22,9 +22,13 @@ bool Match::has(Hash trait) const {
 Matcher::Matcher(const Subject& subject, CataloguePtr file)
     : subject_(subject), file_(std::move(file)),
       is_linked_(std::find(subject.files.begin(), subject.files.end(), file_->path()) != subject.files.end()), finds_anything_(is_linked_) {
-  for (const TagId tag : file_->tags_like(subject.wording)) {
-    const model::Overlap shared = overlaps_[tag] = model::overlap(subject.wording, file_->tags[tag].wording);
-    finds_anything_ = finds_anything_ || (shared.mine & subject.own) != 0;
+  overlaps_.resize(file_->tags.size());
+  for (const Wording::Spelling& spelling : subject.wording.spellings) {
+    for (const TagId tag : file_->tags_with(spelling.hash)) {
+      overlaps_[tag].mine |= spelling.words;
+      overlaps_[tag].literally |= spelling.is_literal ? spelling.words : 0;
+      finds_anything_ = finds_anything_ || (spelling.words & subject.own) != 0;
+    }
   }
   if (!finds_anything_) return;
   for (const Catalogue::Rows& rows : file_->rows) {
@@ -37,10 +41,8 @@ Matcher::Matcher(const Subject& subject, CataloguePtr file)
 
 model::Overlap Matcher::overlap_of(std::span<const TagId> tags, model::Overlap so_far) const {
   for (const TagId tag : tags) {
-    const auto found = overlaps_.find(tag);
-    if (found == overlaps_.end()) continue;
-    so_far.mine |= found->second.mine;
-    so_far.literally |= found->second.literally;
+    so_far.mine |= overlaps_[tag].mine;
+    so_far.literally |= overlaps_[tag].literally;
   }
   return so_far;
 }
@@ -83,17 +85,17 @@ MatchPtr Matcher::describe(std::vector<TagId> tags) const {
   std::vector<std::pair<int, TagId>> fitting;
   for (const TagId id : match.tags) {
     const Tag& tag = file_->tags[id];
-    const auto found = overlaps_.find(id);
-    const bool fits = found != overlaps_.end() && (found->second.mine & subject_.own) != 0;
-    add(tag.axis == k_key_axis ? tag.label : tag.axis, tag.label, fits ? never : if_it_decides);
-    if (found != overlaps_.end()) fitting.emplace_back(std::popcount(tag.wording.telling & ~found->second.theirs), id);
+    model::Overlap& shared = overlaps_[id];
+    if (shared.mine != 0 && shared.theirs == 0) shared = model::overlap(subject_.wording, tag.wording);
+    add(tag.axis == k_key_axis ? tag.label : tag.axis, tag.label, (shared.mine & subject_.own) != 0 ? never : if_it_decides);
+    if (shared.mine != 0) fitting.emplace_back(std::popcount(tag.wording.telling & ~shared.theirs), id);
   }
   std::sort(fitting.begin(), fitting.end());
   WordMask accounted = 0;
   bool path_fits = is_linked_;
   for (const auto& [surplus, id] : fitting) {
     const Tag& tag = file_->tags[id];
-    const model::Overlap& shared = overlaps_.at(id);
+    const model::Overlap& shared = overlaps_[id];
     if ((shared.mine & ~accounted & subject_.wording.telling) != 0 && !is_linked_) match.surplus += surplus;
     accounted |= shared.mine;
     if ((shared.mine & subject_.own) == 0) continue;

@@ -46,7 +46,7 @@ class Matcher {
   Best best(std::size_t rows, const Place* field = nullptr) const;
   /// The labels of a row and of those above it.
   std::vector<TagId> tags_of(std::size_t rows, Cell row) const;
-  bool fits(TagId tag) const { return overlaps_.contains(tag); }
+  bool fits(TagId tag) const { return overlaps_[tag].mine != 0; }
   MatchPtr describe(std::vector<TagId> tags) const;
 
  private:
@@ -57,7 +57,8 @@ class Matcher {
   CataloguePtr file_;
   bool is_linked_;
   bool finds_anything_ = false;
-  std::unordered_map<TagId, model::Overlap> overlaps_;
+  /// By tag. Their side of it is worked out on first use.
+  mutable std::vector<model::Overlap> overlaps_;
   std::vector<std::vector<model::Overlap>> by_row_;
 };
 

@@ -5,37 +5,44 @@
 #include "checks/published/findings.h"
 #include "checks/published/links.h"
 #include "checks/published/ratios.h"
+#include "checks/published/shortlist.h"
 #include "checks/published/stale.h"
 
 namespace benchaudit::published {
 namespace {
 
 bool is_wrong(const std::optional<Binding>& binding) {
-  return binding && !binding->holds() && !binding->outdated;
+  return binding && !is_settled(binding);
 }
 
 /// Whether most numbers are accounted for, and none is in doubt. Files that are further away can then add little.
 bool is_explained(const Bindings& bindings) {
-  return 2 * std::count(bindings.begin(), bindings.end(), std::nullopt) < std::ssize(bindings) && std::none_of(bindings.begin(), bindings.end(), is_wrong);
+  return is_mostly_bound(bindings) && std::none_of(bindings.begin(), bindings.end(), is_wrong);
 }
 
 void bind_to(const Receipt& receipt, const read::Page& page, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
   Sources fitting{bind_table(table, sources, anchor, receipt.settings, bindings), sources.selector};
   if (anchor == Anchor::linked) fitting.files = sources.files;
-  const bool is_open = std::any_of(bindings.begin(), bindings.end(), [](const auto& binding) { return !binding || is_wrong(binding); });
-  if (is_open && !fitting.files.empty()) find_outdated(receipt, page.blocks[table.block], table, fitting, anchor, bindings);
+  if (!std::ranges::all_of(bindings, is_settled) && !fitting.files.empty()) find_outdated(receipt, page.blocks[table.block], table, fitting, anchor, bindings);
 }
 
 void bind_by_anchors(const Receipt& receipt, const read::Page& page, const Table& table, Anchors& anchors, Bindings& bindings) {
   Sources sources;
-  std::unordered_set<std::string> seen;
+  std::unordered_set<const DataFiles::File*> seen;
   for (const Anchor anchor : k_guessed_anchors) {
-    const std::size_t before = sources.files.size();
-    for (const std::string& path : anchors.files(table, anchor)) {
-      if (!seen.insert(path).second) continue;
-      if (CataloguePtr file = catalogue_of(receipt.source, receipt.settings, path)) sources.files.push_back(std::move(file));
+    Files files = anchors.files(table, anchor);
+    std::erase_if(files, [&](const DataFiles::File* file) { return !seen.insert(file).second; });
+    const Files chosen = shortlist(receipt, table, bindings, files, anchor);
+    if (chosen.empty()) continue;
+    // What has bound nothing so far would only be tried in vain again.
+    std::erase_if(sources.files, [&](const CataloguePtr& file) {
+      return std::ranges::none_of(bindings, [&](const auto& binding) { return binding && binding->evidence.match->file == file; });
+    });
+    for (const DataFiles::File* file : chosen) {
+      if (CataloguePtr catalogue = catalogue_of(receipt.source, receipt.settings, file->path)) sources.files.push_back(std::move(catalogue));
     }
-    if (sources.files.size() > before) bind_to(receipt, page, table, sources, anchor, bindings);
+    sources.chosen_from = static_cast<float>(files.size()) / static_cast<float>(chosen.size());
+    bind_to(receipt, page, table, sources, anchor, bindings);
     if (is_explained(bindings)) return;
   }
 }
@@ -77,7 +84,7 @@ std::vector<std::string> files_in_reach(const Receipt& receipt, const read::Page
   for (std::size_t index = 0; index < page.tables.size(); ++index) {
     const Table table = table_of(page, index, names);
     for (const Anchor anchor : k_guessed_anchors) {
-      for (std::string& path : anchors.files(table, anchor)) all.push_back(std::move(path));
+      for (const DataFiles::File* file : anchors.files(table, anchor)) all.push_back(file->path);
     }
   }
   return all;

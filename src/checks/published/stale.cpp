@@ -124,7 +124,6 @@ class Successors {
 void compare_with_past(const Receipt& page, Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
   Successors successors(table);
   std::set<std::vector<CataloguePtr>> tried;
-  const auto is_settled = [](const std::optional<Binding>& binding) { return binding && (binding->holds() || binding->outdated); };
   for (const std::size_t position : past.positions(table_text, sources.files)) {
     Sources then{.selector = sources.selector};
     std::map<CataloguePtr, CataloguePtr> today;

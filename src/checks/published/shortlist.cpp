@@ -1,0 +1,156 @@
+#include "checks/published/shortlist.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "checks/published/survey.h"
+
+namespace benchaudit::published {
+namespace {
+
+/// Of a larger table, evenly spaced rows stand for the rest.
+constexpr std::size_t k_most_numbers_sought = 120;
+constexpr std::size_t k_most_labels_sought = 12;
+/// The share of a line's numbers that its own file is taken to have.
+constexpr double k_share_in_own_file = 0.9;
+/// A file has a line's numbers if that is less likely by these bits than it takes to pick the file.
+constexpr double k_bits_to_stand_out = 3;
+/// Like files that are named after one row: versions, machines, repeats.
+constexpr std::size_t k_most_files_of_a_row = 6;
+
+/// Raw rows, and a file that was measured again, have the labels of a table but not its numbers.
+std::size_t files_taken_by_labels(Anchor anchor) {
+  return anchor == Anchor::cited ? 6 : anchor == Anchor::alike ? 0 : 3;
+}
+
+bool has_most(WordMask found, const Subject& subject) {
+  return subject.own != 0 && 2 * std::popcount(found & subject.own) >= std::popcount(subject.own);
+}
+
+class Shortlist {
+ public:
+  Shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor)
+      : page_(page), table_(table), bindings_(bindings), files_(files), anchor_(anchor), is_taken_(files.size()) {
+    const std::size_t stride = table.numbers.size() / k_most_numbers_sought + 1;
+    for (std::size_t i = 0; i < table.numbers.size(); ++i) {
+      if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0)) sought_.emplace_back(i, table.numbers[i]);
+    }
+    for (std::size_t file = 0; file < files.size(); ++file) weights_.push_back(weights_in(survey(file)));
+  }
+
+  Files choose() && {
+    for (const Layout& layout : table_.layouts) {
+      for (const Line& line : layout.lines) take_file_of(line, layout);
+      take_files_of_rows(layout);
+    }
+    if (!is_mostly_bound(bindings_)) take_by_labels();
+    Files taken;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      if (is_taken_[file]) taken.push_back(files_[file]);
+    }
+    return taken;
+  }
+
+ private:
+  const Survey& survey(std::size_t file) const { return Survey::of(page_.source, page_.settings, files_[file]->path); }
+
+  /// By number, the bits for or against the file. A large file has any three digits, which then say nothing.
+  std::vector<float> weights_in(const Survey& survey) const {
+    std::vector<float> weights(table_.numbers.size());
+    for (const auto& [number, digits] : sought_) {
+      const double chance = digits.chance() * static_cast<double>(survey.phases.size());
+      if (digits.chance() == 0 || chance >= k_share_in_own_file) continue;
+      const double odds = digits.fit_any(survey.phases) ? k_share_in_own_file / chance : (1 - k_share_in_own_file) / (1 - chance);
+      weights[number] = std::log2(static_cast<float>(odds));
+    }
+    return weights;
+  }
+
+  /// The share of the subjects that have most of their words in the file.
+  double share_of_labels(std::size_t file, const Layout& layout) const {
+    const Survey& known = survey(file);
+    const std::size_t stride = layout.subjects.size() / k_most_labels_sought + 1;
+    double sought = 0;
+    double found = 0;
+    for (std::size_t i = 0; i < layout.subjects.size(); i += stride, ++sought) {
+      const Subject& subject = layout.subjects[i];
+      found += has_most(words_among(subject.wording, known.spellings) | words_among(subject.wording, files_[file]->words), subject) ? 1 : 0;
+    }
+    return found / std::max(sought, 1.0);
+  }
+
+  void take_file_of(const Line& line, const Layout& layout) {
+    std::vector<std::pair<double, std::size_t>> ranked;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      double bits = 0;
+      for (const auto& number : line.numbers) bits += number ? weights_[file][*number] : 0;
+      if (bits >= k_bits_to_stand_out + std::log2(files_.size())) ranked.emplace_back(-bits, file);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    const Layout& other = table_.layouts[&layout == table_.layouts.data() ? 1 : 0];
+    const auto best = std::ranges::find_if(ranked, [&](const auto& entry) {
+      return is_taken_[entry.second] || share_of_labels(entry.second, layout) > 0 || share_of_labels(entry.second, other) > 0;
+    });
+    if (best != ranked.end()) is_taken_[best->second] = true;
+  }
+
+  std::vector<std::size_t> files_named_after(const Subject& subject) const {
+    std::vector<std::size_t> found;
+    int most = 0;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      const WordMask words = words_among(subject.wording, files_[file]->words);
+      const bool is_linked = std::ranges::count(subject.files, files_[file]->path) > 0;
+      const int count = is_linked ? std::numeric_limits<int>::max() : has_most(words, subject) ? std::popcount(words) : 0;
+      if (count > most) found.clear();
+      if (count >= most && count > 0 && found.size() < k_most_files_of_a_row) found.push_back(file);
+      most = std::max(most, count);
+    }
+    return found;
+  }
+
+  /// With one file for each row, that of a wrong number may have nothing else of the table.
+  void take_files_of_rows(const Layout& layout) {
+    std::vector<std::size_t> named;
+    double bits = 0;
+    for (std::size_t subject = 0; subject < layout.subjects.size(); ++subject) {
+      double best = 0;
+      for (const std::size_t file : files_named_after(layout.subjects[subject])) {
+        double own = 0;
+        for (const Line& line : layout.lines) own += line.numbers[subject] ? std::max(0.0F, weights_[file][*line.numbers[subject]]) : 0;
+        best = std::max(best, own);
+        named.push_back(file);
+      }
+      bits += best;
+    }
+    if (anchor_ > Anchor::named && bits < 2 * k_bits_to_stand_out) return;
+    for (const std::size_t file : named) is_taken_[file] = true;
+  }
+
+  void take_by_labels() {
+    std::size_t left = files_taken_by_labels(anchor_);
+    for (std::size_t file = 0; file < files_.size() && left > 0; ++file) {
+      const auto fits = [&](const Layout& layout) { return 2 * share_of_labels(file, layout) >= 1; };
+      if (std::ranges::none_of(table_.layouts, fits)) continue;
+      is_taken_[file] = true;
+      --left;
+    }
+  }
+
+  const Receipt& page_;
+  const Table& table_;
+  const Bindings& bindings_;
+  const Files& files_;
+  Anchor anchor_;
+  std::vector<std::pair<std::size_t, Digits>> sought_;
+  std::vector<std::vector<float>> weights_;  ///< By file.
+  std::vector<bool> is_taken_;
+};
+
+}  // namespace
+
+Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor) {
+  return files.empty() ? Files() : Shortlist(page, table, bindings, files, anchor).choose();
+}
+
+}  // namespace benchaudit::published

@@ -1,0 +1,15 @@
+// Of the files that a page leads to, the few on which it is worth trying a table.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "checks/published/binding.h"
+
+namespace benchaudit::published {
+
+/// Those that have the table's labels and its open numbers, those that are named after a row, and the first that
+/// have its labels alone. `files` has the most promising first.
+Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor);
+
+}  // namespace benchaudit::published
