@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
 #include <limits>
 
@@ -91,17 +92,22 @@ SavedFiles save_tensors(const Tensors& tensors, const std::filesystem::path& fol
   return files;
 }
 
+struct Times {
+  std::string wall = "seconds:";
+  std::string processor = "processor seconds:";  ///< Of all threads. Other work on the machine adds little to it.
+};
+
 /// Each time covers allocating and filling the outputs.
-void print_times(std::size_t runs, FunctionRef<void()> compute) {
-  if (runs == 0) return;
-  std::string line = "seconds:";
+Times time_runs(std::size_t runs, FunctionRef<void()> compute) {
+  Times times;
   for (std::size_t run = 0; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
+    const std::clock_t ticks = std::clock();
     compute();
-    line += fmt::format(" {:.9f}",
-                        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    times.wall += fmt::format(" {:.9f}", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    times.processor += fmt::format(" {:.6f}", static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC);
   }
-  std::fputs((line + "\n").c_str(), stderr);
+  return times;
 }
 
 int run_one_kernel(const Arguments& arguments) {
@@ -110,7 +116,7 @@ int run_one_kernel(const Arguments& arguments) {
   const auto version = arguments.has("--plain") ? kernels::Version::plain : kernels::Version::tuned;
   const kernels::Inputs inputs = problem.inputs();
   const kernels::Outputs outputs = problem.solve(inputs, version);
-  print_times(timed_runs, [&] { problem.run(inputs, version); });
+  if (timed_runs > 0) fmt::print(stderr, "{}\n", time_runs(timed_runs, [&] { problem.run(inputs, version); }).wall);
   SavedFiles saved_inputs;
   SavedFiles saved_outputs;
   if (arguments.has("--save")) {
@@ -133,7 +139,10 @@ int run_formula_file(const Arguments& arguments) {
   const tensor::Program& program = **written;
   require_affordable(arguments, replay::cost_of(program));
   tensor::Device& device = requested_device(arguments.one("--device", "auto"), program);
-  print_times(count_option(arguments, "--time"), [&] { program.run(request.inputs, device); });
+  if (const std::size_t timed_runs = count_option(arguments, "--time"); timed_runs > 0) {
+    const Times times = time_runs(timed_runs, [&] { program.run(request.inputs, device); });
+    fmt::print(stderr, "{}\n{}\n", times.wall, times.processor);
+  }
   const kernels::Outputs outputs = replay::run_with_totals(program, std::move(request.inputs), device);
   SavedFiles saved;
   if (arguments.has("--save")) {

@@ -39,7 +39,7 @@ engine::Outcome audit_target(engine::Target target, const engine::Auditor& audit
   engine::Outcome outcome = auditor.audit(target);
   // A receipt cannot leave the audit by gaining the key of another kind of file, or by becoming unreadable.
   target.named =
-      !outcome.report && target.merge_base && auditor.audit({target.merge_base, target.path}).report;
+      !outcome.report && target.merge_base && target.merge_base->stat(target.path) && auditor.audit({target.merge_base, target.path}).report;
   return target.named ? auditor.audit(target) : outcome;
 }
 

@@ -4,11 +4,13 @@
     tests/bench/formulas.py [--binary build/benchaudit] [--only attention,product]
 
 Each side is a process of its own with the same inputs and every core. A time is the best of all runs, taken in
-alternating rounds, and covers the forward and the backward pass. Memory is the peak of the process; PyTorch's is given
+alternating rounds, and covers the forward and the backward pass. Processor time, of all threads, also holds on a busy
+machine. Memory is the peak of the process; PyTorch's is given
 less what it held before it read the inputs. Outputs are compared, and a difference ends the run.
 """
 import argparse
 import os
+import re
 import resource
 import statistics
 import subprocess
@@ -16,6 +18,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,6 +44,12 @@ PROBLEMS = {
 }
 
 
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    megabytes: float
+
+
 def run_peer(name: str, folder: Path, runs: int) -> None:
     """Runs in a process of its own, with the fastest functions that PyTorch has for each problem."""
     import torch
@@ -57,31 +66,34 @@ def run_peer(name: str, folder: Path, runs: int) -> None:
         "fused_layer": lambda x, w, b: F.silu(torch.addmm(b, x, w)),
     }[name]
     torch.set_num_threads(len(os.sched_getaffinity(0)))
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, file=sys.stderr)
+    print("held:", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, file=sys.stderr)
     inputs = {key: torch.from_numpy(np.load(folder / f"{key}.npy")) for key in PROBLEMS[name][2]}
     dy = inputs.pop("dy", None)
     leaves = {key: tensor.requires_grad_() for key, tensor in inputs.items() if tensor.is_floating_point()}
     for _ in range(runs):
         gradients = None
-        start = time.perf_counter()
+        start, processor_start = time.perf_counter(), time.process_time()
         gradients = torch.autograd.grad(forward(**inputs), list(leaves.values()), dy)
-        print(time.perf_counter() - start, file=sys.stderr)
+        print(f"seconds: {time.perf_counter() - start}\nprocessor seconds: {time.process_time() - processor_start}", file=sys.stderr)
     for key, gradient in zip(leaves, gradients):
         np.save(folder / f"peer-d{key}.npy", gradient.numpy())
 
 
-def cost_of(command: list[str], folder: Path) -> tuple[list[float], float]:
-    """The numbers that it prints to standard error, and its peak MB."""
+def cost_of(command: list[str], folder: Path) -> Cost:
+    """The best of the times that it prints to standard error, and its peak."""
     # A child's peak starts from its parent's, so a small process stands between the two.
-    run = subprocess.run(["/usr/bin/time", "-f", "%M", *command], cwd=folder, capture_output=True, text=True)
+    run = subprocess.run(["/usr/bin/time", "-f", "peak: %M", *command], cwd=folder, capture_output=True, text=True)
     if run.returncode != 0:
         sys.exit(f"{' '.join(command)} failed:\n{run.stderr}")
-    *numbers, peak = (float(word) for word in run.stderr.split() if word != "seconds:")
-    return numbers, peak / 1024
+
+    def least(name: str) -> float:
+        lines = re.findall(rf"^{name}: (.*)", run.stderr, re.MULTILINE)
+        return min((float(word) for line in lines for word in line.split()), default=0)
+
+    return Cost(least("seconds"), least("processor seconds"), least("peak") / 1024 - least("held"))
 
 
-def measure(options: argparse.Namespace, name: str, folder: Path) -> dict[str, tuple[float, float]]:
-    """The best seconds and the peak MB of each side."""
+def measure(options: argparse.Namespace, name: str, folder: Path) -> list[Cost]:
     _, formula, shapes = PROBLEMS[name]
     random = np.random.default_rng(1)
     for key, shape in shapes.items():
@@ -95,18 +107,13 @@ def measure(options: argparse.Namespace, name: str, folder: Path) -> dict[str, t
         "peer": [sys.executable, __file__, "--peer", name, "--runs", str(options.runs)],
         "tolerances": [*ours, "--time", "1"],
     }
-    costs = dict.fromkeys(commands, (np.inf, 0.0))
-    for _ in range(options.rounds):
-        for side, command in commands.items():
-            seconds, peak = cost_of(command, folder)
-            peak -= seconds.pop(0) if side == "peer" else 0
-            costs[side] = min(costs[side][0], *seconds), max(costs[side][1], peak)
+    rounds = [[cost_of(command, folder) for command in commands.values()] for _ in range(options.rounds)]
     cost_of([*ours, "--no-tolerances", "--save", "."], folder)
     for key in gradients:
         got, expected = np.load(folder / "outputs" / f"{key}.npy"), np.load(folder / f"peer-{key}.npy")
         if not np.abs(got - expected).max() <= 1e-10 * np.abs(expected).max():
             sys.exit(f"{name}: the two sides disagree on {key}")
-    return costs
+    return [Cost(min(c.seconds for c in side), min(c.processor_seconds for c in side), max(c.megabytes for c in side)) for side in zip(*rounds)]
 
 
 def main() -> None:
@@ -119,16 +126,18 @@ def main() -> None:
     options = parser.parse_args()
     if options.peer:
         return run_peer(options.peer, Path.cwd(), options.runs)
-    print("| Formula | Problem | benchaudit, s | PyTorch, s | Speedup | benchaudit, MB | PyTorch, MB | With tolerances, s | and MB |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Formula | Problem | benchaudit, s | PyTorch, s | Speedup | In processor time | benchaudit, MB | PyTorch, MB "
+          "| With tolerances, s | and MB |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     speedups = []
     for name in options.only:
         with tempfile.TemporaryDirectory() as scratch:
-            ours, peer, whole = measure(options, name, Path(scratch)).values()
-        speedups.append(peer[0] / ours[0])
-        print(f"| {name.replace('_', ' ')} | {PROBLEMS[name][0]} | {ours[0]:.2f} | {peer[0]:.2f} | {speedups[-1]:.2f}x "
-              f"| {ours[1]:.0f} | {peer[1]:.0f} | {whole[0]:.2f} | {whole[1]:.0f} |", flush=True)
-    print(f"| **Geometric mean** | | | | **{statistics.geometric_mean(speedups):.2f}x** | | | | |")
+            ours, peer, whole = measure(options, name, Path(scratch))
+        speedups.append((peer.seconds / ours.seconds, peer.processor_seconds / ours.processor_seconds))
+        print(f"| {name.replace('_', ' ')} | {PROBLEMS[name][0]} | {ours.seconds:.2f} | {peer.seconds:.2f} | {speedups[-1][0]:.2f}x "
+              f"| {speedups[-1][1]:.2f}x | {ours.megabytes:.0f} | {peer.megabytes:.0f} | {whole.seconds:.2f} | {whole.megabytes:.0f} |", flush=True)
+    wall, processor = map(statistics.geometric_mean, zip(*speedups))
+    print(f"| **Geometric mean** | | | | **{wall:.2f}x** | **{processor:.2f}x** | | | | |")
 
 
 if __name__ == "__main__":

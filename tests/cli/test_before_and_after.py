@@ -171,7 +171,7 @@ class Ancestors(GitScenario):
                 self.assertEqual(self.ancestor(old, new), (old[-1], ["warning"]))
 
     def test_a_like_file_of_another_name_is_only_a_guide(self):
-        self.assertEqual(self.ancestor(["size-1024.json"], "size-4096.json"), ("size-1024.json", ["note"]))
+        self.assertEqual(self.ancestor(["size-1024.json"], "size-4096.json"), ("size-1024.json", []))
         self.assertEqual(self.ancestor(["small/r.json"], "large/r.json"), ("", []))
 
     def test_a_new_run_may_leave_cases_out(self):

@@ -215,3 +215,18 @@ class Recipe(Changing):
                       {"runs/2024-03-01/r.json": None, "runs/2024-03-02/r.json": again},
                       {"a/summary.csv": summary_rows(10.35, 50.25), "a/raw.csv": raw_rows(10.35, 50.25)}):
             self.assertEqual(self.status(files), 0)
+
+
+class WithoutADate(Changing):
+    def edited(self, medians):
+        self.apply({"results.csv": self.table(medians)})
+        return len(findings(self.check("--changed", "main")["results.csv"], "provenance/edited-measurements"))
+
+    def table(self, medians):
+        return "name,median_ms\n" + "".join(f"case{i},{median}\n" for i, median in enumerate(medians))
+
+    def test_a_new_run_changes_every_value_and_an_edit_a_few(self):
+        medians = [10.25 + i for i in range(8)]
+        self.commit("Measure", {"results.csv": self.table(medians)})
+        self.assertEqual(self.edited([median + 0.125 for median in medians]), 0)
+        self.assertEqual(self.edited([median - 1 for median in medians[:3]] + medians[3:]), 1)

@@ -124,6 +124,12 @@ class Setup(GitScenario):
         self.write("book.json", measured(9.5, nbformat=4))
         self.assertEqual(list(self.check("--changed", "main", exit=1)), ["run.json"])
 
+    def test_a_new_file_that_is_no_receipt_stays_out(self):
+        self.commit("Start", {"run.json": measured()})
+        self.write("package.json", {"name": "app", "version": "1.0.0"})
+        self.write("audit.json", self.run_tool("check", "run.json", "--format", "json").stdout)
+        self.assertEqual(self.check("--changed", "main", exit=0), {})
+
     def sign(self, public):
         private = self.outside / "private.pem"
         subprocess.run(["openssl", "genpkey", "-algorithm", "ed25519", "-out", private], check=True)

@@ -22,11 +22,8 @@ const BuiltinRule k_edited({
     .id = "provenance/edited-measurements",
     .severity = Severity::warning,
     .summary = "A change edits measurements but not the date or the commit",
-    .explanation = "Under `--changed`: a new run has a new date or commit. If `\"median_ms\": 12` becomes "
-                   "`9` and both stay as "
-                   "they were, the numbers were edited by hand or copied in, however well they agree with "
-                   "each other. Added "
-                   "rows, added fields and new formatting are not edits.",
+    .explanation =
+        R"(Under `--changed`: a new run has a new date or commit. If `"median_ms": 12` becomes `9` and both stay as they were, the numbers were edited by hand or copied in, however well they agree with each other. A receipt that records neither counts as run again if nearly all values of each edited quantity are new. Added rows, added fields and new formatting are not edits.)",
     .remedy =
         "Run the benchmark again and commit its output whole, with the date and the commit that it records.",
 });
@@ -35,11 +32,8 @@ const BuiltinRule k_dropped({
     .id = "provenance/dropped-disclosure",
     .severity = Severity::warning,
     .summary = "A change drops failures or limitations from a receipt",
-    .explanation = "Under `--changed`: `\"failures\": [\"large: timeout\"]` becomes `[]`, or a limitation is "
-                   "gone. The cause may "
-                   "have been fixed, but the receipt now looks better than it did, and a reviewer should "
-                   "know. A limitation "
-                   "that keeps half of its words counts as reworded.",
+    .explanation =
+        R"(Under `--changed`: `"failures": ["large: timeout"]` becomes `[]`, or a limitation is gone. The cause may have been fixed, but the receipt now looks better than it did, and a reviewer should know. A limitation that keeps half of its words counts as reworded.)",
     .remedy = "Keep the disclosure, or say in the change why it no longer holds.",
 });
 
@@ -79,6 +73,24 @@ bool has_text_missing_from(const Stamps& stamps, const Stamps& others) {
                      [&](const auto& stamp) { return !others.contains(stamp.first); });
 }
 
+/// Whether nearly every value under the edited keys is new, as after a run. An edit by hand picks a few.
+bool looks_measured_anew(const Document& document, const std::vector<ValueChange>& edits) {
+  constexpr std::size_t k_fewest_new_values = 2;
+  constexpr double k_least_new_share = 0.75;
+  std::set<KeyId> keys;
+  std::size_t new_values = 0;
+  for (const auto& [was, is] : edits) {
+    if (!was.is_number() || !is.is_number()) continue;
+    keys.insert((is.parent().is_array() ? is.parent() : is).key_id());
+    ++new_values;
+  }
+  std::size_t values = 0;
+  for (const KeyId key : keys) {
+    for (const NodeId id : document.members(key)) values += std::max<std::size_t>(document.value(id).size(), 1);
+  }
+  return new_values >= k_fewest_new_values && static_cast<double>(new_values) >= k_least_new_share * static_cast<double>(values);
+}
+
 /// One line of `Facts::failures` may stand for many.
 std::size_t count_failures(const Receipt& version) {
   std::size_t failures = 0;
@@ -114,6 +126,8 @@ void report_edited_measurements(Receipt& receipt, const Receipt& before) {
     return !edits_measurement(receipt, change) && !(change.before && artifacts.contains(change.after.id()));
   });
   if (edits.empty() || manifest::origin_of(receipt) != manifest::Origin::receipt) return;
+  const auto is_own = [](const auto& stamp) { return static_cast<bool>(stamp.second); };
+  if (std::ranges::none_of(old_stamps, is_own) && looks_measured_anew(receipt.document, edits)) return;
   const auto replaced = std::find_if(edits.begin(), edits.end(),
                                      [](const ValueChange& change) { return change.before && change.after; });
   const auto [was, is] = replaced != edits.end() ? *replaced : edits.front();
@@ -124,7 +138,6 @@ void report_edited_measurements(Receipt& receipt, const Receipt& before) {
                     stamps.empty() ? "no date or commit shows a new run" : "not the recorded date or commit"),
                 .stated = scalar_of(is),
                 .computed = scalar_of(was),
-
                 .count = edits.size()};
   for (const auto& [text, stamp] : stamps) detail.related.push_back(stamp);
   for (const ValueChange& edit : edits) {

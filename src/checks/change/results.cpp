@@ -103,7 +103,7 @@ void report_regressions(Receipt& receipt, const std::vector<Pair>& pairs, const 
     if (pair.result.trend == Trend::regressed) regressed.push_back(&pair);
   }
   const bool base_stays = ancestor.descent == Descent::follows;
-  if (regressed.empty() || (base_stays && !differences.empty())) return;
+  if (regressed.empty() || !ancestor.is_same_benchmark || (base_stays && !differences.empty())) return;
   const Pair& worst = **std::ranges::max_element(regressed, {}, [](const Pair* pair) {
     const double factor = std::abs(pair->after->value / pair->before->value);
     return std::max(factor, 1 / factor);
@@ -111,7 +111,6 @@ void report_regressions(Receipt& receipt, const std::vector<Pair>& pairs, const 
   Detail detail = regression_detail(worst);
   if (base_stays) detail.message += ", against " + ancestor.path;
   if (!differences.empty()) detail.message += ", under other conditions (" + differences.front() + ")";
-  if (!ancestor.is_same_benchmark) detail.severity = Severity::note;
   detail.count = regressed.size();
   for (const Pair* pair : regressed) {
     if (pair != &worst) detail.members.push_back(pair->after->at);

@@ -227,7 +227,7 @@ class NoiseJudge {
     std::copy_if(measured.samples.begin(), measured.samples.end(), std::back_inserter(rest),
                  [&](double sample) { return std::abs(sample - measured.median) <= reach; });
     const std::size_t far = measured.samples.size() - rest.size();
-    if (far == 0 || 4 * far > measured.samples.size() ||
+    if (far == 0 || 5 * far > measured.samples.size() ||
         deviation(rest) >= limit(k_noise_deviation) * mean(rest))
       return false;
     const double extreme = measured.maximum - measured.median > measured.median - measured.minimum
