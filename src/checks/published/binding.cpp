@@ -98,6 +98,15 @@ class LineBinder {
     return bits;
   }
 
+    Fit best_fit(int shared_words) const {
+    return anchor_ == Anchor::linked || (anchor_ <= Anchor::nearby && shared_words > 0) ? Fit::plausible : Fit::hinted;
+  }
+
+  /// Whether a reading with those bits is worth following.
+  bool could_bind(float bits, int shared_words) const {
+    return relations::standing_of(best_fit(shared_words), {1, 0, bits}, settings_) != nullptr;
+  }
+
   void nominate() {
     std::vector<std::pair<std::size_t, Digits>> subjects;
     const std::size_t stride = line_.numbers.size() / k_nominating_numbers + 1;
@@ -115,7 +124,7 @@ class LineBinder {
         const float bits = by_scale[scale];
         if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
       }
-      if (best.first > 0) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
+      if (could_bind(best.first, shared_words_[i])) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
       if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, field, all_scales().front());
     }
     std::sort(ranked.begin(), ranked.end());
@@ -137,8 +146,7 @@ class LineBinder {
     const bool is_named = way_ == Way::key ? anchor_ == Anchor::linked || outcome.support.holds > outcome.support.breaks : is_its_key(evidence) && reading.scale.is_plain;
     if (anchor_ <= Anchor::cited && is_named && (is_only_row || (anchor_ == Anchor::linked && outcome.choices == 1)) && binds(Fit::likely, 1, chosen_from_)) return Fit::likely;
     const auto rivals = static_cast<float>(std::count_if(shared_words_.begin(), shared_words_.end(), [&](int other) { return other >= shared; }));
-    const bool is_plausible = anchor_ == Anchor::linked || (anchor_ <= Anchor::nearby && shared > 0);
-    if (is_plausible && binds(Fit::plausible, rows * rivals * static_cast<float>(all_scales().size()), k_readings_of_a_name)) return Fit::plausible;
+    if (best_fit(shared) == Fit::plausible && binds(Fit::plausible, rows * rivals * static_cast<float>(all_scales().size()), k_readings_of_a_name)) return Fit::plausible;
     return binds(Fit::hinted, static_cast<float>(candidates_[subject]), k_readings_of_a_hint) ? Fit::hinted : Fit::unnamed;
   }
 
@@ -188,13 +196,14 @@ void drop_doubtful_rows(const Layout& layout, Bindings& found) {
   }
 }
 
-void add_fitting_files(const std::vector<Field>& fields, std::vector<CataloguePtr>& files) {
+void add_fitting_files(const std::vector<Field>& fields, Way way, Sources& fitting) {
+  const auto is_named = [&](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= (way == Way::statistic ? 0 : 1); };
   for (const Field& field : fields) {
-    const auto is_named = [](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= 1; };
-    if (2 * std::count_if(field.by_subject.begin(), field.by_subject.end(), is_named) < std::ssize(field.by_subject)) continue;
+    if (2 * std::ranges::count_if(field.by_subject, is_named) < std::ssize(field.by_subject)) continue;
+    fitting.has_raw_rows = fitting.has_raw_rows || way == Way::statistic;
     for (const std::vector<Evidence>& found : field.by_subject) {
       for (const Evidence& evidence : found) {
-        if (std::find(files.begin(), files.end(), evidence.match->file) == files.end()) files.push_back(evidence.match->file);
+        if (std::ranges::count(fitting.files, evidence.match->file) == 0) fitting.files.push_back(evidence.match->file);
       }
     }
   }
@@ -210,8 +219,8 @@ bool is_mostly_bound(const Bindings& bindings) {
   return 2 * std::count(bindings.begin(), bindings.end(), std::nullopt) < std::ssize(bindings);
 }
 
-std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings) {
-  std::vector<CataloguePtr> fitting;
+Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings) {
+  Sources fitting{.selector = sources.selector};
   for (const Way way : {Way::row, Way::key, Way::statistic}) {
     for (std::size_t index = 0; index < table.layouts.size(); ++index) {
       const Layout& layout = table.layouts[index];
@@ -222,7 +231,7 @@ std::vector<CataloguePtr> bind_table(const Table& table, const Sources& sources,
       if ((layout.subjects.size() < 2 && anchor > Anchor::cited) || std::none_of(layout.lines.begin(), layout.lines.end(), is_open)) continue;
       const std::vector<Field> fields = fields_for(layout, way, sources);
       if (fields.empty()) continue;
-      add_fitting_files(fields, fitting);
+      add_fitting_files(fields, way, fitting);
       Bindings found(bindings.size());
       for (const Line& line : layout.lines) {
         LineBinder binder(table, line, fields, sources.chosen_from, way, anchor, settings);

@@ -15,7 +15,7 @@ constexpr std::size_t k_most_labels_of_an_axis = 2000;
 
 }  // namespace
 
-Catalogue::Catalogue(model::File file, const Settings& settings) : model({std::move(file)}, settings) {
+Catalogue::Catalogue(model::File file, const Settings& settings) : model({std::move(file)}, settings), phases(phases_in(document())) {
   keys_.resize(model.places().size());
   half_units_.resize(model.places().size());
   std::vector<std::size_t> rows_at(model.places().size());
@@ -61,7 +61,7 @@ void Catalogue::add_rows(const Place& place, std::size_t above) {
       }
       const std::string_view text = axis.reading == key ? place.cells[cell].key() : value.is_array() ? list
                                     : value.is_boolean() ? (value.is_true() ? "true" : "false") : value.text();
-      if (!text.empty() && text.size() <= k_longest_tag) added.tags[cell].push_back(tag(axis.id(), text, !value.is_number()));
+      if (!text.empty() && may_be_label(text)) added.tags[cell].push_back(tag(axis.id(), text, !value.is_number()));
     }
   }
 }

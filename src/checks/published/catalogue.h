@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "checks/published/table.h"
+#include "checks/published/digits.h"
 #include "model/model.h"
 
 namespace benchaudit::published {
@@ -37,6 +37,7 @@ class Catalogue {
   Catalogue(model::File file, const Settings& settings);
 
   const model::Model model;
+  const std::vector<Phase> phases;  ///< Of its numbers; sorted.
   std::vector<Tag> tags;
   std::vector<Rows> rows;  ///< Outer ones first.
 

@@ -41,6 +41,15 @@ Phase phase_of(double value) {
   return static_cast<Phase>(thousands - std::floor(thousands));
 }
 
+std::vector<Phase> phases_in(const Document& document) {
+  std::vector<Phase> phases;
+  for (NodeId id = 0; id < document.node_count(); ++id) {
+    if (const double number = document.value(id).number(); std::isnormal(number)) phases.push_back(phase_of(number));
+  }
+  std::ranges::sort(phases);
+  return {phases.begin(), std::unique(phases.begin(), phases.end())};
+}
+
 Digits::Digits(const Number& number) {
   const double stated = std::abs(number.value.number());
   if (!std::isnormal(stated)) return;

@@ -11,6 +11,8 @@ namespace benchaudit::published {
 /// Where a value lies between two powers of 1000, from 0 to 1 on a logarithmic scale.
 using Phase = float;
 Phase phase_of(double value);
+/// Those of all its numbers but 0; sorted.
+std::vector<Phase> phases_in(const Document& document);
 
 /// The phases of the values that a page's number may be a rounding of. It is a quick test that rules values
 /// out, and never binds one.

@@ -39,6 +39,7 @@ struct Sources {
   std::vector<CataloguePtr> files;
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
+  bool has_raw_rows = false;  ///< The subjects name groups of their rows, whose statistics a table may show.
   float chosen_from = 1;  ///< How many files were looked at for each of these.
 };
 

@@ -21,7 +21,7 @@ bool is_explained(const Bindings& bindings) {
 }
 
 void bind_to(const Receipt& receipt, const read::Page& page, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
-  Sources fitting{bind_table(table, sources, anchor, receipt.settings, bindings), sources.selector};
+  Sources fitting = bind_table(table, sources, anchor, receipt.settings, bindings);
   if (anchor == Anchor::linked) fitting.files = sources.files;
   if (!std::ranges::all_of(bindings, is_settled) && !fitting.files.empty()) find_outdated(receipt, page.blocks[table.block], table, fitting, anchor, bindings);
 }

@@ -50,12 +50,13 @@ void Reading::vote(std::size_t subject) {
     if (const Agreement found = compared(subject, evidence).agreement; found.holds && found.is_sharp) holding.push_back(&evidence);
   }
   if (holding.empty()) return;
+  std::vector<Trait> common = all.front().match->traits;
+  for (const Evidence& other : std::span(all).subspan(1)) std::erase_if(common, [&](const Trait& trait) { return !other.match->has(trait.id); });
   auto& votes = votes_[subject].emplace();
   for (const Evidence* evidence : holding) {
     for (const Trait& trait : evidence->match->traits) {
-      if (trait.binds == Trait::Binds::never || votes.contains(trait.id)) continue;
-      const auto lacks_it = [&](const Evidence& other) { return !other.match->has(trait.id); };
-      if (trait.binds == Trait::Binds::always || std::any_of(all.begin(), all.end(), lacks_it)) votes.emplace(trait.id, trait.axis);
+      const bool decides = trait.binds == Trait::Binds::if_it_decides && !std::ranges::binary_search(common, trait.id, {}, &Trait::id);
+      if (decides || trait.binds == Trait::Binds::always) votes.emplace(trait.id, trait.axis);
     }
   }
   ++voters_;

@@ -9,11 +9,7 @@
 namespace benchaudit::published {
 namespace {
 
-/// Of a larger table, evenly spaced rows stand for the rest.
-constexpr std::size_t k_most_numbers_sought = 120;
 constexpr std::size_t k_most_labels_sought = 12;
-/// The share of a line's numbers that its own file is taken to have.
-constexpr double k_share_in_own_file = 0.9;
 /// A file has a line's numbers if that is less likely by these bits than it takes to pick the file.
 constexpr double k_bits_to_stand_out = 3;
 /// Like files that are named after one row: versions, machines, repeats.
@@ -32,11 +28,8 @@ class Shortlist {
  public:
   Shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor)
       : page_(page), table_(table), bindings_(bindings), files_(files), anchor_(anchor), is_taken_(files.size()) {
-    const std::size_t stride = table.numbers.size() / k_most_numbers_sought + 1;
-    for (std::size_t i = 0; i < table.numbers.size(); ++i) {
-      if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0)) sought_.emplace_back(i, table.numbers[i]);
-    }
-    for (std::size_t file = 0; file < files.size(); ++file) weights_.push_back(weights_in(survey(file)));
+    const SoughtNumbers sought(table, bindings);
+    for (std::size_t file = 0; file < files.size(); ++file) weights_.push_back(sought.weights_in(survey(file).phases));
   }
 
   Files choose() && {
@@ -54,18 +47,6 @@ class Shortlist {
 
  private:
   const Survey& survey(std::size_t file) const { return Survey::of(page_.source, page_.settings, files_[file]->path); }
-
-  /// By number, the bits for or against the file. A large file has any three digits, which then say nothing.
-  std::vector<float> weights_in(const Survey& survey) const {
-    std::vector<float> weights(table_.numbers.size());
-    for (const auto& [number, digits] : sought_) {
-      const double chance = digits.chance() * static_cast<double>(survey.phases.size());
-      if (digits.chance() == 0 || chance >= k_share_in_own_file) continue;
-      const double odds = digits.fit_any(survey.phases) ? k_share_in_own_file / chance : (1 - k_share_in_own_file) / (1 - chance);
-      weights[number] = std::log2(static_cast<float>(odds));
-    }
-    return weights;
-  }
 
   /// The share of the subjects that have most of their words in the file.
   double share_of_labels(std::size_t file, const Layout& layout) const {
@@ -142,12 +123,33 @@ class Shortlist {
   const Bindings& bindings_;
   const Files& files_;
   Anchor anchor_;
-  std::vector<std::pair<std::size_t, Digits>> sought_;
   std::vector<std::vector<float>> weights_;  ///< By file.
   std::vector<bool> is_taken_;
 };
 
 }  // namespace
+
+SoughtNumbers::SoughtNumbers(const Table& table, const Bindings& bindings) : count_(table.numbers.size()) {
+  // Of a larger table, evenly spaced rows stand for the rest.
+  constexpr std::size_t k_most_numbers_sought = 120;
+  const std::size_t stride = count_ / k_most_numbers_sought + 1;
+  for (std::size_t i = 0; i < count_; ++i) {
+    if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0)) sought_.emplace_back(i, table.numbers[i]);
+  }
+}
+
+std::vector<float> SoughtNumbers::weights_in(std::span<const Phase> sorted) const {
+  constexpr double k_share_in_own_file = 0.9;
+  std::vector<float> weights(count_);
+  for (const auto& [number, digits] : sought_) {
+    const double chance = digits.chance() * static_cast<double>(sorted.size());
+    // A large file has any three digits, which then say nothing.
+    if (chance == 0 || chance >= k_share_in_own_file) continue;
+    const double odds = digits.fit_any(sorted) ? k_share_in_own_file / chance : (1 - k_share_in_own_file) / (1 - chance);
+    weights[number] = std::log2(static_cast<float>(odds));
+  }
+  return weights;
+}
 
 Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor) {
   return files.empty() ? Files() : Shortlist(page, table, bindings, files, anchor).choose();

@@ -8,6 +8,18 @@
 
 namespace benchaudit::published {
 
+/// The numbers of a table that are still open.
+class SoughtNumbers {
+ public:
+  SoughtNumbers(const Table& table, const Bindings& bindings);
+  /// By number of the table, the bits for or against a file that has those phases.
+  std::vector<float> weights_in(std::span<const Phase> sorted) const;
+
+ private:
+  std::size_t count_;
+  std::vector<std::pair<std::size_t, Digits>> sought_;
+};
+
 /// Those that have the table's labels and its open numbers, those that are named after a row, and the first that
 /// have its labels alone. `files` has the most promising first.
 Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor);

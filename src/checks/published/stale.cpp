@@ -4,7 +4,9 @@
 #include <set>
 
 #include "checks/provenance/place.h"
+#include "checks/published/shortlist.h"
 #include "claims/limits.h"
+#include "model/shelf.h"
 #include "util/log.h"
 #include "util/path.h"
 
@@ -29,7 +31,8 @@ class Past {
   /// The places in the log to look at, the likeliest first.
   std::vector<std::size_t> positions(std::string_view table_text, const std::vector<CataloguePtr>& files) const {
     std::vector<std::size_t> found;
-    const auto edits = changes_of(page_.path);
+    const bool has_history = std::ranges::any_of(files, [&](const CataloguePtr& file) { return changes_of(file->path()).size() > 1; });
+    const auto edits = has_history ? changes_of(page_.path) : std::span<const git::Change>();
     for (std::size_t i = 1; i <= std::min(edits.size(), k_most_versions_read); ++i) {
       const git::Change& edit = edits[edits.size() - i];
       const bool has_table = contains(text_of(edit.after), table_text);
@@ -47,14 +50,14 @@ class Past {
   }
 
   /// `file` itself if it has not changed since; null if it was not there.
-  CataloguePtr version_at(const CataloguePtr& file, std::size_t position) {
+  CataloguePtr version_at(const CataloguePtr& file, std::size_t position) const {
     const auto changes = changes_of(file->path());
     const std::size_t known = changes.size() - git::changes_after(changes, position).size();
     return known > 0 ? version_of(file, changes[known - 1].after) : nullptr;
   }
 
   /// What first gave the value another content.
-  std::string change_after(std::size_t position, const CataloguePtr& file, Value old) {
+  std::string change_after(std::size_t position, const CataloguePtr& file, Value old) const {
     const auto later = git::changes_after(changes_of(file->path()), position);
     const std::string pointer = old.pointer();
     for (std::size_t i = 0; i < later.size(); ++i) {
@@ -76,20 +79,25 @@ class Past {
     return text;
   }
 
-  CataloguePtr version_of(const CataloguePtr& file, const git::Item& item) {
-    const auto [known, is_new] = versions_.try_emplace(item.id.hex() + file->path());
-    if (!is_new) return known->second;
-    std::string text = text_of(item);
-    if (text == file->document().text()) return known->second = file;
-    std::shared_ptr<const Document> document = read::read_document(std::move(text), file->path(), reading_limits(page_.settings)).document;
-    if (same_content(document->root(), file->document().root())) return known->second = file;
-    if (document->root().is_container()) known->second = std::make_shared<const Catalogue>(model::File{file->path(), document}, page_.settings);
-    return known->second;
+  /// Many tables ask for one version, so the thread keeps it.
+  CataloguePtr version_of(const CataloguePtr& file, const git::Item& item) const {
+    using Version = std::optional<Catalogue>;  // Nothing if it is that of today.
+    model::Shelf& shelf = model::Shelf::of(page_.source, page_.settings);
+    const auto load = [&]() -> model::Shelf::Item {
+      std::string text = text_of(item);
+      const std::size_t bytes = text.size();
+      if (text == file->document().text()) return {std::make_shared<const Version>()};
+      const std::shared_ptr<const Document> document = read::read_document(std::move(text), file->path(), reading_limits(page_.settings)).document;
+      if (!document->root().is_container()) return {};
+      if (same_content(document->root(), file->document().root())) return {std::make_shared<const Version>()};
+      return {std::make_shared<const Version>(std::in_place, model::File{file->path(), document}, shelf.settings), bytes};
+    };
+    const auto version = std::static_pointer_cast<const Version>(shelf.keep("version " + item.id.hex() + file->path(), load));
+    return !version ? nullptr : *version ? CataloguePtr(version, &**version) : file;
   }
 
   const Receipt& page_;
   provenance::Place place_;
-  std::map<std::string, CataloguePtr> versions_;
 };
 
 /// Finds the value of today that stands where a value of an earlier version stood.
@@ -121,7 +129,14 @@ class Successors {
   std::map<std::tuple<const Catalogue*, std::size_t, Way>, std::vector<Field>> fields_;
 };
 
-void compare_with_past(const Receipt& page, Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
+/// Whether the earlier version has digits of the table that are gone, or is too large to tell.
+bool fitted_better(const SoughtNumbers& sought, const Catalogue& then, const Catalogue& now) {
+  const std::vector<float> old = sought.weights_in(then.phases);
+  const std::vector<float> present = sought.weights_in(now.phases);
+  return !std::ranges::equal(old, present, [](float was, float is) { return was <= 0 || is > 0; }) || std::ranges::all_of(old, [](float weight) { return weight == 0; });
+}
+
+void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
   Successors successors(table);
   std::set<std::vector<CataloguePtr>> tried;
   for (const std::size_t position : past.positions(table_text, sources.files)) {
@@ -130,7 +145,10 @@ void compare_with_past(const Receipt& page, Past& past, std::string_view table_t
     for (const CataloguePtr& file : sources.files) {
       if (const CataloguePtr version = past.version_at(file, position)) today[then.files.emplace_back(version)] = file;
     }
-    const bool differs = std::any_of(today.begin(), today.end(), [](const auto& entry) { return entry.first != entry.second; });
+    const SoughtNumbers sought(table, bindings);
+    const bool differs = std::ranges::any_of(today, [&](const auto& entry) {
+      return entry.first != entry.second && (sources.has_raw_rows || fitted_better(sought, *entry.first, *entry.second));
+    });
     if (!differs || !tried.insert(then.files).second) continue;
     Bindings old(bindings.size());
     bind_table(table, then, anchor, page.settings, old);
@@ -154,7 +172,7 @@ void find_outdated(const Receipt& page, const read::Block& block, const Table& t
   try {
     auto place = provenance::place_of(page, parent_path(page.path));
     if (!place) return;
-    Past past(page, std::move(*place));
+    const Past past(page, std::move(*place));
     compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, bindings);
   } catch (const provenance::UnreadableHistory& why) {
     log_debug(std::string("no earlier versions were tried: ") + why.what());

@@ -9,13 +9,15 @@
 
 namespace benchaudit::published {
 
-/// A longer text is a description or a log, and would fit any label.
-inline constexpr std::size_t k_longest_tag = 100;
+/// A description or a log would fit any label, and so would the letters and digits of a digest.
+bool may_be_label(std::string_view text);
+
 inline constexpr std::uint64_t k_longest_source = 64'000'000;
 
 struct Survey {
   /// Empty if the file cannot be read.
   static const Survey& of(const Source& source, const Settings& settings, const std::string& path);
+  
 
   std::vector<Hash> spellings;  ///< Of its keys, its short texts and its short numbers; sorted.
   std::vector<Phase> phases;    ///< Of its numbers; sorted.
