@@ -94,7 +94,8 @@ SavedFiles save_tensors(const Tensors& tensors, const std::filesystem::path& fol
 
 struct Times {
   std::string wall = "seconds:";
-  std::string processor = "processor seconds:";  ///< Of all threads. Other work on the machine adds little to it.
+  std::string processor =
+      "processor seconds:";  ///< Of all threads. Other work on the machine adds little to it.
 };
 
 /// Each time covers allocating and filling the outputs.
@@ -104,7 +105,8 @@ Times time_runs(std::size_t runs, FunctionRef<void()> compute) {
     const auto start = std::chrono::steady_clock::now();
     const std::clock_t ticks = std::clock();
     compute();
-    times.wall += fmt::format(" {:.9f}", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    times.wall += fmt::format(
+        " {:.9f}", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     times.processor += fmt::format(" {:.6f}", static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC);
   }
   return times;
@@ -116,7 +118,8 @@ int run_one_kernel(const Arguments& arguments) {
   const auto version = arguments.has("--plain") ? kernels::Version::plain : kernels::Version::tuned;
   const kernels::Inputs inputs = problem.inputs();
   const kernels::Outputs outputs = problem.solve(inputs, version);
-  if (timed_runs > 0) fmt::print(stderr, "{}\n", time_runs(timed_runs, [&] { problem.run(inputs, version); }).wall);
+  if (timed_runs > 0)
+    fmt::print(stderr, "{}\n", time_runs(timed_runs, [&] { problem.run(inputs, version); }).wall);
   SavedFiles saved_inputs;
   SavedFiles saved_outputs;
   if (arguments.has("--save")) {

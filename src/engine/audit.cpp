@@ -38,8 +38,8 @@ bool in_shard(std::string_view path, const std::optional<Shard>& shard) {
 engine::Outcome audit_target(engine::Target target, const engine::Auditor& auditor) {
   engine::Outcome outcome = auditor.audit(target);
   // A receipt cannot leave the audit by gaining the key of another kind of file, or by becoming unreadable.
-  target.named =
-      !outcome.report && target.merge_base && target.merge_base->stat(target.path) && auditor.audit({target.merge_base, target.path}).report;
+  target.named = !outcome.report && target.merge_base && target.merge_base->stat(target.path) &&
+                 auditor.audit({target.merge_base, target.path}).report;
   return target.named ? auditor.audit(target) : outcome;
 }
 

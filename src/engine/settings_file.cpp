@@ -30,9 +30,9 @@ class SettingsParser {
         version != nullptr && version->value_exact<std::int64_t>() != k_settings_version) {
       reject(version->source(), fmt::format("this release reads settings of version {}", k_settings_version));
     }
-    allow_keys(top,
-               {"version", "select", "ignore", "include", "exclude", "rules", "baseline", "builtin_packs",
-                "replay", "require_limitations", "severity", "thresholds", "words", "waiver", "program", "results"});
+    allow_keys(top, {"version", "select", "ignore", "include", "exclude", "rules", "baseline",
+                     "builtin_packs", "replay", "require_limitations", "severity", "thresholds", "words",
+                     "waiver", "program", "results"});
     Settings& settings = file_.settings;
     settings.select = selectors(top, "select");
     settings.ignore = selectors(top, "ignore");
@@ -147,7 +147,9 @@ class SettingsParser {
   void read_words(const toml::table& words) {
     for (const auto& [known, value] : words) {
       if (!is_known_word(known.str()))
-        reject(known.source(), fmt::format("`{}` is not a word that benchaudit knows, so it cannot give its meaning", known.str()));
+        reject(known.source(),
+               fmt::format("`{}` is not a word that benchaudit knows, so it cannot give its meaning",
+                           known.str()));
       for (const std::string& own : strings(words, known.str())) {
         const std::vector<std::string> split = split_words(own);
         if (split.size() != 1) reject(value.source(), fmt::format("`{}` is not one word", own));

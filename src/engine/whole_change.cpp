@@ -25,12 +25,15 @@ class ChangeSurvey {
   }
 
  private:
-  bool is_changed(const std::string& path) const { return std::ranges::binary_search(workspace_.changed, path); }
+  bool is_changed(const std::string& path) const {
+    return std::ranges::binary_search(workspace_.changed, path);
+  }
 
   void follow_renames(FunctionRef<bool(const std::string&)> is_walked) {
     std::vector<std::string> deleted;
     for (const std::string& path : workspace_.changed) {
-      if (!workspace_.source->stat(path) && is_walked(path) && workspace_.merge_base->stat(path)) deleted.push_back(path);
+      if (!workspace_.source->stat(path) && is_walked(path) && workspace_.merge_base->stat(path))
+        deleted.push_back(path);
     }
     if (deleted.empty()) return;
     std::vector<std::string> added;
@@ -38,7 +41,8 @@ class ChangeSurvey {
       if (is_changed(target.path) && !workspace_.merge_base->stat(target.path)) added.push_back(target.path);
     }
     for (const std::string& path : deleted) contexts_[path].is_deleted = true;
-    for (const auto& [from, to] : change::find_renames(*workspace_.merge_base, deleted, *workspace_.source, added, settings_)) {
+    for (const auto& [from, to] :
+         change::find_renames(*workspace_.merge_base, deleted, *workspace_.source, added, settings_)) {
       contexts_.erase(from);
       contexts_[to].former_path = from;
     }
@@ -48,12 +52,17 @@ class ChangeSurvey {
   bool is_new_run(const Target& target) const {
     if (!is_changed(target.path)) return false;
     const auto context = contexts_.find(target.path);
-    const std::string& former = context != contexts_.end() && !context->second.former_path.empty() ? context->second.former_path : target.path;
+    const std::string& former = context != contexts_.end() && !context->second.former_path.empty()
+                                    ? context->second.former_path
+                                    : target.path;
     bool has_new_numbers = false;
     workspace_.auditor->audit({target.source, target.path}, [&](const Receipt& receipt) {
       const auto old = change::read_data(*workspace_.merge_base, former, settings_);
-      const auto is_numeric = [](const provenance::ValueChange& edit) { return edit.after.is_number() || edit.after.is_container(); };
-      has_new_numbers = !old || std::ranges::any_of(provenance::value_changes(old->root(), receipt.root()), is_numeric);
+      const auto is_numeric = [](const provenance::ValueChange& edit) {
+        return edit.after.is_number() || edit.after.is_container();
+      };
+      has_new_numbers =
+          !old || std::ranges::any_of(provenance::value_changes(old->root(), receipt.root()), is_numeric);
     });
     return has_new_numbers;
   }
@@ -77,12 +86,15 @@ class ChangeSurvey {
   }
 
   bool is_edited(const ReferenceProgram& program) const {
-    const auto names_changed_file = [&](const std::string& word) { return is_changed(resolve_path({}, word).value_or("")); };
+    const auto names_changed_file = [&](const std::string& word) {
+      return is_changed(resolve_path({}, word).value_or(""));
+    };
     if (std::ranges::any_of(program.command, names_changed_file)) return true;
     if (workspace_.around_new_settings.empty()) return false;
-    return std::ranges::none_of(workspace_.around_new_settings.back().auditor->settings().programs, [&](const ReferenceProgram& now) {
-      return now.name == program.name && now.command == program.command;
-    });
+    return std::ranges::none_of(workspace_.around_new_settings.back().auditor->settings().programs,
+                                [&](const ReferenceProgram& now) {
+                                  return now.name == program.name && now.command == program.command;
+                                });
   }
 
   /// Few changes edit a program, so they can afford to read every receipt.
@@ -95,8 +107,11 @@ class ChangeSurvey {
     for (const Target& target : walked_) {
       const auto document = change::read_data(*target.source, target.path, settings_);
       const auto key = document ? document->find_key("program") : std::nullopt;
-      const auto names_one = [&](NodeId id) { return std::ranges::count(edited, document->value(id).text()) > 0; };
-      if (key && std::ranges::any_of(document->members(*key), names_one)) contexts_[target.path].edited_programs = edited;
+      const auto names_one = [&](NodeId id) {
+        return std::ranges::count(edited, document->value(id).text()) > 0;
+      };
+      if (key && std::ranges::any_of(document->members(*key), names_one))
+        contexts_[target.path].edited_programs = edited;
     }
   }
 
@@ -112,13 +127,16 @@ std::vector<Target> targets_of_change(std::vector<Target> walked, const Workspac
                                       FunctionRef<bool(const std::string&)> is_walked) {
   std::map<std::string, change::Context> contexts = ChangeSurvey(walked, workspace).contexts(is_walked);
   std::vector<Target> targets = affected_targets(std::move(walked), workspace);
-  const auto shared = [](change::Context& context) { return std::make_shared<const change::Context>(std::move(context)); };
+  const auto shared = [](change::Context& context) {
+    return std::make_shared<const change::Context>(std::move(context));
+  };
   for (Target& target : targets) {
     if (auto context = contexts.extract(target.path)) target.context = shared(context.mapped());
   }
   for (auto& [path, context] : contexts) {
     const bool is_deleted = context.is_deleted;
-    targets.push_back({is_deleted ? workspace.merge_base : workspace.source, path, false, is_deleted ? nullptr : workspace.merge_base, shared(context)});
+    targets.push_back({is_deleted ? workspace.merge_base : workspace.source, path, false,
+                       is_deleted ? nullptr : workspace.merge_base, shared(context)});
   }
   return targets;
 }

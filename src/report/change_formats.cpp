@@ -45,7 +45,8 @@ void write_markdown_rows(const ChangeTable& table, Rows rows, Output& out) {
 
 void write_html_rows(const ChangeTable& table, Rows rows, Output& out) {
   const auto write_cell = [&](std::string_view tag, std::size_t column, std::string_view text) {
-    out.print("<{0}{1}>{2}</{0}>", tag, table.columns[column].is_number ? R"( class="number")" : "", markup_text(text));
+    out.print("<{0}{1}>{2}</{0}>", tag, table.columns[column].is_number ? R"( class="number")" : "",
+              markup_text(text));
   };
   out << "<table><tr>";
   for (std::size_t i = 0; i < table.columns.size(); ++i) write_cell("th", i, table.columns[i].title);
@@ -59,14 +60,16 @@ void write_html_rows(const ChangeTable& table, Rows rows, Output& out) {
 }  // namespace
 
 void write_text_changes(TextWriter& text, bool full) {
-  ChangeTable table = change_table(text.report, full ? std::numeric_limits<std::size_t>::max() : k_rows_in_view);
+  ChangeTable table =
+      change_table(text.report, full ? std::numeric_limits<std::size_t>::max() : k_rows_in_view);
   if (table.rows.empty()) return;
   text.out << text.paint(ansi::k_bold, table.headline) << "\n";
   table.rows.insert(table.rows.begin(), {Trend::same, {}});
   for (const auto& column : table.columns) table.rows.front().cells.emplace_back(column.title);
   std::vector<std::size_t> widths(table.columns.size());
   for (auto& [trend, cells] : table.rows) {
-    for (std::size_t i = 0; i < cells.size(); ++i) widths[i] = std::max(widths[i], display_width(cells[i] = printable(cells[i])));
+    for (std::size_t i = 0; i < cells.size(); ++i)
+      widths[i] = std::max(widths[i], display_width(cells[i] = printable(cells[i])));
   }
   for (const auto& [trend, cells] : table.rows) {
     std::string line;
@@ -88,15 +91,18 @@ void write_markdown_changes(const Report& report, Output& out) {
   if (table.rows.empty()) return;
   const auto write_remarks = [&](std::span<const std::string> remarks) {
     if (!remarks.empty()) out << "\n";
-    for (const std::string& remark : remarks) out << "- " << markdown_text(clip(valid_utf8(remark), k_longest_markdown_remark)) << "\n";
+    for (const std::string& remark : remarks)
+      out << "- " << markdown_text(clip(valid_utf8(remark), k_longest_markdown_remark)) << "\n";
   };
   const Rows shown = rows_in_view(table);
   const std::size_t remarks_shown = std::min(table.remarks.size(), k_remarks_in_view);
   out.print("\n{}.\n\n", table.headline);
   write_markdown_rows(table, shown, out);
   write_remarks(std::span(table.remarks).first(remarks_shown));
-  if (shown.size() == table.rows.size()) return write_remarks(std::span(table.remarks).subspan(remarks_shown));
-  out.print("\n<details><summary>{}</summary>\n\n", counted(table.rows.size() - shown.size() + table.left_out, "more result"));
+  if (shown.size() == table.rows.size())
+    return write_remarks(std::span(table.remarks).subspan(remarks_shown));
+  out.print("\n<details><summary>{}</summary>\n\n",
+            counted(table.rows.size() - shown.size() + table.left_out, "more result"));
   write_markdown_rows(table, Rows(table.rows).subspan(shown.size()), out);
   write_remarks(std::span(table.remarks).subspan(remarks_shown));
   if (table.left_out > 0) out.print("\nAnd {} more; the JSON report lists all.\n", table.left_out);
@@ -110,7 +116,8 @@ void write_html_changes(const Report& report, Output& out) {
   out.print(R"(<section id="changes" aria-label="Before and after"><h2>{}</h2>)", table.headline);
   write_html_rows(table, shown, out);
   if (shown.size() < table.rows.size()) {
-    out.print("<details><summary>{}</summary>", counted(table.rows.size() - shown.size() + table.left_out, "more result"));
+    out.print("<details><summary>{}</summary>",
+              counted(table.rows.size() - shown.size() + table.left_out, "more result"));
     write_html_rows(table, Rows(table.rows).subspan(shown.size()), out);
     if (table.left_out > 0) out.print("<p>And {} more; the JSON report lists all.</p>", table.left_out);
     out << "</details>";

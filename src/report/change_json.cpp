@@ -10,10 +10,13 @@ namespace benchaudit::report {
 namespace {
 
 // In the order of their enumerators.
-constexpr auto k_descent_words = std::to_array<std::string_view>({"edited", "renamed", "follows", "added", "deleted"});
+constexpr auto k_descent_words =
+    std::to_array<std::string_view>({"edited", "renamed", "follows", "added", "deleted"});
 constexpr auto k_better_words = std::to_array<std::string_view>({"unknown", "lower", "higher"});
-constexpr auto k_trend_words = std::to_array<std::string_view>({"regressed", "removed", "worse", "changed", "better", "added", "same"});
-constexpr auto k_significance_words = std::to_array<std::string_view>({"no_samples", "too_few", "insignificant", "significant"});
+constexpr auto k_trend_words =
+    std::to_array<std::string_view>({"regressed", "removed", "worse", "changed", "better", "added", "same"});
+constexpr auto k_significance_words =
+    std::to_array<std::string_view>({"no_samples", "too_few", "insignificant", "significant"});
 
 std::string_view word_among(const auto& words, auto enumerator) {
   return words.at(static_cast<std::size_t>(enumerator));
@@ -68,18 +71,19 @@ ReceiptChange read_json_change(const JsonObject& json) {
                        .base_path = json.path("base_path"),
                        .differences = json.strings("differences")};
   json.objects("results", [&](const JsonObject& result) {
-    change.results.push_back({.case_name = result.string("case"),
-                              .metric = result.string("metric"),
-                              .unit = result.string("unit"),
-                              .pointer = result.string("pointer"),
-                              .before = read_optional_number(result, "before"),
-                              .after = read_optional_number(result, "after"),
-                              .better = read_enumerator<Better>(result, "better", k_better_words),
-                              .trend = read_enumerator<Trend>(result, "trend", k_trend_words),
-                              .significance = read_enumerator<Significance>(result, "significance", k_significance_words),
-                              .p_value = read_optional_number(result, "p_value"),
-                              .samples_before = result.count("samples_before"),
-                              .samples_after = result.count("samples_after")});
+    change.results.push_back(
+        {.case_name = result.string("case"),
+         .metric = result.string("metric"),
+         .unit = result.string("unit"),
+         .pointer = result.string("pointer"),
+         .before = read_optional_number(result, "before"),
+         .after = read_optional_number(result, "after"),
+         .better = read_enumerator<Better>(result, "better", k_better_words),
+         .trend = read_enumerator<Trend>(result, "trend", k_trend_words),
+         .significance = read_enumerator<Significance>(result, "significance", k_significance_words),
+         .p_value = read_optional_number(result, "p_value"),
+         .samples_before = result.count("samples_before"),
+         .samples_after = result.count("samples_after")});
   });
   return change;
 }

@@ -49,7 +49,8 @@ std::string amount_phrase(const ResultChange& result, std::optional<double> amou
   const bool is_time = result.unit == "s";
   const std::string unit = result.unit.empty() ? "" : " " + result.unit;
   for (const auto& [suffix, step] : is_time ? k_times : k_prefixes) {
-    if (size >= step || step == 1e-9) return digits(*amount / step) + std::string(suffix) + (is_time ? "" : unit);
+    if (size >= step || step == 1e-9)
+      return digits(*amount / step) + std::string(suffix) + (is_time ? "" : unit);
   }
   return digits(*amount) + unit;
 }
@@ -57,8 +58,10 @@ std::string amount_phrase(const ResultChange& result, std::optional<double> amou
 std::string test_phrase(const ResultChange& result) {
   if (!result.before || !result.after) return {};
   const bool has_counts = result.samples_before > 0 && result.samples_after > 0;
-  const std::string counts = has_counts ? fmt::format(", n={}+{}", result.samples_before, result.samples_after) : "";
-  if (result.p_value) return (*result.p_value < 0.001 ? "p<0.001" : fmt::format("p={:.3f}", *result.p_value)) + counts;
+  const std::string counts =
+      has_counts ? fmt::format(", n={}+{}", result.samples_before, result.samples_after) : "";
+  if (result.p_value)
+    return (*result.p_value < 0.001 ? "p<0.001" : fmt::format("p={:.3f}", *result.p_value)) + counts;
   switch (result.significance) {
     case Significance::too_few:
       return "too few" + counts;
@@ -73,14 +76,17 @@ std::string test_phrase(const ResultChange& result) {
 }
 
 std::vector<std::string> cells_of(const ResultChange& result) {
-  const std::string name = result.case_name + (result.case_name.empty() || result.metric.empty() ? "" : ": ") + result.metric;
+  const std::string name =
+      result.case_name + (result.case_name.empty() || result.metric.empty() ? "" : ": ") + result.metric;
   const std::optional<double> percent = result.percent();
   return {std::string(word_for(result.trend)),
           clip(valid_utf8(name), k_longest_result_name),
           amount_phrase(result, result.before),
           amount_phrase(result, result.after),
           percent ? fmt::format("{:+.1f}%", *percent) : "",
-          result.better == Better::unknown ? "" : result.better == Better::lower ? "lower" : "higher",
+          result.better == Better::unknown ? ""
+          : result.better == Better::lower ? "lower"
+                                           : "higher",
           test_phrase(result)};
 }
 
@@ -88,14 +94,17 @@ std::vector<std::string> cells_of(const ResultChange& result) {
 std::string remark_on(const ReceiptReport& receipt, bool is_named_in_table) {
   const ReceiptChange& change = *receipt.change;
   if (change.descent == Descent::deleted) return receipt.path + " is deleted.";
-  if (change.descent == Descent::added) return is_named_in_table ? "" : receipt.path + " is new, and like no earlier receipt.";
+  if (change.descent == Descent::added)
+    return is_named_in_table ? "" : receipt.path + " is new, and like no earlier receipt.";
   const bool is_beside = parent_path(change.base_path) == parent_path(receipt.root_path);
   const std::string_view base = is_beside ? file_name(change.base_path) : change.base_path;
-  const std::string pair =
-      change.descent == Descent::edited    ? receipt.path + " is compared with its version at the base"
-      : change.descent == Descent::renamed ? fmt::format("{} replaces {}", receipt.path, base)
-                                           : fmt::format("{} is new, and is compared with {}", receipt.path, base);
-  if (change.differences.empty()) return change.descent == Descent::edited && is_named_in_table ? "" : pair + ".";
+  const std::string pair = change.descent == Descent::edited
+                               ? receipt.path + " is compared with its version at the base"
+                           : change.descent == Descent::renamed
+                               ? fmt::format("{} replaces {}", receipt.path, base)
+                               : fmt::format("{} is new, and is compared with {}", receipt.path, base);
+  if (change.differences.empty())
+    return change.descent == Descent::edited && is_named_in_table ? "" : pair + ".";
   std::vector<std::string> named = change.differences;
   if (named.size() > k_most_differences_named) {
     named.resize(k_most_differences_named);
@@ -134,15 +143,18 @@ ChangeTable change_table(const Report& report, std::size_t most) {
   std::stable_sort(listed.begin(), listed.end(), [](const ListedResult& a, const ListedResult& b) {
     return std::pair(a.result->trend, b.size()) < std::pair(b.result->trend, a.size());
   });
-  ChangeTable table{.headline = results_headline(listed),
-                    .columns = {{"Trend"}, {"Result"}, {"Before", true}, {"After", true}, {"Change", true}, {"Better"}, {"Test"}},
-                    .left_out = listed.size() - std::min(listed.size(), most)};
+  ChangeTable table{
+      .headline = results_headline(listed),
+      .columns =
+          {{"Trend"}, {"Result"}, {"Before", true}, {"After", true}, {"Change", true}, {"Better"}, {"Test"}},
+      .left_out = listed.size() - std::min(listed.size(), most)};
   const bool names_receipts = paths.size() > 1;
   if (names_receipts) table.columns.push_back({"Receipt"});
   const std::size_t folder = shared_folder_length(paths);
   for (const auto& [receipt, result] : listed) {
     if (paths.erase(receipt->path) > 0 && table.remarks.size() < most) {
-      if (std::string remark = remark_on(*receipt, names_receipts); !remark.empty()) table.remarks.push_back(std::move(remark));
+      if (std::string remark = remark_on(*receipt, names_receipts); !remark.empty())
+        table.remarks.push_back(std::move(remark));
     }
     if (table.rows.size() == most) continue;
     table.rows.push_back({result->trend, cells_of(*result)});

@@ -62,7 +62,8 @@ ReceiptReport read_json_receipt(const JsonObject& json) {
   json.objects("findings",
                [&](const JsonObject& finding) { receipt.findings.push_back(read_json_finding(finding)); });
   if (json.has("change"))
-    json.object("change", [&](const JsonObject& change) { receipt.change = report::read_json_change(change); });
+    json.object("change",
+                [&](const JsonObject& change) { receipt.change = report::read_json_change(change); });
   if (json.has("checks")) {
     json.objects("checks", [&](const JsonObject& check) {
       receipt.checks.push_back({check.string("rule"), check.string("pointer"),

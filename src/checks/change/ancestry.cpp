@@ -40,13 +40,15 @@ struct Sketch {
     for (KeyId key = 1; key < document.key_count(); ++key) keys.push_back(stable_hash(document.key(key)));
     for (NodeId id = 0; id < document.node_count(); ++id) {
       const Value value = document.value(id);
-      if (value.is_string() || value.is_number()) (value.is_string() ? texts : numbers).push_back(content_hash(value));
+      if (value.is_string() || value.is_number())
+        (value.is_string() ? texts : numbers).push_back(content_hash(value));
     }
     for (std::vector<std::uint64_t>* hashes : {&keys, &texts, &numbers}) {
       std::ranges::sort(*hashes);
       hashes->erase(std::unique(hashes->begin(), hashes->end()), hashes->end());
     }
-    if (const auto stamps = provenance::time_stamps(document); !stamps.empty()) moment = provenance::latest_moment(stamps.front().text).value_or(0);
+    if (const auto stamps = provenance::time_stamps(document); !stamps.empty())
+      moment = provenance::latest_moment(stamps.front().text).value_or(0);
   }
 };
 
@@ -59,7 +61,8 @@ Sketch sketch_of(const Source& source, const std::string& path, const Settings& 
 template <typename Item>
 double overlap(const std::vector<Item>& a, const std::vector<Item>& b) {
   const auto& [few, many] = a.size() < b.size() ? std::tie(a, b) : std::tie(b, a);
-  const auto shared = std::ranges::count_if(few, [&](const Item& item) { return std::ranges::binary_search(many, item); });
+  const auto shared =
+      std::ranges::count_if(few, [&](const Item& item) { return std::ranges::binary_search(many, item); });
   return few.empty() ? 0 : static_cast<double>(shared) / static_cast<double>(few.size());
 }
 
@@ -86,20 +89,26 @@ std::vector<Candidate> candidates_around(const Source& base, const std::string& 
     const std::string_view name = file_name(own);
     const std::string series = series_name(name);
     const std::vector<std::string_view> words = split(series, ' ');
-    const auto next = std::ranges::lower_bound(*entries, name, {}, [](const Entry& entry) { return std::string_view(entry.name); });
+    const auto next = std::ranges::lower_bound(
+        *entries, name, {}, [](const Entry& entry) { return std::string_view(entry.name); });
     const auto last = next + std::min(k_names_searched, entries->end() - next);
     for (auto entry = next - std::min(k_names_searched, next - entries->begin()); entry != last; ++entry) {
-      if ((entry->type == Entry::Type::folder) != (level > 0) || (level == 0 && extension(entry->name) != extension(name))) continue;
+      if ((entry->type == Entry::Type::folder) != (level > 0) ||
+          (level == 0 && extension(entry->name) != extension(name)))
+        continue;
       const std::string other = series_name(entry->name);
       // Folders whose names differ in more than a date hold other benchmarks, unless they are dated runs.
       if (level > 0 && other != series && (date_in(name).empty() || date_in(entry->name).empty())) continue;
-      const auto shared = std::ranges::count_if(split(other, ' '), [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
-      found.push_back({join_path(folder, entry->name) + path.substr(own.size()), other == series, static_cast<std::size_t>(shared),
+      const auto shared = std::ranges::count_if(
+          split(other, ' '), [&](std::string_view word) { return std::ranges::count(words, word) > 0; });
+      found.push_back({join_path(folder, entry->name) + path.substr(own.size()), other == series,
+                       static_cast<std::size_t>(shared),
                        entry < next ? next - entry : k_names_searched + (entry - next)});
     }
   }
   std::ranges::stable_sort(found, [](const Candidate& a, const Candidate& b) {
-    return std::tie(b.is_of_series, b.shared_words, a.distance) < std::tie(a.is_of_series, a.shared_words, b.distance);
+    return std::tie(b.is_of_series, b.shared_words, a.distance) <
+           std::tie(a.is_of_series, a.shared_words, b.distance);
   });
   return found;
 }
@@ -120,7 +129,8 @@ Ancestor nearest_earlier(const Receipt& receipt, const Source& base) {
     const Sketch other = sketch_of(base, candidate.path, receipt.settings);
     if (!is_like(own, other) || (own.moment > 0 && other.moment > own.moment)) continue;
     // "run-10" comes after "run-9".
-    const auto merit = std::tuple(std::round(4 * overlap(own.texts, other.texts)), other.moment, candidate.is_of_series ? candidate.path.size() : 0);
+    const auto merit = std::tuple(std::round(4 * overlap(own.texts, other.texts)), other.moment,
+                                  candidate.is_of_series ? candidate.path.size() : 0);
     if (merit <= best_merit) continue;
     best = {candidate.path, Descent::follows, candidate.is_of_series};
     best_merit = merit;
@@ -130,7 +140,8 @@ Ancestor nearest_earlier(const Receipt& receipt, const Source& base) {
 
 }  // namespace
 
-std::unique_ptr<const Document> read_data(const Source& source, const std::string& path, const Settings& settings) {
+std::unique_ptr<const Document> read_data(const Source& source, const std::string& path,
+                                          const Settings& settings) {
   std::string head;
   const auto streamed = source.stream(path, [&](std::string_view piece) {
     head += piece.substr(0, read::k_head_bytes - head.size());
@@ -145,12 +156,15 @@ std::unique_ptr<const Document> read_data(const Source& source, const std::strin
 
 Ancestor find_ancestor(const Receipt& receipt, const Source& merge_base, const Context& context) {
   if (!context.former_path.empty()) return {context.former_path, Descent::renamed};
-  if (const auto entry = merge_base.stat(receipt.path); entry && entry->type == Entry::Type::file) return {receipt.path, Descent::edited};
+  if (const auto entry = merge_base.stat(receipt.path); entry && entry->type == Entry::Type::file)
+    return {receipt.path, Descent::edited};
   return nearest_earlier(receipt, merge_base);
 }
 
-std::vector<std::pair<std::string, std::string>> find_renames(const Source& merge_base, const std::vector<std::string>& deleted,
-                                                              const Source& source, const std::vector<std::string>& added,
+std::vector<std::pair<std::string, std::string>> find_renames(const Source& merge_base,
+                                                              const std::vector<std::string>& deleted,
+                                                              const Source& source,
+                                                              const std::vector<std::string>& added,
                                                               const Settings& settings) {
   struct Gone {
     const std::string* path;
@@ -182,7 +196,9 @@ std::vector<std::pair<std::string, std::string>> find_renames(const Source& merg
       const double numbers = overlap(own.numbers, other.numbers);
       // The same keys alone are those of any output of one harness.
       if (is_of_series || texts >= 0.5 || numbers >= 0.5)
-        matches.emplace_back((is_of_series ? 2 : 0) + (file_name(path) == file_name(*gone[i].path) ? 1 : 0) + texts + numbers, i, &path);
+        matches.emplace_back(
+            (is_of_series ? 2 : 0) + (file_name(path) == file_name(*gone[i].path) ? 1 : 0) + texts + numbers,
+            i, &path);
     }
   }
   std::ranges::stable_sort(matches, std::greater<>(), [](const auto& match) { return std::get<0>(match); });

@@ -13,12 +13,15 @@
 namespace benchaudit::change {
 
 /// Null for a file that is absent or holds no data, such as source code.
-std::unique_ptr<const Document> read_data(const Source& source, const std::string& path, const Settings& settings);
+std::unique_ptr<const Document> read_data(const Source& source, const std::string& path,
+                                          const Settings& settings);
 
-/// Pairs of a deleted path and the added path that takes its place. Unlike git, it goes by keys and labels, so a new
-/// run under a new name replaces the old one though none of its numbers is the same.
-std::vector<std::pair<std::string, std::string>> find_renames(const Source& merge_base, const std::vector<std::string>& deleted,
-                                                              const Source& source, const std::vector<std::string>& added,
+/// Pairs of a deleted path and the added path that takes its place. Unlike git, it goes by keys and labels,
+/// so a new run under a new name replaces the old one though none of its numbers is the same.
+std::vector<std::pair<std::string, std::string>> find_renames(const Source& merge_base,
+                                                              const std::vector<std::string>& deleted,
+                                                              const Source& source,
+                                                              const std::vector<std::string>& added,
                                                               const Settings& settings);
 
 }  // namespace benchaudit::change

@@ -28,11 +28,13 @@ struct Ancestor {
 
 Ancestor find_ancestor(const Receipt& receipt, const Source& merge_base, const Context& context);
 
-/// Both have been through every other check; `before` is null without an ancestor. Returns nothing if the results are
-/// as they were.
-std::optional<ReceiptChange> compare(Receipt& receipt, Receipt* before, const Ancestor& ancestor, const Context& context);
+/// Both have been through every other check; `before` is null without an ancestor. Returns nothing if the
+/// results are as they were.
+std::optional<ReceiptChange> compare(Receipt& receipt, Receipt* before, const Ancestor& ancestor,
+                                     const Context& context);
 
-/// Replaces the claims and findings of a receipt of the base by what there is to say of its deletion, if anything.
+/// Replaces the claims and findings of a receipt of the base by what there is to say of its deletion, if
+/// anything.
 std::optional<ReceiptChange> check_deletion(Receipt& deleted);
 
 }  // namespace benchaudit::change

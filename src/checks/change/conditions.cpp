@@ -18,13 +18,16 @@ constexpr std::size_t k_longest_condition = 48;
 constexpr std::size_t k_most_words_of_a_key = 3;
 
 bool is_condition(const Place& place) {
-  if (place.in_view || place.is_row || (place.kind != Kind::string && place.kind != Kind::boolean && !place.is_number())) return false;
+  if (place.in_view || place.is_row ||
+      (place.kind != Kind::string && place.kind != Kind::boolean && !place.is_number()))
+    return false;
   const Name& key = *place.name;
   // `precision: 0.93` and `cpu: 1.2` are results.
   if (key.is(k_condition)) return place.is_whole || !place.is_number();
   // More samples measure the same thing, and harnesses choose the length of their loops anew in each run.
   if (key.has(k_volatile) || key.has(words::k_repetitions) || key.has(words::k_inner_loop)) return false;
-  const bool names_a_condition = place.kind == Kind::string && place.parent->name->is(k_condition) && place.parent->rows() == nullptr;
+  const bool names_a_condition =
+      place.kind == Kind::string && place.parent->name->is(k_condition) && place.parent->rows() == nullptr;
   return names_a_condition || place.role == model::Role::setting;
 }
 
@@ -44,7 +47,8 @@ std::map<std::string_view, std::string_view> conditions_in_comments(const Receip
       const std::size_t colon = entry.find_first_of(":=");
       if (colon == std::string_view::npos) continue;
       const Name& key = receipt.name(entry.substr(0, colon));
-      if (key.ends_with(k_condition) && key.words.size() <= k_most_words_of_a_key) found.emplace(trim(entry.substr(0, colon)), trim(entry.substr(colon + 1)));
+      if (key.ends_with(k_condition) && key.words.size() <= k_most_words_of_a_key)
+        found.emplace(trim(entry.substr(0, colon)), trim(entry.substr(colon + 1)));
     }
   }
   return found;
@@ -58,7 +62,8 @@ std::vector<std::string> differing_conditions(const Version& before, const Versi
   const auto differ = [&](std::string_view key, std::string_view was, std::string_view is) {
     if (was.empty() || is.empty() || was == is) return;
     const std::string values = clip(was, k_longest_condition) + ", now " + clip(is, k_longest_condition);
-    if (said.insert(values).second) differences.push_back(fmt::format("{}: {}", clip(key, k_longest_condition), values));
+    if (said.insert(values).second)
+      differences.push_back(fmt::format("{}: {}", clip(key, k_longest_condition), values));
   };
   differ("machine", context_of(before.receipt).machine, context_of(after.receipt).machine);
   for (const Place& place : after.search.model().places()) {
@@ -66,9 +71,11 @@ std::vector<std::string> differing_conditions(const Version& before, const Versi
     for (const Value value : place.cells) {
       const std::span<const Value> was = before.at(after.address(value));
       // Among the repetitions of a case, the first speaks for all.
-      if (was.empty() || value != after.at(after.address(value)).front() || same_content(was.front(), value)) continue;
+      if (was.empty() || value != after.at(after.address(value)).front() || same_content(was.front(), value))
+        continue;
       if (value.is_string() && provenance::latest_moment(value.text())) continue;
-      differ(place.parent->name->is(k_condition) ? place.path(place.parent->parent) : std::string(place.key), shown(was.front()), shown(value));
+      differ(place.parent->name->is(k_condition) ? place.path(place.parent->parent) : std::string(place.key),
+             shown(was.front()), shown(value));
       break;
     }
   }

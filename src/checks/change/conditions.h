@@ -8,7 +8,8 @@
 
 namespace benchaudit::change {
 
-/// The machine, precisions and settings that both versions state and that differ, each as "threads: 4, now 8".
+/// The machine, precisions and settings that both versions state and that differ, each as "threads: 4, now
+/// 8".
 std::vector<std::string> differing_conditions(const Version& before, const Version& after);
 
 }  // namespace benchaudit::change

@@ -24,9 +24,11 @@ std::vector<Declared> declarations_of(const Receipt& receipt) {
   const auto add = [&](Value owner, const Summary* summary, const Series* series) {
     const auto label = facts.labels.find(owner.id());
     if (label == facts.labels.end() || owner.document() != &receipt.document) return;
-    if (series == nullptr || summed_up.insert(series).second) found.push_back({owner, &label->second, summary, series});
+    if (series == nullptr || summed_up.insert(series).second)
+      found.push_back({owner, &label->second, summary, series});
   };
-  for (const Summary& summary : facts.summaries) add(summary.owner, &summary, summary.series ? &facts.series[*summary.series] : nullptr);
+  for (const Summary& summary : facts.summaries)
+    add(summary.owner, &summary, summary.series ? &facts.series[*summary.series] : nullptr);
   for (const Series& series : facts.series) add(series.container, nullptr, &series);
   return found;
 }
@@ -50,14 +52,20 @@ std::string rows_around(const Version& version, Value value) {
 }
 
 Measure measure_of(const Declared& declared) {
-  const Summary summary = declared.summary != nullptr ? *declared.summary : Summary{.unit = declared.series->unit};
+  const Summary summary =
+      declared.summary != nullptr ? *declared.summary : Summary{.unit = declared.series->unit};
   const double scale = summary.unit.scale;
   const Dimension dimension = summary.unit.dimension;
   const Value stated = summary.median ? summary.median : summary.mean ? summary.mean : summary.minimum;
   Measure measure{.at = stated ? stated : declared.owner,
                   .label = *declared.label,
-                  .unit = dimension == Dimension::time ? "s" : dimension == Dimension::size ? "B" : dimension == Dimension::rate ? "/s" : "",
-                  .better = dimension == Dimension::rate ? Better::higher : dimension == Dimension::time || dimension == Dimension::size ? Better::lower : Better::unknown,
+                  .unit = dimension == Dimension::time   ? "s"
+                          : dimension == Dimension::size ? "B"
+                          : dimension == Dimension::rate ? "/s"
+                                                         : "",
+                  .better = dimension == Dimension::rate                                   ? Better::higher
+                            : dimension == Dimension::time || dimension == Dimension::size ? Better::lower
+                                                                                           : Better::unknown,
                   .value = scale * stated.number(),
                   .rounding = stated ? scale * half_unit(stated) : 0,
                   .count = summary.count.number(),
@@ -77,7 +85,8 @@ Measure measure_of(const Declared& declared) {
 std::vector<Measure> declared_measures(const Version& version, const Version* other) {
   const std::vector<Declared> declarations = declarations_of(version.receipt);
   std::set<std::string_view> repeated;
-  for (const std::vector<Declared>& list : {declarations, other != nullptr ? declarations_of(other->receipt) : std::vector<Declared>()}) {
+  for (const std::vector<Declared>& list :
+       {declarations, other != nullptr ? declarations_of(other->receipt) : std::vector<Declared>()}) {
     std::set<std::string_view> seen;
     for (const Declared& declared : list) {
       if (!seen.insert(*declared.label).second) repeated.insert(*declared.label);
@@ -90,11 +99,13 @@ std::vector<Measure> declared_measures(const Version& version, const Version* ot
     if (repeated.contains(measure.label)) {
       const std::string rows = rows_around(version, declared.owner);
       for (const std::string_view word : split(rows, ' ')) {
-        if (!word.ends_with("...") && !contains(*declared.label, word)) measure.label.append(" ").append(word);
+        if (!word.ends_with("...") && !contains(*declared.label, word))
+          measure.label.append(" ").append(word);
       }
     }
     // Such as asv's combinations of parameters, which only their order tells apart.
-    if (const int number = ++namesakes[stable_hash(measure.label)]; number > 1) measure.label += " #" + std::to_string(number);
+    if (const int number = ++namesakes[stable_hash(measure.label)]; number > 1)
+      measure.label += " #" + std::to_string(number);
     measure.quantity = stable_hash(measure.label, stable_hash(measure.unit));
     if (std::isfinite(measure.value)) measures.push_back(std::move(measure));
   }

@@ -1,4 +1,5 @@
-// Measurements that are edited without a new run, and disclosures that are dropped. Both ids are older than the family.
+// Measurements that are edited without a new run, and disclosures that are dropped. Both ids are older than
+// the family.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -86,16 +87,19 @@ bool looks_measured_anew(const Document& document, const std::vector<ValueChange
   }
   std::size_t values = 0;
   for (const KeyId key : keys) {
-    for (const NodeId id : document.members(key)) values += std::max<std::size_t>(document.value(id).size(), 1);
+    for (const NodeId id : document.members(key))
+      values += std::max<std::size_t>(document.value(id).size(), 1);
   }
-  return new_values >= k_fewest_new_values && static_cast<double>(new_values) >= k_least_new_share * static_cast<double>(values);
+  return new_values >= k_fewest_new_values &&
+         static_cast<double>(new_values) >= k_least_new_share * static_cast<double>(values);
 }
 
 /// One line of `Facts::failures` may stand for many.
 std::size_t count_failures(const Receipt& version) {
   std::size_t failures = 0;
   for (const Ledger::Entry& entry : version.ledger.findings()) {
-    if (family_of(entry.rule->id) == "failure" && entry.severity() == Severity::warning && entry.rule->effect == Verdict::incomplete)
+    if (family_of(entry.rule->id) == "failure" && entry.severity() == Severity::warning &&
+        entry.rule->effect == Verdict::incomplete)
       failures = std::max(failures, entry.detail.count);
   }
   return std::max(failures, version.facts.failures.size());

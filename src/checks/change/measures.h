@@ -12,11 +12,12 @@ namespace benchaudit::change {
 
 inline constexpr double k_unknown = std::numeric_limits<double>::quiet_NaN();
 
-/// One statistic of one quantity of one case. Its figures are in seconds, bytes or events per second where the unit is
-/// known, and NaN where they are not stated.
+/// One statistic of one quantity of one case. Its figures are in seconds, bytes or events per second where
+/// the unit is known, and NaN where they are not stated.
 struct Measure {
   Hash quantity = 0;  ///< Equal for the median, the minimum and the samples of one thing, in both versions.
-  /// How well it stands for its quantity; lower is better. With `quantity`, it finds the measure in the other version.
+  /// How well it stands for its quantity; lower is better. With `quantity`, it finds the measure in the other
+  /// version.
   int rank = 0;
   Value at;
   const Place* place = nullptr;  ///< Null if a pack declares it.
@@ -37,7 +38,8 @@ struct Measure {
   double low = k_unknown, high = k_unknown;  ///< A stated confidence interval.
 };
 
-/// What the receipt's packs declare as series. A label that is repeated here or in `other` is told apart by its row.
+/// What the receipt's packs declare as series. A label that is repeated here or in `other` is told apart by
+/// its row.
 std::vector<Measure> declared_measures(const Version& version, const Version* other);
 /// What its keys and units show to be results.
 std::vector<Measure> conventional_measures(const Version& version);

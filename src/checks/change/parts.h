@@ -17,8 +17,8 @@ struct Pair {
 };
 
 /// Fills in the trends as if the conditions were the same.
-std::vector<Pair> pair_measures(const Version* before, const std::vector<Measure>& old_measures, const Version& after,
-                                const std::vector<Measure>& measures);
+std::vector<Pair> pair_measures(const Version* before, const std::vector<Measure>& old_measures,
+                                const Version& after, const std::vector<Measure>& measures);
 
 void report_regressions(Receipt& receipt, const std::vector<Pair>& pairs, const Ancestor& ancestor,
                         const std::vector<std::string>& differences);

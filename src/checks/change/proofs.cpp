@@ -17,15 +17,18 @@ namespace {
 const BuiltinRule k_broken_relation({
     .id = "change/broken-relation",
     .summary = "A value no longer follows from what it followed from at the base",
-    .explanation = R"(Under `--changed`: at the base, `score` was `work / elapsed` in every row. Now it is not. Names alone may leave open how a value is made, but the base shows it. Every other reading that held at the base is tried as well, and none holds.)",
-    .remedy = "Commit the benchmark's output whole, with its raw files. If the value is now defined otherwise, give it a new key.",
+    .explanation =
+        R"(Under `--changed`: at the base, `score` was `work / elapsed` in every row. Now it is not. Names alone may leave open how a value is made, but the base shows it. Every other reading that held at the base is tried as well, and none holds.)",
+    .remedy = "Commit the benchmark's output whole, with its raw files. If the value is now defined "
+              "otherwise, give it a new key.",
 });
 
 const BuiltinRule k_unverified({
     .id = "change/unverified",
     .severity = Severity::warning,
     .summary = "A claim that was verified at the base no longer is",
-    .explanation = R"(Under `--changed`: `median_ms` is still there, but its `samples_ms` or its raw file is gone. A value without evidence cannot be refuted, so removing the evidence would otherwise let any value pass.)",
+    .explanation =
+        R"(Under `--changed`: `median_ms` is still there, but its `samples_ms` or its raw file is gone. A value without evidence cannot be refuted, so removing the evidence would otherwise let any value pass.)",
     .remedy = "Keep the evidence beside the claim.",
 });
 
@@ -34,7 +37,8 @@ const BuiltinRule k_removed_file({
     .severity = Severity::warning,
     .effect = Verdict::incomplete,
     .summary = "A change removes a raw file that a receipt rested on",
-    .explanation = R"(Under `--changed`: the base's receipt pinned `run-3.log`, or was checked against `raw.csv`, and the change deletes that file without adding another in its place.)",
+    .explanation =
+        R"(Under `--changed`: the base's receipt pinned `run-3.log`, or was checked against `raw.csv`, and the change deletes that file without adding another in its place.)",
     .remedy = "Keep the raw files for as long as their summary.",
 });
 
@@ -43,7 +47,8 @@ using relations::Trial;
 
 class ProofChecker {
  public:
-  ProofChecker(const Version& before, const Version& after) : before_(before), after_(after), ledger_(after.receipt.ledger) {
+  ProofChecker(const Version& before, const Version& after)
+      : before_(before), after_(after), ledger_(after.receipt.ledger) {
     for (const Decision& decision : after.search.decisions()) {
       if (decision.status == ClaimStatus::unverifiable) excused_.insert(decision.claim().id());
     }
@@ -56,7 +61,8 @@ class ProofChecker {
   void bind_relations() {
     std::map<std::uint32_t, std::unordered_map<Hash, const Trial*>> verified;  // By place, then by address.
     for (const Decision& decision : before_.search.decisions()) {
-      if (decision.status == ClaimStatus::verified && decision.trial->always_holds() && decision.claim().is_number())
+      if (decision.status == ClaimStatus::verified && decision.trial->always_holds() &&
+          decision.claim().is_number())
         verified[decision.trial->claim->order].emplace(before_.address(decision.claim()), decision.trial);
     }
     for (const auto& [order, trials] : verified) {
@@ -65,7 +71,8 @@ class ProofChecker {
       for (Cell cell = 0; place != nullptr && cell < place->cells.size(); ++cell) {
         const Value value = place->cells[cell];
         const auto trial = trials.find(after_.address(value));
-        if (trial != trials.end() && std::isfinite(value.number()) && !ledger_.is_settled(value)) bind(*trial->second, *place, cell);
+        if (trial != trials.end() && std::isfinite(value.number()) && !ledger_.is_settled(value))
+          bind(*trial->second, *place, cell);
       }
     }
   }
@@ -82,18 +89,23 @@ class ProofChecker {
     for (const Pin& pin : before_.receipt.facts.pins) {
       if (!pin.is_artifact) done.insert(before_.address(pin.claim));
     }
-    const auto was_verified = [&](Value value) { return before_.receipt.ledger.has_claim(value, ClaimStatus::verified); };
+    const auto was_verified = [&](Value value) {
+      return before_.receipt.ledger.has_claim(value, ClaimStatus::verified);
+    };
     for (const Ledger::Claim& claim : before_.receipt.ledger.claims()) {
       const Hash address = before_.address(before_.receipt.document.value(claim.node));
-      if (claim.status != ClaimStatus::verified || family_of(claim.rule->id) == "provenance" || !done.insert(address).second ||
-          !std::ranges::all_of(before_.at(address), was_verified))
+      if (claim.status != ClaimStatus::verified || family_of(claim.rule->id) == "provenance" ||
+          !done.insert(address).second || !std::ranges::all_of(before_.at(address), was_verified))
         continue;
       for (const Value value : after_.at(address)) {
-        if (value.is_null() || ledger_.is_settled(value) || flagged.contains(value.id()) || fitting_.contains(value.id())) continue;
+        if (value.is_null() || ledger_.is_settled(value) || flagged.contains(value.id()) ||
+            fitting_.contains(value.id()))
+          continue;
         // A flag is verified only among others that differ from it, which an honest run may lack.
         if (value.is_boolean() && !ledger_.has_claim(value)) continue;
         ledger_.report(k_unverified, value,
-                       {.message = fmt::format("{} was verified at the base by {}, and no longer is", case_label(after_.receipt, value), claim.rule->id),
+                       {.message = fmt::format("{} was verified at the base by {}, and no longer is",
+                                               case_label(after_.receipt, value), claim.rule->id),
                         .cause = "unverified"});
       }
     }
@@ -113,11 +125,15 @@ class ProofChecker {
 
   void bind(const Trial& trial, const Place& place, Cell cell) {
     const Value value = place.cells[cell];
-    const auto fits = [&](const std::optional<Interval>& computed) { return computed && agreement(value, *computed, place.is_count).holds; };
+    const auto fits = [&](const std::optional<Interval>& computed) {
+      return computed && agreement(value, *computed, place.is_count).holds;
+    };
     // With three samples, p95 is also their maximum, so the base may not show which reading is meant.
-    const bool has_reading = std::ranges::any_of(before_.search.trials_of(*trial.claim), [&](const Trial* other) {
-      return other->always_holds() && !other->relation.only_bounds() && fits(evaluate(*other, place, cell));
-    });
+    const bool has_reading =
+        std::ranges::any_of(before_.search.trials_of(*trial.claim), [&](const Trial* other) {
+          return other->always_holds() && !other->relation.only_bounds() &&
+                 fits(evaluate(*other, place, cell));
+        });
     if (has_reading) fitting_.insert(value.id());
     const std::optional<Interval> computed = evaluate(trial, place, cell);
     if (has_reading || !computed || blamed_.contains(value.id()) || has_honest_reading(place, cell)) return;
@@ -125,21 +141,29 @@ class ProofChecker {
     std::erase_if(ledger_.findings(), [&](const Ledger::Entry& entry) {
       return entry.at == value && entry.rule == trial.relation.rule && entry.severity() == Severity::warning;
     });
-    Detail detail{.message = fmt::format("{} is {}, but {} is {}, and at the base the two agreed", case_label(after_.receipt, value), show(value),
+    Detail detail{.message = fmt::format("{} is {}, but {} is {}, and at the base the two agreed",
+                                         case_label(after_.receipt, value), show(value),
                                          relations::formula_text(trial), show_number(computed->value)),
-                  .stated = scalar_of(value), .computed = computed->value, .cause = std::to_string(trial.id)};
+                  .stated = scalar_of(value),
+                  .computed = computed->value,
+                  .cause = std::to_string(trial.id)};
     for (const relations::Operand& operand : trial.relation.operands) {
-      const Place* evidence = operand.place->model == &before_.search.model() ? after_.search.model().with_id(operand.place->id) : nullptr;
-      if (evidence != nullptr && is_beside(place, *evidence)) detail.related.push_back(beside(place, cell, *evidence));
+      const Place* evidence = operand.place->model == &before_.search.model()
+                                  ? after_.search.model().with_id(operand.place->id)
+                                  : nullptr;
+      if (evidence != nullptr && is_beside(place, *evidence))
+        detail.related.push_back(beside(place, cell, *evidence));
     }
     ledger_.refuted(k_broken_relation, value, std::move(detail));
   }
 
-  /// The new version may explain the value in a way that the base did not need, as by leaving out failed runs.
+  /// The new version may explain the value in a way that the base did not need, as by leaving out failed
+  /// runs.
   bool has_honest_reading(const Place& place, Cell cell) const {
     if (excused_.contains(place.cells[cell].id())) return true;
     return std::ranges::any_of(after_.search.trials_of(place), [&](const Trial* trial) {
-      return trial->outcomes[cell].holds() && !trial->relation.only_bounds() && trial->relation.fit >= relations::Fit::likely;
+      return trial->outcomes[cell].holds() && !trial->relation.only_bounds() &&
+             trial->relation.fit >= relations::Fit::likely;
     });
   }
 
@@ -184,8 +208,10 @@ void report_removed_files(Receipt& receipt, const Receipt& before) {
   for (const std::string& path : old_files) {
     const auto is_still_pinned = [&](const Pin& pin) { return pin.path == path; };
     if (receipt.source.stat(path) || std::ranges::any_of(receipt.facts.pins, is_still_pinned)) continue;
-    receipt.ledger.report(k_removed_file, receipt.root(),
-                          {.message = fmt::format("this change removes {}, which the receipt rested on", clip(path, 160)), .cause = "removed"});
+    receipt.ledger.report(
+        k_removed_file, receipt.root(),
+        {.message = fmt::format("this change removes {}, which the receipt rested on", clip(path, 160)),
+         .cause = "removed"});
   }
 }
 

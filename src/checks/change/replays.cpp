@@ -18,7 +18,8 @@ const BuiltinRule k_removed_replay({
     .id = "change/removed-replay",
     .severity = Severity::warning,
     .summary = "A change removes a replay claim",
-    .explanation = R"(Under `--changed`: the base had a `replay` block, or a claim in one, and the new version lacks it. The timings stay, and nothing shows any longer that the code computes the right result.)",
+    .explanation =
+        R"(Under `--changed`: the base had a `replay` block, or a claim in one, and the new version lacks it. The timings stay, and nothing shows any longer that the code computes the right result.)",
     .remedy = "Record the claim again in the new run.",
 });
 
@@ -26,7 +27,8 @@ const BuiltinRule k_loosened({
     .id = "change/loosened",
     .severity = Severity::warning,
     .summary = "A change lowers a precision or widens a tolerance",
-    .explanation = R"(Under `--changed`: `"precision": "fp32"` becomes `"bf16"`, or `"atol": 1e-6` becomes `1e-2`. A result that would have been refuted may now pass.)",
+    .explanation =
+        R"(Under `--changed`: `"precision": "fp32"` becomes `"bf16"`, or `"atol": 1e-6` becomes `1e-2`. A result that would have been refuted may now pass.)",
     .remedy = "Keep the precision of the base, or add the run in the new precision as a case of its own.",
 });
 
@@ -34,7 +36,8 @@ const BuiltinRule k_changed_reference({
     .id = "change/reference",
     .severity = Severity::warning,
     .summary = "A change alters what a replay is checked against",
-    .explanation = R"(Under `--changed`: a block's `formula`, `kernel` or `program` differs from that of the base, or the change edits a reference program's command or a file that the command names. A reference that is changed together with the code agrees with that code's faults.)",
+    .explanation =
+        R"(Under `--changed`: a block's `formula`, `kernel` or `program` differs from that of the base, or the change edits a reference program's command or a file that the command names. A reference that is changed together with the code agrees with that code's faults.)",
     .remedy = "Review the reference as you would a test, and change it in a pull request of its own.",
 });
 
@@ -76,17 +79,23 @@ std::vector<Value> blocks_of(const Receipt& receipt) {
 }
 
 void report_changed_references(const Version& before, const Version& after) {
-  const auto spelling = [](Value reference) { return std::string(reference.key()) + without_spaces(reference.text()); };
+  const auto spelling = [](Value reference) {
+    return std::string(reference.key()) + without_spaces(reference.text());
+  };
   for (const Value block : blocks_of(after.receipt)) {
     const std::span<const Value> old_blocks = before.at(after.address(block));
     const Value reference = reference_of(block);
-    const auto is_same = [&](Value old_block) { return spelling(reference_of(old_block)) == spelling(reference); };
+    const auto is_same = [&](Value old_block) {
+      return spelling(reference_of(old_block)) == spelling(reference);
+    };
     if (!reference || old_blocks.empty() || std::ranges::any_of(old_blocks, is_same)) continue;
     const Value was = reference_of(old_blocks.front());
     if (!was) continue;
-    after.receipt.ledger.report(k_changed_reference, reference,
-                                {.message = fmt::format("the replay was checked against the {} {}, and is now checked against the {} {}",
-                                                        was.key(), show(was), reference.key(), show(reference))});
+    after.receipt.ledger.report(
+        k_changed_reference, reference,
+        {.message =
+             fmt::format("the replay was checked against the {} {}, and is now checked against the {} {}",
+                         was.key(), show(was), reference.key(), show(reference))});
   }
 }
 
@@ -102,18 +111,24 @@ void report_removed_replays(const Version& before, const Version& after) {
     if (!first) first = value;
   }
   if (!first) return;
-  after.receipt.ledger.report(k_removed_replay, after.receipt.root(),
-                              {.message = fmt::format("this change removes {}, {}at {} of the base", counted(removed.size(), "replay claim"),
-                                                      removed.size() > 1 ? "the first " : "", clip(first.pointer(), 120))});
+  after.receipt.ledger.report(
+      k_removed_replay, after.receipt.root(),
+      {.message =
+           fmt::format("this change removes {}, {}at {} of the base", counted(removed.size(), "replay claim"),
+                       removed.size() > 1 ? "the first " : "", clip(first.pointer(), 120))});
 }
 
 void report_loosened(const Version& before, const Version& after) {
   const Receipt& receipt = after.receipt;
-  for (const Value value : receipt.members([](const Name& key) { return key.ends_with(k_tolerance) || key.is(k_condition); })) {
+  for (const Value value :
+       receipt.members([](const Name& key) { return key.ends_with(k_tolerance) || key.is(k_condition); })) {
     const std::span<const Value> was = before.at(after.address(value));
-    if (was.empty() || !std::ranges::all_of(was, [&](Value old) { return is_looser(receipt.name(value), old, value); })) continue;
+    if (was.empty() ||
+        !std::ranges::all_of(was, [&](Value old) { return is_looser(receipt.name(value), old, value); }))
+      continue;
     after.receipt.ledger.report(k_loosened, value,
-                                {.message = fmt::format("{} goes from {} to {}", case_label(receipt, value), show(was.front()), show(value)),
+                                {.message = fmt::format("{} goes from {} to {}", case_label(receipt, value),
+                                                        show(was.front()), show(value)),
                                  .cause = std::string(value.key())});
   }
 }
@@ -130,8 +145,10 @@ void report_edited_programs(Receipt& receipt, const std::vector<std::string>& pr
   for (const Value block : programs.empty() ? std::vector<Value>() : blocks_of(receipt)) {
     const Value program = block["program"];
     if (std::ranges::count(programs, program.text()) == 0) continue;
-    receipt.ledger.report(k_changed_reference, program,
-                          {.message = fmt::format("this change edits the reference program {}", show(program)), .cause = std::string(program.text())});
+    receipt.ledger.report(
+        k_changed_reference, program,
+        {.message = fmt::format("this change edits the reference program {}", show(program)),
+         .cause = std::string(program.text())});
   }
 }
 

@@ -26,7 +26,8 @@ std::vector<std::string_view> pieces_of(std::string_view name) {
 
 /// "01", "120000Z", "01T12".
 bool is_part_of_a_time(std::string_view piece) {
-  return is_digit(piece.front()) && piece.size() > 1 && piece.find_first_not_of("0123456789TZ") == std::string_view::npos;
+  return is_digit(piece.front()) && piece.size() > 1 &&
+         piece.find_first_not_of("0123456789TZ") == std::string_view::npos;
 }
 
 /// "run", "r" and "v", before a number.
@@ -44,11 +45,15 @@ void add_lasting_words(std::string_view name, std::string& series) {
     const bool is_number = letters.empty();
     const bool is_date = is_digit(piece.front()) && !date_in(rest.substr(0, 10)).empty() && piece.size() >= 4;
     // "0007_result.json" and "run-7.json", but not "7.json", which may be a size.
-    const bool is_serial = is_number ? (i == 0 ? piece.size() > 2 && piece.front() == '0' : announces_number(pieces[i - 1]))
-                                     : letters.size() < piece.size() && announces_number(letters);
-    const bool is_version = is_number && rest.size() > piece.size() + 1 && std::ranges::count(rest.substr(0, rest.find_first_not_of("0123456789.")), '.') >= 2 &&
-                            i + 2 < pieces.size() && is_decimal(pieces[i + 2]);
-    const bool goes_on = in_a_number && (is_part_of_a_time(piece) || (is_number && *(piece.data() - 1) == '.'));
+    const bool is_serial =
+        is_number ? (i == 0 ? piece.size() > 2 && piece.front() == '0' : announces_number(pieces[i - 1]))
+                  : letters.size() < piece.size() && announces_number(letters);
+    const bool is_version =
+        is_number && rest.size() > piece.size() + 1 &&
+        std::ranges::count(rest.substr(0, rest.find_first_not_of("0123456789.")), '.') >= 2 &&
+        i + 2 < pieces.size() && is_decimal(pieces[i + 2]);
+    const bool goes_on =
+        in_a_number && (is_part_of_a_time(piece) || (is_number && *(piece.data() - 1) == '.'));
     const bool is_hash = piece.size() >= k_shortest_hash && is_hex(piece) && !is_number;
     const bool is_epoch = is_number && provenance::latest_moment(piece) && !piece.ends_with("0000");
     in_a_number = is_date || is_version || goes_on || (is_serial && letters == "v");

@@ -33,8 +33,11 @@ Test by_separation(bool are_apart) {
 bool means_differ(const Measure& a, const Measure& b) {
   const double first = a.deviation * a.deviation / a.count;
   const double second = b.deviation * b.deviation / b.count;
-  const double degrees = (first + second) * (first + second) / (first * first / (a.count - 1) + second * second / (b.count - 1));
-  const double margin = first + second > 0 ? student_t_quantile(1 - k_level / 2, std::max(degrees, 1.0)) * std::sqrt(first + second) : 0;
+  const double degrees =
+      (first + second) * (first + second) / (first * first / (a.count - 1) + second * second / (b.count - 1));
+  const double margin = first + second > 0 ? student_t_quantile(1 - k_level / 2, std::max(degrees, 1.0)) *
+                                                 std::sqrt(first + second)
+                                           : 0;
   return std::abs(a.mean - b.mean) > margin;
 }
 
@@ -81,9 +84,12 @@ Test test_difference(const Measure& before, const Measure& after) {
   if (has_samples) return by_p_value(rank_test(before.samples, after.samples));
   // Ranges that do not touch settle the rank test without the samples.
   if (before.maximum < after.minimum || after.maximum < before.minimum) return by_p_value(least);
-  if (!std::isnan(before.mean + before.deviation + after.mean + after.deviation)) return by_separation(means_differ(before, after));
+  if (!std::isnan(before.mean + before.deviation + after.mean + after.deviation))
+    return by_separation(means_differ(before, after));
   // One slow run makes ranges overlap, so they show noise only if each result lies in the other's.
-  const auto covers = [](const Measure& range, const Measure& other) { return range.minimum <= other.value && other.value <= range.maximum; };
+  const auto covers = [](const Measure& range, const Measure& other) {
+    return range.minimum <= other.value && other.value <= range.maximum;
+  };
   return covers(before, after) && covers(after, before) ? by_separation(false) : Test();
 }
 

@@ -16,17 +16,20 @@ using model::Cell;
 using model::Hash;
 using model::Place;
 
-/// A value's address is its keys, and the labels of the rows that it lies in. So it does not depend on the order of
-/// rows or keys, and the repetitions of a case share one.
+/// A value's address is its keys, and the labels of the rows that it lies in. So it does not depend on the
+/// order of rows or keys, and the repetitions of a case share one.
 class Version {
  public:
-  explicit Version(Receipt& receipt) : receipt(receipt), search(*receipt.facts.relations), addresses_(receipt.document.node_count()) {}
+  explicit Version(Receipt& receipt)
+      : receipt(receipt), search(*receipt.facts.relations), addresses_(receipt.document.node_count()) {}
 
   Receipt& receipt;
   relations::Search& search;
 
   /// 0 for a value of another file, and for one that the model leaves out.
-  Hash address(Value value) const { return value.document() == &receipt.document ? addresses_[value.id()] : 0; }
+  Hash address(Value value) const {
+    return value.document() == &receipt.document ? addresses_[value.id()] : 0;
+  }
   /// In source order.
   std::span<const Value> at(Hash address) const;
 
@@ -42,10 +45,12 @@ class Version {
 
   std::vector<Hash> addresses_;  ///< By node.
   std::unordered_map<Hash, std::vector<Value>> values_;
-  std::unordered_map<Hash, std::vector<model::Axis>> axes_;  ///< What tells cases apart, by the id of their rows.
+  std::unordered_map<Hash, std::vector<model::Axis>>
+      axes_;  ///< What tells cases apart, by the id of their rows.
 };
 
-/// The two must agree on which labels name a case. `before` is null for a receipt that has no earlier version.
+/// The two must agree on which labels name a case. `before` is null for a receipt that has no earlier
+/// version.
 void assign_addresses(Version* before, Version& after);
 
 }  // namespace benchaudit::change

@@ -98,7 +98,8 @@ void add_rows(Receipt& receipt, const Outcomes& outcomes, const Listed& listed, 
       continue;
     // A part of a row that has failed says so again.
     const Outcome& around = outcomes.of(record.parent());
-    if (is_failure(around.ending) && around.record.parent().is_array() && !is_verdict(receipt, around)) continue;
+    if (is_failure(around.ending) && around.record.parent().is_array() && !is_verdict(receipt, around))
+      continue;
     if (is_verdict(receipt, outcome) || listed.names.contains(case_name(receipt, record).text()) ||
         listed.names.contains(record.key())) {
       if (record.parent()) receipt.facts.failed_rows.push_back(record);

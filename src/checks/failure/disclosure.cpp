@@ -58,7 +58,8 @@ void Disclosure::add(const Loss& loss, FunctionRef<std::string()> line) {
   const bool crashed = has_phrase(loss.reason, "failure.crash");
   const bool ran_out = loss.ending == Ending::timed_out || is_phrase(loss.at.text(), "failure.exhausted");
   unexplained_ |= !left_out && !ran_out && (crashed || !contains(loss.reason, " "));
-  if (!left_out && !crashed && !ran_out && has_phrase(loss.reason, "failure.judgement")) judged_ += loss.count;
+  if (!left_out && !crashed && !ran_out && has_phrase(loss.reason, "failure.judgement"))
+    judged_ += loss.count;
   places_.push_back(loss.at);
   if (loss.row) receipt_.facts.failed_rows.push_back(loss.row);
   if (places_.size() <= k_most_failure_lines) lines_.push_back(line());

@@ -121,7 +121,8 @@ class GateJudge {
               has_word(key.words, "word.speedup"));
     };
     // An infinite time is how a search withholds one.
-    if (Fields(record).find([&](Value part) { return is_timing(part) && !std::isfinite(part.number()); })) return {};
+    if (Fields(record).find([&](Value part) { return is_timing(part) && !std::isfinite(part.number()); }))
+      return {};
     const Value result = result_of(receipt_, record);
     return result && is_timing(result) ? result : Fields(record).find(is_timing);
   }

@@ -105,7 +105,9 @@ std::string_view reason_of(const Receipt& receipt, Value record) {
   // As in `error.message`, or in `metrics.failure_reason`.
   for (const Value block : Fields(record)) {
     const bool is_error = receipt.name(block).is(words::k_errored);
-    const Value reason = Fields(block).find([&](Value field) { return is_reason(field) && (is_error || is_failure(ending_named(receipt.name(field)))); });
+    const Value reason = Fields(block).find([&](Value field) {
+      return is_reason(field) && (is_error || is_failure(ending_named(receipt.name(field))));
+    });
     if (reason) return reason.text();
   }
   return {};
@@ -118,7 +120,8 @@ Value result_of(const Receipt& receipt, Value row, bool with_single_times) {
     if (counts(field)) return field;
     // The baseline beside a case that failed has still run.
     const Name& key = receipt.name(field);
-    if (key.has(words::k_overhead) || key.ends_with(words::k_setting) || has_word(key.words, "word.baseline")) continue;
+    if (key.has(words::k_overhead) || key.ends_with(words::k_setting) || has_word(key.words, "word.baseline"))
+      continue;
     if (const Value inner = Fields(field).find(counts)) return inner;
   }
   return {};

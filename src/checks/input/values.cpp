@@ -56,7 +56,8 @@ Value keyed(Value value) {
 /// A search gives a candidate that has failed an infinite time, so that it ranks last.
 bool is_of_failed_case(const Receipt& receipt, Value number) {
   return static_cast<bool>(Fields(keyed(number).parent()).find([&](Value field) {
-    return field.is_false() && (receipt.name(field).is(k_success_words) || receipt.name(field).is(k_correctness_words));
+    return field.is_false() &&
+           (receipt.name(field).is(k_success_words) || receipt.name(field).is(k_correctness_words));
   }));
 }
 

@@ -73,14 +73,15 @@ bool has_arm_label(const Receipt& receipt, Value row) {
   return false;
 }
 
-/// Rows that each name another address or repository are of different projects, and rows that each have another date
-/// are a log of runs.
+/// Rows that each name another address or repository are of different projects, and rows that each have
+/// another date are a log of runs.
 bool are_separate_records(const Receipt& receipt, Value row, Value other) {
   for (const Value field : row) {
     if (!field.is_string()) continue;
     const bool is_address = receipt.name(field).ends_with(k_address_words);
     if (is_address && contains(field.text(), "://")) return true;
-    if ((is_address || latest_moment(field.text())) && other.member(field.key_id()).text() != field.text()) return true;
+    if ((is_address || latest_moment(field.text())) && other.member(field.key_id()).text() != field.text())
+      return true;
   }
   return false;
 }

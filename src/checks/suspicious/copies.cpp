@@ -83,7 +83,9 @@ bool are_of_different_cases(const Receipt& receipt, Value a, Value b) {
 }
 
 bool are_of_different_cases(const Receipt& receipt, const Measured& a, const Measured& b) {
-  if (a.at != b.at) return a.series->values[0].key() == b.series->values[0].key() && are_of_different_cases(receipt, a.at, b.at);
+  if (a.at != b.at)
+    return a.series->values[0].key() == b.series->values[0].key() &&
+           are_of_different_cases(receipt, a.at, b.at);
   // Two columns or two groups of one table.
   return are_of_different_cases(receipt, a.series->values[0], b.series->values[0]);
 }

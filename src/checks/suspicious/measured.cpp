@@ -106,7 +106,8 @@ std::string label_of(const Receipt& receipt, const Measured& measured) {
   // Rows of many cases may share one list, so that only a sample's own row names the case.
   const Value first = measured.samples.empty() ? Value() : measured.series->values[0];
   if (first.parent().parent() == at && case_name(receipt, first.parent())) return case_label(receipt, first);
-  if (!first.key().empty() && first.parent() != at) return case_label(receipt, at) + '.' + clip(first.key(), 48);
+  if (!first.key().empty() && first.parent() != at)
+    return case_label(receipt, at) + '.' + clip(first.key(), 48);
   const bool is_bare = receipt.name(at).words.size() == 1 && receipt.name(at).subject.empty();
   return case_label(receipt, is_bare && at.parent().parent() ? at.parent() : at);
 }

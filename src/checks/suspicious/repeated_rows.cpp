@@ -88,7 +88,8 @@ void find_identical_results(const Receipt& receipt, const Table& table, Offender
     if (cell.is_number() && (receipt.is_time(cell) || receipt.unit(cell).dimension == Dimension::rate) &&
         !may_be_shared(receipt, cell, static_cast<int>(column.path.size()) - 1)) {
       figures.push_back(&column);
-    } else if (cell.is_number() && is_level(receipt.name(cell).statistic) && receipt.unit(cell).dimension == Dimension::none) {
+    } else if (cell.is_number() && is_level(receipt.name(cell).statistic) &&
+               receipt.unit(cell).dimension == Dimension::none) {
       other_statistics.push_back(&column);
     }
   }
