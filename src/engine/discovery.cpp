@@ -36,7 +36,8 @@ class Walker {
     }
     drop_repeats();
     if (workspace_.merge_base) {
-      files_ = targets_of_change(std::move(files_), workspace_, [&](const std::string& path) { return would_reach(path); });
+      files_ = targets_of_change(std::move(files_), workspace_,
+                                 [&](const std::string& path) { return would_reach(path); });
     }
     found_.targets.insert(found_.targets.end(), std::make_move_iterator(files_.begin()),
                           std::make_move_iterator(files_.end()));
@@ -46,9 +47,13 @@ class Walker {
  private:
   /// Whether the walk would come to a file at that path, were it there.
   bool would_reach(const std::string& path) const {
-    const auto is_skipped = [](std::string_view name) { return std::ranges::count(k_skipped_folders.entries(), name) > 0; };
-    return std::ranges::any_of(workspace_.paths, [&](const std::string& named) { return is_within(path, named); }) &&
-           std::ranges::none_of(split(parent_path(path), '/'), is_skipped) && !matches_any(settings_.exclude, path) &&
+    const auto is_skipped = [](std::string_view name) {
+      return std::ranges::count(k_skipped_folders.entries(), name) > 0;
+    };
+    return std::ranges::any_of(workspace_.paths,
+                               [&](const std::string& named) { return is_within(path, named); }) &&
+           std::ranges::none_of(split(parent_path(path), '/'), is_skipped) &&
+           !matches_any(settings_.exclude, path) &&
            (settings_.include.empty() || matches_any(settings_.include, path));
   }
 

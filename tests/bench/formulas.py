@@ -17,12 +17,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-PROBLEMS = {
+# The description, the formula and the shapes of the inputs.
+PROBLEMS: dict[str, tuple[str, str, dict[str, tuple[int, ...]]]] = {
     "attention": (
         "causal, 4 heads of 2,048 tokens by 64",
         "i = arange(2048)\n"
@@ -59,21 +61,21 @@ def run_peer(name: str, folder: Path, runs: int) -> None:
         hidden = torch.ones(2048, 2048, dtype=torch.bool).triu(1)
         return (q @ k.transpose(1, 2) / 8).masked_fill(hidden, -torch.inf).softmax(-1) @ v
 
-    forward = {
+    forwards: dict[str, Callable[..., torch.Tensor]] = {
         "attention": attention,
         "product": lambda a, b: a @ b,
         "cross_entropy": lambda z, labels: F.cross_entropy(z, labels[:, 0]),
         "fused_layer": lambda x, w, b: F.silu(torch.addmm(b, x, w)),
-    }[name]
+    }
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     print("held:", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, file=sys.stderr)
     inputs = {key: torch.from_numpy(np.load(folder / f"{key}.npy")) for key in PROBLEMS[name][2]}
     dy = inputs.pop("dy", None)
     leaves = {key: tensor.requires_grad_() for key, tensor in inputs.items() if tensor.is_floating_point()}
     for _ in range(runs):
-        gradients = None
+        gradients: tuple[torch.Tensor, ...] = ()  # Those of the last run would count towards the peak.
         start, processor_start = time.perf_counter(), time.process_time()
-        gradients = torch.autograd.grad(forward(**inputs), list(leaves.values()), dy)
+        gradients = torch.autograd.grad(forwards[name](**inputs), list(leaves.values()), dy)
         print(f"seconds: {time.perf_counter() - start}\nprocessor seconds: {time.process_time() - processor_start}", file=sys.stderr)
     for key, gradient in zip(leaves, gradients):
         np.save(folder / f"peer-d{key}.npy", gradient.numpy())
@@ -100,7 +102,7 @@ def measure(options: argparse.Namespace, name: str, folder: Path) -> list[Cost]:
         np.save(folder / key, random.integers(0, 32000, shape) if key == "labels" else random.standard_normal(shape).astype("f4").astype("f8"))
     (folder / "formula.lua").write_text(formula)
     gradients = [f"d{key}" for key in shapes if key not in ("dy", "labels")]
-    ours = [options.binary, "replay", "formula.lua", *(f"{key}={key}.npy" for key in shapes), "--no-budget", "--device", "cpu"]
+    ours = [str(options.binary.resolve()), "replay", "formula.lua", *(f"{key}={key}.npy" for key in shapes), "--no-budget", "--device", "cpu"]
     ours += ["--precision", "fp32", "--outputs", ",".join(["y" if "dy" in shapes else "loss", *gradients])]
     commands = {
         "values": [*ours, "--time", str(options.runs), "--no-tolerances"],
@@ -118,7 +120,7 @@ def measure(options: argparse.Namespace, name: str, folder: Path) -> list[Cost]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--binary", type=os.path.abspath, default=str(Path(__file__).resolve().parents[2] / "build" / "benchaudit"))
+    parser.add_argument("--binary", type=Path, default=Path(__file__).resolve().parents[2] / "build" / "benchaudit")
     parser.add_argument("--only", type=lambda names: names.split(","), default=list(PROBLEMS))
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--runs", type=int, default=2, help="in each round")

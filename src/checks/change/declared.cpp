@@ -41,7 +41,8 @@ std::string rows_around(const Version& version, Value value) {
   Cell cell = 0;
   for (auto step = way.rbegin(); step != way.rend(); ++step) {
     const Place* next = step->parent().is_object() ? place->child(step->key()) : nullptr;
-    if (next == nullptr && (next = place->rows()) == nullptr) break;
+    if (next == nullptr) next = place->rows();
+    if (next == nullptr) break;
     const auto [first, last] = next->within(*place, cell, cell + 1);
     const auto found = std::find(next->cells.begin() + first, next->cells.begin() + last, *step);
     if (found == next->cells.begin() + last) break;

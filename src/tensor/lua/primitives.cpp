@@ -197,7 +197,7 @@ int call_grad(lua_State* lua) {
   for (std::size_t i = 0; i < by.size(); ++i) {
     if (!found[i]) found[i] = broadcast_to(graph_of(lua).constant(0), by[i]->shape);
     push_term(lua, found[i]);
-    lua_rawseti(lua, -2, static_cast<lua_Integer>(i + 1));
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
   }
   Script::of(lua).note_gradients(by, found);
   return 1;
@@ -266,7 +266,7 @@ int call_letters(lua_State* lua) {
   lua_newtable(lua);
   for (std::size_t i = 0; i < text.size(); ++i) {
     lua_pushlstring(lua, &text[i], 1);
-    lua_rawseti(lua, -2, static_cast<lua_Integer>(i + 1));
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
   }
   return 1;
 }
@@ -294,7 +294,7 @@ void push_list(lua_State* lua, const std::vector<double>& numbers) {
   lua_createtable(lua, static_cast<int>(numbers.size()), 0);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     push_number(lua, numbers[i]);
-    lua_rawseti(lua, -2, static_cast<lua_Integer>(i + 1));
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
   }
 }
 
