@@ -6,6 +6,7 @@
 #include "claims/limits.h"
 #include "engine/file_faults.h"
 #include "engine/verdict.h"
+#include "model/labels.h"
 #include "read/file_name.h"
 #include "report/own_output.h"
 #include "util/path.h"
@@ -40,12 +41,13 @@ std::optional<ReceiptReport> audit_page(const Target& target, const Settings& se
 }
 
 bool page_may_read(const Target& target, const Settings& settings, std::span<const std::string> paths) {
+  if (std::ranges::none_of(paths, model::is_data_file)) return false;
   const auto page = page_at(target, settings);
   if (!page) return false;
   const Receipt receipt(*page->document, *target.source, target.path, settings);
   const std::vector<std::string> files = published::files_in_reach(receipt, *page);
   return std::any_of(files.begin(), files.end(), [&](const std::string& file) { return std::binary_search(paths.begin(), paths.end(), file); }) ||
-         std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return contains(page->document->text(), file_name(path)); });
+         std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return model::is_data_file(path) && contains(page->document->text(), file_name(path)); });
 }
 
 }  // namespace benchaudit::engine

@@ -9,6 +9,7 @@
 
 #include "checks/manifest/envelope.h"
 #include "engine/glance.h"
+#include "engine/pages.h"
 #include "util/path.h"
 
 namespace benchaudit::engine {
@@ -53,8 +54,10 @@ class Reach {
 
   std::vector<char> suspects() const {
     std::vector<char> found(targets_.size());
-    for (std::size_t i = 0; i < targets_.size(); ++i)
-      found[i] = static_cast<char>(glances_[i].is_data && is_suspect(targets_[i].path, glances_[i]));
+    tbb::parallel_for(std::size_t{0}, targets_.size(), [&](std::size_t i) {
+      found[i] = static_cast<char>((glances_[i].is_data && is_suspect(targets_[i].path, glances_[i])) ||
+                                   page_may_read(targets_[i], workspace_.auditor->settings(), workspace_.reached));
+    });
     return found;
   }
 

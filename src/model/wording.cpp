@@ -73,6 +73,7 @@ void Wording::add(std::string_view text, const Names& names) {
     spellings.push_back({words.back(), bit, true});
     telling |= bit;
     if (const auto number = is_digit(piece.back()) ? parse_number(piece) : std::nullopt) {
+      numbers |= bit;
       // "8K" is 8000 or 8192.
       const std::string_view next = first + 1 < pieces.size() ? pieces[first + 1] : std::string_view();
       for (const double thousand : {1000.0, 1024.0}) {
@@ -83,6 +84,7 @@ void Wording::add(std::string_view text, const Names& names) {
     } else if (const Name& name = names.of(piece); !name.terms.empty() || name.statistic != Statistic::none) {
       const Term& term = name.statistic != Statistic::none ? name.statistic_term : name.terms.front();
       if (!is_digit(piece.front())) spellings.push_back({term.stem, bit, false});
+      if (term.weight == Term::Weight::light) light |= bit;
       if (term.weight == Term::Weight::light || (piece == "s" && first > 0)) telling &= ~bit;
     } else {
       telling &= ~bit;

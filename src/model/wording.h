@@ -35,6 +35,8 @@ class Wording {
   std::vector<Spelling> spellings;
   std::vector<WordMask> texts;  ///< The words of each text.
   WordMask telling = 0;         ///< All but units and light words.
+  WordMask light = 0;           ///< "Total", "standard", "wall".
+  WordMask numbers = 0;
 
   /// Equal for the same words in any order; 0 for none.
   Hash sum_of(WordMask mask) const;

@@ -17,6 +17,16 @@ bool names_a_moment(std::string_view text) {
   });
 }
 
+/// Whether the lines below the title date the whole page, as those of a decision record do.
+bool opens_with_a_moment(const read::Page& page) {
+  constexpr std::size_t k_opening_blocks = 6;
+  for (std::size_t i = 1; i < std::min(page.blocks.size(), k_opening_blocks) && page.blocks[i].kind == read::Block::Kind::prose; ++i) {
+    const std::string& text = page.blocks[i].passage.text;
+    if (names_a_moment(text)) return !has_word(split_words(text), "published.kept_current");
+  }
+  return false;
+}
+
 }  // namespace
 
 Age age_of(const read::Page& page, std::string_view path, const Table& table) {
@@ -27,7 +37,7 @@ Age age_of(const read::Page& page, std::string_view path, const Table& table) {
   if (has_word(split_words(titles), "published.old_title") || has_word(split_words(lead), "published.old_lead")) return Age::superseded;
   // A README speaks for the present, whenever its numbers were measured.
   const bool is_front_page = has_word(split_words(model::stem_of(path)), "published.front_page");
-  return names_a_moment(titles) || (!is_front_page && names_a_moment(lead)) ? Age::dated : Age::present;
+  return names_a_moment(titles) || (!is_front_page && (names_a_moment(lead) || opens_with_a_moment(page))) ? Age::dated : Age::present;
 }
 
 bool is_called_old(const read::Page& page, const Table& table, const Number& number) {

@@ -1,6 +1,7 @@
 #include "checks/published/anchors.h"
 
 #include <algorithm>
+#include <bitset>
 #include <charconv>
 #include <unordered_set>
 
@@ -18,6 +19,8 @@ constexpr std::uint64_t k_most_bytes_of_an_anchor = 8'000'000;
 constexpr std::size_t k_share_of_distant_files = 4;
 /// "results.json" names no file in particular if there are more.
 constexpr std::size_t k_most_namesakes = 3;
+/// A word that a path shares with the table makes up for some folders between it and the page.
+constexpr std::ptrdiff_t k_steps_for_a_word = 2;
 constexpr std::size_t k_most_linked_pages = 24;
 constexpr std::uint64_t k_longest_linked_page = 500'000;
 
@@ -34,17 +37,25 @@ std::string percent_decoded(std::string_view text) {
 
 /// Ranks by the words that a path shares with the table, and then by how near it is to the page.
 Files most_promising(const Source& source, Files files, const std::vector<Hash>& words, std::string_view page, std::size_t most, bool needs_a_word) {
-  const std::unordered_set<Hash> wanted(words.begin(), words.end());
-  std::sort(files.begin(), files.end());
+  // Every table looks at every path, and a rare false hit only changes their order.
+  std::bitset<std::size_t{1} << 16U> wanted;
+  for (const Hash word : words) wanted.set(word % wanted.size());
+  if (!std::ranges::is_sorted(files)) std::ranges::sort(files);
   files.erase(std::unique(files.begin(), files.end()), files.end());
   std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, const DataFiles::File*>> ranked;
   for (const DataFiles::File* file : files) {
-    const auto shared = std::count_if(file->words.begin(), file->words.end(), [&](Hash word) { return wanted.contains(word); });
+    const auto shared = std::count_if(file->words.begin(), file->words.end(), [&](Hash word) { return wanted[word % wanted.size()]; });
+    if (shared == 0 && needs_a_word) continue;
     const auto [from, to] = std::mismatch(page.begin(), page.end(), file->path.begin(), file->path.end());
     const auto steps = std::count(from, page.end(), '/') + std::count(to, file->path.end(), '/');
-    if (shared > 0 || !needs_a_word) ranked.emplace_back(steps - shared, steps, file);
+    ranked.emplace_back(steps - k_steps_for_a_word * shared, steps, file);
   }
   std::sort(ranked.begin(), ranked.end());
+  // Half the places are open to those beside the page, whatever their names.
+  auto next = ranked.begin() + std::min(std::ssize(ranked), static_cast<std::ptrdiff_t>(most / 2));
+  for (auto entry = next; entry != ranked.end(); ++entry) {
+    if (std::get<1>(*entry) == 0) std::iter_swap(next++, entry);
+  }
   ranked.resize(std::min(ranked.size(), most));
   Files chosen;
   std::uint64_t bytes = 0;
@@ -167,8 +178,8 @@ Files Anchors::files(const Table& table, Anchor anchor) {
     for (const DataFiles::File& file : data.below(named)) found.push_back(&file);
   }
   const std::string stem = join_path(folder, model::stem_of(path_)) + '.';
-  for (const DataFiles::File& file : data.below(folder)) {
-    if (anchor == Anchor::cited && file.path.starts_with(stem)) found.push_back(&file);
+  for (const DataFiles::File& file : anchor == Anchor::cited ? data.below(folder) : std::span<const DataFiles::File>()) {
+    if ( file.path.starts_with(stem)) found.push_back(&file);
   }
   std::vector<Hash> words;
   add_telling_words(table.context, words);

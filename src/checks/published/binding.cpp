@@ -15,13 +15,34 @@ constexpr std::size_t k_nominating_numbers = 12;
 constexpr std::size_t k_most_readings = 6;
 /// The judge's bits allow for so many readings. Each doubling beyond costs one.
 constexpr float k_readings_of_a_name = 2, k_readings_of_a_hint = 64;
+constexpr float k_scales_that_units_leave = 4;
 /// A number is not in another place by chance if it has these bits more than it takes to pick that place.
 constexpr float k_bits_beyond_chance = 4;
 
+/// Whether the number is beside the value, under the same key, or, if it has the digits to tell, anywhere in the
+/// file. Then it is likelier that the words have led to the wrong value than that the page is wrong.
+bool is_in_file(const Number& number, const Evidence& bound, const Scale& scale) {
+  const Catalogue& file = *bound.match->file;
+  const Digits digits(number);
+  if (!digits.fit_any(file.phases)) return false;
+  const float needed = std::log2(static_cast<float>(file.phases.size()));
+  return std::ranges::any_of(file.model.numbers.all(), [&](const Place* place) {
+    const bool has_same_key = place->key == bound.place->key;
+    return std::ranges::any_of(place->cells, [&](Value value) {
+      if (!value.is_number() || !digits.fit(phase_of(value.number()))) return false;
+      const Evidence other{bound.match, place, value, file.interval(*place, value)};
+      Agreement found = compare(number, other, all_scales().front()).agreement;
+      if (!found.holds) found = compare(number, other, scale).agreement;
+      const float bits = has_same_key ? std::log2(static_cast<float>(place->cells.size())) + 1 : needed;
+      return found.holds && (value.parent() == bound.value.parent() || found.bits >= bits);
+    });
+  });
+}
+
 class LineBinder {
  public:
-  LineBinder(const Table& table, const Line& line, const std::vector<Field>& fields, float chosen_from, Way way, Anchor anchor, const Settings& settings)
-      : table_(table), line_(line), fields_(fields), chosen_from_(chosen_from), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
+  LineBinder(const Table& table, const Layout& layout, const Line& line, const std::vector<Field>& fields, float chosen_from, Way way, Anchor anchor, const Settings& settings)
+      : table_(table), layout_(layout), line_(line), fields_(fields), chosen_from_(chosen_from), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
     for (const Field& field : fields) {
       shared_words_.push_back(way == Way::key ? 0 : words_of_key(field));
       for (std::size_t subject = 0; subject < candidates_.size(); ++subject) candidates_[subject] += field.by_subject[subject].size();
@@ -31,11 +52,12 @@ class LineBinder {
 
   std::optional<Binding> bind(std::size_t subject) {
     std::optional<Binding> best;
+    int rival_holds = -1;
     for (Reading& reading : readings_) {
       Reading::Outcome outcome = reading.outcome(subject);
       if (outcome.evidence == nullptr) continue;
-      const Fit fit = stands(reading, outcome, subject);
-      if (fit == Fit::unnamed) continue;
+      if (outcome.comparison.agreement.holds) rival_holds = std::max(rival_holds, outcome.support.holds);
+      if (!stands(reading, outcome, subject)) continue;
       Binding found{*outcome.evidence, outcome.comparison, outcome.support, anchor_, outcome.evidence->match->is_exact()};
       found.subject = subject;
       found.way = way_;
@@ -46,7 +68,12 @@ class LineBinder {
       const auto merit = [](const Binding& binding) { return std::tuple(binding.support.holds, binding.holds(), binding.support.bits); };
       if (!best || merit(found) > merit(*best)) best = std::move(found);
     }
-    if (best && !best->holds()) best->is_elsewhere = is_elsewhere(subject, best->evidence);
+    if (!best || best->holds()) return best;
+    // A reading with too few digits to bind still clears the number, if it fits the others as well.
+    if (rival_holds >= best->support.holds && anchor_ != Anchor::linked) return std::nullopt;
+    const bool is_firm = way_ != Way::key && best->is_exact && (best->support.breaks == 0 || is_its_key(best->evidence));
+    if (!is_firm && anchor_ != Anchor::linked && is_in_file(number(subject), best->evidence, best->scale)) return std::nullopt;
+    best->is_elsewhere = is_elsewhere(subject, best->evidence);
     return best;
   }
 
@@ -59,7 +86,7 @@ class LineBinder {
   int words_of_key(const Field& field) const {
     const Evidence& example = example_of(field);
     const bool names_statistic = way_ == Way::statistic && line_.estimator.statistic == field.estimator.statistic;
-    return words_in(line_.name, *example.match->file, example.match->file->keys_of(*example.place)) + (names_statistic ? 1 : 0);
+    return captions_.name.in(*example.match->file, example.match->file->keys_of(*example.place)) + (names_statistic ? 1 : 0);
   }
 
   /// Whether the words of the line's name are those of the key, no more and no fewer.
@@ -69,7 +96,7 @@ class LineBinder {
     if (way_ != Way::row || keys.empty()) return false;
     const Wording& key = file.tags[keys.front()].wording;
     const model::Overlap shared = model::overlap(line_.name, key);
-    return shared.mine != 0 && (key.telling & ~shared.theirs) == 0 && words_in(line_.name, file, keys) == std::popcount(line_.name.telling);
+    return shared.mine != 0 && ((key.telling | key.light) & ~shared.theirs) == 0 && captions_.name.in(file, keys) == std::popcount(line_.name.telling);
   }
 
   bool may_be(const Field& field) const {
@@ -125,29 +152,41 @@ class LineBinder {
         if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
       }
       if (could_bind(best.first, shared_words_[i])) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
-      if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, field, all_scales().front());
+      if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, captions_, field, all_scales().front());
     }
     std::sort(ranked.begin(), ranked.end());
     ranked.resize(std::min(ranked.size(), k_most_readings));
-    for (const auto& [merit, field, scale] : ranked) readings_.emplace_back(table_, line_, fields_[field], all_scales()[scale]);
+    for (const auto& [merit, field, scale] : ranked) readings_.emplace_back(table_, line_, captions_, fields_[field], all_scales()[scale]);
   }
 
-  /// The best fit with which the reading binds the subject's number; `unnamed` if it does not.
-  Fit stands(const Reading& reading, Reading::Outcome& outcome, std::size_t subject) const {
+  /// Whether the header and the label leave one value, whatever the other numbers are.
+  bool is_named(const Reading& reading, const Reading::Outcome& outcome, std::size_t subject) const {
     const Evidence& evidence = *outcome.evidence;
-    const int shared = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
+    const bool others_hold = outcome.support.holds > outcome.support.breaks && outcome.support.bits >= k_bits_beyond_chance;
+    const bool names_field = way_ == Way::key ? anchor_ == Anchor::linked || others_hold : is_its_key(evidence) && reading.scale.is_plain;
+    if (anchor_ == Anchor::linked) return names_field && outcome.choices == 1;
+    // A row "5" may be any setting or count that happens to be 5.
+    const Wording& label = layout_.subjects[subject].wording;
+    const bool names_row = reading.field.by_subject[subject].size() == 1 && evidence.match->is_exact() &&
+                           (others_hold || (label.telling & ~label.numbers) != 0);
+    return anchor_ == Anchor::cited && names_field && names_row;
+  }
+
+  bool stands(const Reading& reading, const Reading::Outcome& outcome, std::size_t subject) const {
     const auto binds = [&](Fit fit, float readings, float allowed) {
       relations::Support support = outcome.support;
       support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings * chosen_from_ / allowed)));
       return relations::standing_of(fit, support, settings_) != nullptr;
     };
-    const auto rows = static_cast<float>(reading.field.by_subject[subject].size());
-    const bool is_only_row = rows == 1 && evidence.match->is_exact();
-    const bool is_named = way_ == Way::key ? anchor_ == Anchor::linked || outcome.support.holds > outcome.support.breaks : is_its_key(evidence) && reading.scale.is_plain;
-    if (anchor_ <= Anchor::cited && is_named && (is_only_row || (anchor_ == Anchor::linked && outcome.choices == 1)) && binds(Fit::likely, 1, chosen_from_)) return Fit::likely;
-    const auto rivals = static_cast<float>(std::count_if(shared_words_.begin(), shared_words_.end(), [&](int other) { return other >= shared; }));
-    if (best_fit(shared) == Fit::plausible && binds(Fit::plausible, rows * rivals * static_cast<float>(all_scales().size()), k_readings_of_a_name)) return Fit::plausible;
-    return binds(Fit::hinted, static_cast<float>(candidates_[subject]), k_readings_of_a_hint) ? Fit::hinted : Fit::unnamed;
+    if (is_named(reading, outcome, subject)) return binds(Fit::likely, 1, 1);
+    const int shared = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
+    const auto rivals = std::ranges::count_if(shared_words_, [&](int other) { return other >= shared; });
+    const float scales = reading.scale.step == 1 ? k_scales_that_units_leave : static_cast<float>(all_scales().size());
+    const float readings = static_cast<float>(reading.field.by_subject[subject].size()) * static_cast<float>(rivals) * scales;
+    // Had the reading been free to leave most of the line out, some row would have fitted.
+    const bool covers_line = anchor_ == Anchor::linked || 2 * (outcome.support.holds + 1) > std::ranges::count_if(line_.numbers, [](const auto& number) { return number.has_value(); });
+    return (best_fit(shared) == Fit::plausible && covers_line && binds(Fit::plausible, readings, k_readings_of_a_name)) ||
+           binds(Fit::hinted, static_cast<float>(candidates_[subject]), k_readings_of_a_hint);
   }
 
   /// The number's own value only ever excuses it: a table may take one row from another run.
@@ -159,13 +198,15 @@ class LineBinder {
         if (other.match == bound.match) return false;
         const float rows = k_bits_beyond_chance + std::log2(static_cast<float>(field.by_subject[subject].size()));
         const Agreement found = compare(number(subject), other, all_scales().front()).agreement;
-        return found.holds && found.bits >= (other.place->id == bound.place->id ? rows : needed);
+        return found.holds && found.bits >= (other.place->key == bound.place->key ? rows : needed);
       });
     });
   }
 
   const Table& table_;
+  const Layout& layout_;
   const Line& line_;
+  Captions captions_{WordCounter(line_.name), WordCounter(table_.context)};
   const std::vector<Field>& fields_;
   float chosen_from_;
   Way way_;
@@ -183,21 +224,26 @@ void drop_doubtful_rows(const Layout& layout, Bindings& found) {
   const Bindings all = found;
   for (std::size_t subject = 0; subject < layout.subjects.size(); ++subject) {
     std::vector<std::size_t> bound;
+    int numbers = 0;
     for (const Line& line : layout.lines) {
+      numbers += line.numbers[subject] ? 1 : 0;
       if (line.numbers[subject] && all[*line.numbers[subject]]) bound.push_back(*line.numbers[subject]);
     }
     for (const std::size_t number : bound) {
       const Binding& own = *all[number];
-      const auto vouches = [&](std::size_t mate) { return mate != number && all[mate]->holds() && all[mate]->comparison.agreement.bits >= k_bits_beyond_chance; };
+      const auto vouches = [&](std::size_t mate) { // Where a subject names a field, it is the key that is in doubt.
+        if (own.way == Way::key && all[mate]->evidence.place->key != own.evidence.place->key) return false;
+        return mate != number && all[mate]->holds() && all[mate]->comparison.agreement.bits >= k_bits_beyond_chance; };
       const auto doubts = [&](std::size_t mate) { return mate != number && !all[mate]->holds(); };
-      const bool is_followed = own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing == 0 && std::none_of(bound.begin(), bound.end(), doubts);
-      if (!own.is_exact && !is_followed && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
+      const bool is_followed = (own.way != Way::key || numbers == 1) && own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing == 0 && std::none_of(bound.begin(), bound.end(), doubts);
+      const bool is_plain = own.is_exact && (own.way != Way::key || std::ranges::none_of(bound, doubts));
+      if (!is_plain && !is_followed && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
     }
   }
 }
 
 void add_fitting_files(const std::vector<Field>& fields, Way way, Sources& fitting) {
-  const auto is_named = [&](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= (way == Way::statistic ? 0 : 1); };
+  const auto is_named = [&](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= (way == Way::row ? 1 : 0); };
   for (const Field& field : fields) {
     if (2 * std::ranges::count_if(field.by_subject, is_named) < std::ssize(field.by_subject)) continue;
     fitting.has_raw_rows = fitting.has_raw_rows || way == Way::statistic;
@@ -213,6 +259,10 @@ void add_fitting_files(const std::vector<Field>& fields, Way way, Sources& fitti
 
 bool is_settled(const std::optional<Binding>& binding) {
   return binding && (binding->holds() || binding->outdated);
+}
+
+bool is_wrong(const std::optional<Binding>& binding) {
+  return binding && !is_settled(binding);
 }
 
 bool is_mostly_bound(const Bindings& bindings) {
@@ -234,7 +284,7 @@ Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, co
       add_fitting_files(fields, way, fitting);
       Bindings found(bindings.size());
       for (const Line& line : layout.lines) {
-        LineBinder binder(table, line, fields, sources.chosen_from, way, anchor, settings);
+        LineBinder binder(table, layout, line, fields, sources.chosen_from, way, anchor, settings);
         for (std::size_t subject = 0; subject < line.numbers.size(); ++subject) {
           if (line.numbers[subject]) found[*line.numbers[subject]] = binder.bind(subject);
         }

@@ -37,6 +37,7 @@ using Bindings = std::vector<std::optional<Binding>>;
 
 /// Whether it holds, or has held.
 bool is_settled(const std::optional<Binding>& binding);
+bool is_wrong(const std::optional<Binding>& binding);
 bool is_mostly_bound(const Bindings& bindings);
 
 /// Adds to `bindings` what the sources give. Returns the files whose labels fit most subjects, bound or not.

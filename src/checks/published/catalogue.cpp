@@ -66,9 +66,17 @@ void Catalogue::add_rows(const Place& place, std::size_t above) {
   }
 }
 
-std::span<const TagId> Catalogue::tags_with(Hash spelling) const {
-  const auto entry = by_spelling_.find(spelling);
-  return entry != by_spelling_.end() ? entry->second : std::span<const TagId>();
+std::vector<model::Overlap> Catalogue::overlaps_with(const Wording& wording) const {
+  std::vector<model::Overlap> overlaps(tags.size());
+  for (const Wording::Spelling& spelling : wording.spellings) {
+    const auto entry = by_spelling_.find(spelling.hash);
+    if (entry == by_spelling_.end()) continue;
+    for (const TagId tag : entry->second) {
+      overlaps[tag].mine |= spelling.words;
+      overlaps[tag].literally |= spelling.is_literal ? spelling.words : 0;
+    }
+  }
+  return overlaps;
 }
 
 Interval Catalogue::interval(const Place& place, Value number) const {

@@ -43,7 +43,8 @@ class Catalogue {
 
   const std::string& path() const { return model.files.front().path; }
   const Document& document() const { return *model.files.front().document; }
-  std::span<const TagId> tags_with(Hash spelling) const;
+  /// By tag, the words of `wording` that it has. `theirs` is left out.
+  std::vector<model::Overlap> overlaps_with(const Wording& wording) const;
   /// The keys of a place's path, the innermost first.
   const std::vector<TagId>& keys_of(const Place& place) const { return keys_[place.order]; }
   /// The range that a number stands for. A "0.8" among numbers of four digits is 0.8000.

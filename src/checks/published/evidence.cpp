@@ -14,6 +14,8 @@ namespace {
 
 /// A label that fits more rows names none of them, though it may name their statistics.
 constexpr std::size_t k_most_fitting_rows = 64;
+/// Nor does it name a value among more than these, in all files.
+constexpr std::size_t k_most_candidates = 200;
 /// The labels of an axis with more of them are no groups that a table would be about.
 constexpr std::size_t k_most_groups = 12;
 /// Bounds the time that one table takes, in values looked at.
@@ -51,11 +53,14 @@ class Gatherer {
         }
       }
     }
+    for (Field& field : fields_) {
+      for (std::vector<Evidence>& found : field.by_subject) found.resize(found.size() > k_most_candidates ? 0 : found.size());
+    }
     const auto is_rare = [&](const Field& field) {
       const auto subjects = std::count_if(field.by_subject.begin(), field.by_subject.end(), [](const auto& found) { return !found.empty(); });
-      return subjects < std::min<std::ptrdiff_t>(2, std::ssize(layout_.subjects));
+      return subjects < (sources_.keeps_rare_fields ? 1 : std::min<std::ptrdiff_t>(2, std::ssize(layout_.subjects)));
     };
-    if (!sources_.keeps_rare_fields) std::erase_if(fields_, is_rare);
+    std::erase_if(fields_, is_rare);
     return std::move(fields_);
   }
 
@@ -72,7 +77,7 @@ class Gatherer {
     if (all.place->in_case) return;
     const Matcher::Best best = matcher.best(rows);
     if (way_ == Way::statistic) {
-      if (best.rows.size() > 1) add_groups(file, matcher, rows, best.rows);
+      if (best.rows.size() > 1 && matcher.describe(matcher.tags_of(rows, best.rows.front()))->missing <= 1) add_groups(file, matcher, rows, best.rows);
       return;
     }
     for (std::size_t i = 0; i < best.rows.size() && best.rows.size() <= k_most_fitting_rows; ++i) {
@@ -99,11 +104,7 @@ class Gatherer {
   /// The rows that spell the subject in one way are a group, and so are those among them that share a text.
   void add_groups(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& cells) {
     std::map<std::vector<TagId>, std::vector<Cell>> by_spelling;
-    for (const Cell cell : cells) {
-      std::vector<TagId> tags = matcher.tags_of(rows, cell);
-      std::erase_if(tags, [&](TagId tag) { return !matcher.fits(tag); });
-      by_spelling[tags].push_back(cell);
-    }
+    for (const Cell cell : cells) by_spelling[matcher.spelling_among(matcher.tags_of(rows, cell))].push_back(cell);
     for (const auto& [spelling, group] : by_spelling) {
       std::map<Hash, std::map<TagId, std::vector<Cell>>> by_axis;
       for (const Cell cell : group) {
@@ -130,17 +131,26 @@ class Gatherer {
     const MatchPtr match = matcher.describe(std::move(common));
     for (const Place* place : file.rows[rows].numbers) {
       if (place->in_case) continue;
-      sample_.clear();
-      Value first;
+      std::vector<Value> values;
       for (const Cell cell : group) {
-        const Value value = value_in(*place, cell);
-        if (value) sample_.add(file.interval(*place, value));
-        if (!first) first = value;
+        if (const Value value = value_in(*place, cell)) values.push_back(value);
       }
-      for (std::size_t i = 0; i < estimators_.size() && sample_.values().size() > 1; ++i) {
-        const Interval amount = sample_.estimate(estimators_[i]);
-        if (std::isfinite(amount.value)) offer(model::mixed(place->id, i), estimators_[i], {match, place, first, amount, sample_.values().size()});
-      }
+      add_estimates(match, *place, values);
+      // A harness writes 0 for a run that failed, and its report leaves that out.
+      const std::size_t zeros = std::erase_if(values, [](Value value) { return value.number() == 0; });
+      if (zeros > 0 && zeros < values.size() && !place->is_count) add_estimates(match, *place, values);
+    }
+  }
+
+  void add_estimates(const MatchPtr& match, const Place& place, std::span<const Value> values) {
+    if (values.size() < 2) return;
+    sample_.clear();
+    for (const Value value : values) sample_.add(match->file->interval(place, value));
+    for (std::size_t i = 0; i < estimators_.size(); ++i) {
+      // By its other definitions, the median of two values is either of them.
+      if (values.size() == 2 && i > 0 && estimators_[i].statistic == Statistic::median && estimators_[i - 1].statistic == Statistic::median) continue;
+      const Interval amount = sample_.estimate(estimators_[i]);
+      if (std::isfinite(amount.value)) offer(model::mixed(place.id, i), estimators_[i], {match, &place, values.front(), amount, values.size()});
     }
   }
 
@@ -160,11 +170,12 @@ class Gatherer {
 
   /// The rows of all files that have a field compete for a subject.
   void offer(Hash id, const Estimator& estimator, Evidence evidence) {
-    if (is_outdone(id, evidence.match->score)) return;
+    if (evidence.match->is_another || is_outdone(id, evidence.match->score)) return;
     const auto [known, is_new] = positions_.try_emplace(id, fields_.size());
     if (is_new) fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
     std::vector<Evidence>& found = fields_[known->second].by_subject[subject_];
     if (!found.empty() && found.front().match->score < evidence.match->score) found.clear();
+    if (found.size() > k_most_candidates) return;
     evidence.phase = phase_of(evidence.amount.value);
     found.push_back(std::move(evidence));
   }

@@ -122,6 +122,11 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     const Bound bound{number, *bindings[i], fmt::format("`{}`", clip(header, 60)) + (label.empty() ? "" : fmt::format(" of `{}`", clip(label, 80)))};
     // A table that also shows the present value compares two runs.
     if (settle(receipt, bound) || (!bound.is_certain() && shown.contains(&bound.binding.evidence.value.node()))) continue;
+    // "800 passes (3,276,800 messages)" has the value in its other number.
+    const auto has_value = [&](const Number& other) {
+      return other.figure->joint == '(' && other.row == number.row && other.column == number.column && agreement(other.value, bound.binding.comparison.computed, false).holds;
+    };
+    if (!bound.is_certain() && !bound.binding.outdated && std::ranges::any_of(table.numbers, has_value)) continue;
     if (!bound.binding.outdated) {
       wrong.push_back(bound);
     } else {
@@ -133,8 +138,10 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     const bool only_slips = severity == Severity::warning && std::all_of(numbers.begin(), numbers.end(), [](const Bound& bound) { return bound.is_slip(); });
     report_stale(receipt, numbers, only_slips ? Severity::note : severity);
   }
-  for (const Bound& bound : wrong)
-    report_mismatch(receipt, bound, age == Age::superseded, wrong.size() > k_most_single_mismatches ? std::to_string(table.block) : "");
+  const bool has_one_cause = wrong.size() > k_most_single_mismatches;
+  // On the record of a day, that cause is a receipt that has moved on, even where git no longer shows it.
+  const bool is_old = age == Age::superseded || (age == Age::dated && has_one_cause);
+  for (const Bound& bound : wrong) report_mismatch(receipt, bound, is_old, has_one_cause ? std::to_string(table.block) : "");
 }
 
 }  // namespace benchaudit::published

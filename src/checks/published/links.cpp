@@ -48,10 +48,19 @@ bool is_left_out(const Receipt& receipt, const std::string& path) {
     if (!tracked) return false;
     const auto item = place->repository().item(place->history.tip(), *tracked);
     if (!item || !*item) return false;
-    return !item->is_file() /*LEFTOUT*/ || !place->repository().blob_size(item->id);
+    return !item->is_file()  || !place->repository().blob_size(item->id);
   } catch (const provenance::UnreadableHistory&) {
     return false;
   }
+}
+
+/// A page that is copied or included elsewhere keeps the links of its first place.
+bool resolves_from_above(const Receipt& receipt, std::string_view target) {
+  for (std::string_view folder = parent_path(receipt.path); !folder.empty();) {
+    folder = parent_path(folder);
+    if (const auto path = link_path(folder, target); path && receipt.source.stat(*path)) return true;
+  }
+  return false;
 }
 
 void check_cited_in(Receipt& receipt, const read::Passage& passage, std::set<std::string>& seen) {
@@ -60,7 +69,7 @@ void check_cited_in(Receipt& receipt, const read::Passage& passage, std::set<std
     const auto path = link.target.starts_with('/') ? std::nullopt : link_path(parent_path(receipt.path), link.target);
     if (!path || !model::is_data_file(*path) || !seen.insert(*path).second) continue;
     const auto entry = receipt.source.stat(*path);
-    if (entry || entry.error().kind != Failure::Kind::missing || is_left_out(receipt, *path)) continue;
+    if (entry || entry.error().kind != Failure::Kind::missing || is_left_out(receipt, *path) || resolves_from_above(receipt, link.target)) continue;
     receipt.ledger.report(k_missing_file, receipt.root(),
                           {.message = fmt::format("the page cites `{}`, which does not exist", clip(link.target, 200)), .cause = "missing", .offset = link.offset});
   }

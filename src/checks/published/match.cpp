@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "util/text.h"
 
@@ -11,6 +12,8 @@ namespace {
 /// A row's link to a file says more than all its words.
 constexpr int k_score_of_a_link = 1000;
 constexpr Hash k_path_axis = 4;
+/// "Clojure/JVM Pedestal" is `jvm`. One word of a longer label is found anywhere.
+constexpr int k_most_words_for_a_found_one = 3;
 
 }  // namespace
 
@@ -19,17 +22,22 @@ bool Match::has(Hash trait) const {
   return found != traits.end() && found->id == trait;
 }
 
+int WordCounter::in(const Catalogue& file, std::span<const TagId> tags) const {
+  std::vector<model::Overlap>& overlaps = overlaps_[&file];
+  if (overlaps.empty()) overlaps = file.overlaps_with(wording_);
+  WordMask found = 0;
+  for (const TagId tag : tags) found |= overlaps[tag].mine != 0 && file.tags[tag].is_text ? overlaps[tag].mine : 0;
+  return std::popcount(found & wording_.telling);
+}
+
 Matcher::Matcher(const Subject& subject, CataloguePtr file)
     : subject_(subject), file_(std::move(file)),
-      is_linked_(std::find(subject.files.begin(), subject.files.end(), file_->path()) != subject.files.end()), finds_anything_(is_linked_) {
-  overlaps_.resize(file_->tags.size());
-  for (const Wording::Spelling& spelling : subject.wording.spellings) {
-    for (const TagId tag : file_->tags_with(spelling.hash)) {
-      overlaps_[tag].mine |= spelling.words;
-      overlaps_[tag].literally |= spelling.is_literal ? spelling.words : 0;
-      finds_anything_ = finds_anything_ || (spelling.words & subject.own) != 0;
-    }
-  }
+      is_linked_(std::find(subject.files.begin(), subject.files.end(), file_->path()) != subject.files.end()) {
+  overlaps_ = file_->overlaps_with(subject.wording);
+  finds_anything_ = score_of(std::accumulate(overlaps_.begin(), overlaps_.end(), model::Overlap(), [](model::Overlap all, const model::Overlap& one) {
+    all.mine |= one.mine;
+    return all;
+  })) > 0;
   if (!finds_anything_) return;
   for (const Catalogue::Rows& rows : file_->rows) {
     std::vector<model::Overlap> own(rows.numbers.empty() && rows.place->children.empty() ? 0 : rows.tags.size());
@@ -48,7 +56,7 @@ model::Overlap Matcher::overlap_of(std::span<const TagId> tags, model::Overlap s
 }
 
 int Matcher::score_of(const model::Overlap& shared) const {
-  if ((shared.mine & subject_.own) == 0 && !is_linked_) return 0;
+  if (k_most_words_for_a_found_one * std::popcount(shared.mine & subject_.own) < std::max(1, std::popcount(subject_.own)) && !is_linked_) return 0;
   const WordMask telling = subject_.wording.telling;
   return (is_linked_ ? k_score_of_a_link : 0) + 4 * std::popcount(shared.mine & telling) + std::popcount(shared.mine) + std::popcount(shared.literally & telling);
 }
@@ -76,6 +84,16 @@ std::vector<TagId> Matcher::tags_of(std::size_t rows, Cell row) const {
   return tags;
 }
 
+std::vector<TagId> Matcher::spelling_among(std::span<const TagId> tags) const {
+  std::vector<TagId> spelling;
+  for (const TagId tag : tags) {
+    const WordMask own = overlaps_[tag].mine;
+    const auto says_more = [&](TagId other) { return overlaps_[other].mine != own && (own & ~overlaps_[other].mine) == 0; };
+    if (own != 0 && std::ranges::none_of(tags, says_more)) spelling.push_back(tag);
+  }
+  return spelling;
+}
+
 MatchPtr Matcher::describe(std::vector<TagId> tags) const {
   using enum Trait::Binds;
   const model::Overlap all = overlap_of(tags, {});
@@ -99,6 +117,8 @@ MatchPtr Matcher::describe(std::vector<TagId> tags) const {
     if ((shared.mine & ~accounted & subject_.wording.telling) != 0 && !is_linked_) match.surplus += surplus;
     accounted |= shared.mine;
     if ((shared.mine & subject_.own) == 0) continue;
+    const bool has_other_number = (tag.wording.numbers & ~shared.theirs) != 0 && surplus <= std::popcount(shared.theirs);
+    match.is_another = match.is_another || (has_other_number && !is_linked_ && (subject_.wording.numbers & subject_.own & ~all.mine) != 0);
     path_fits = path_fits || tag.axis == k_file_axis || tag.axis == k_folder_axis;
     // Rows "1" and "4" are `fast_c1` and `fast_c4`: what is left of the label is the same.
     if (surplus > 0) add(~tag.axis, tag.wording.sum_of(~shared.theirs), if_it_decides);

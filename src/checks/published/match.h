@@ -26,17 +26,31 @@ struct Match {
   int missing = 0;  ///< Telling words of the subject that no label has.
   int surplus = 0;  ///< Telling words of the fitting labels that the subject has not.
 
+  bool is_another = false;  ///< A label is the subject but for a number: `model-32b` for "model-8b".
+
   bool has(Hash trait) const;
   bool is_exact() const { return missing == 0 && surplus == 0; }
 };
 using MatchPtr = std::shared_ptr<const Match>;
+
+/// Counts the telling words of one wording in the texts of many rows.
+class WordCounter {
+ public:
+  explicit WordCounter(const Wording& wording) : wording_(wording) {}
+  int in(const Catalogue& file, std::span<const TagId> tags) const;
+  int in(const Match& match) const { return in(*match.file, match.tags); }
+
+ private:
+  const Wording& wording_;
+  mutable std::unordered_map<const Catalogue*, std::vector<model::Overlap>> overlaps_;
+};
 
 /// Compares one subject with all rows of one file.
 class Matcher {
  public:
   Matcher(const Subject& subject, CataloguePtr file);
 
-  /// Whether any label or key has a word that is the subject's own.
+  /// Whether the file has enough of the subject's own words anywhere.
   bool finds_anything() const { return finds_anything_; }
   struct Best {
     int score = 0;
@@ -46,7 +60,8 @@ class Matcher {
   Best best(std::size_t rows, const Place* field = nullptr) const;
   /// The labels of a row and of those above it.
   std::vector<TagId> tags_of(std::size_t rows, Cell row) const;
-  bool fits(TagId tag) const { return overlaps_[tag].mine != 0; }
+  /// Those that spell the subject. The 2 of "02-merge" is not also the number of a repetition.
+  std::vector<TagId> spelling_among(std::span<const TagId> tags) const;
   MatchPtr describe(std::vector<TagId> tags) const;
 
  private:

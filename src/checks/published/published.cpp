@@ -11,10 +11,6 @@
 namespace benchaudit::published {
 namespace {
 
-bool is_wrong(const std::optional<Binding>& binding) {
-  return binding && !is_settled(binding);
-}
-
 /// Whether most numbers are accounted for, and none is in doubt. Files that are further away can then add little.
 bool is_explained(const Bindings& bindings) {
   return is_mostly_bound(bindings) && std::none_of(bindings.begin(), bindings.end(), is_wrong);

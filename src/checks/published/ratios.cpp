@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 
 #include "util/text.h"
 
@@ -114,8 +115,7 @@ class RatioBinder {
       const relations::Support own{holds ? 1 : 0, holds ? 0 : 1, binding->comparison.agreement.bits};
       total = total + own;
       if (total.breaks > total.holds + 2) return;
-      // Its author divided the rounded numbers, or one that has a finding of its own.
-      if (!loosely || binding->outdated) found.emplace_back(*line.numbers[row], std::move(*binding), own);
+      found.emplace_back(*line.numbers[row], std::move(*binding), own);
     }
     const auto name = [&](const Side& term) {
       return fmt::format("`{}`{}", clip(term.line->text, 40), term.row ? fmt::format(" of `{}`", clip(layout_.subjects[*term.row].text, 40)) : "");
@@ -124,11 +124,14 @@ class RatioBinder {
       binding.support = total - own;
       binding.support.bits -= std::max(0.0F, std::log2(static_cast<float>(pairs_.size() * k_formulas.size()) / k_formulas_of_a_hint));
       std::optional<Binding>& known = bindings_[index];
-      const auto merit = [](const Binding& of) { return std::pair(of.support.holds, of.holds()); };
-      if (relations::standing_of(relations::Fit::hinted, binding.support, settings_) == nullptr || (known && (known->formula.empty() || merit(*known) >= merit(binding))))
+      const std::pair merit(total.holds, binding.holds());
+      if (relations::standing_of(relations::Fit::hinted, binding.support, settings_) == nullptr || (known && known->formula.empty()) || merit <= merits_[index])
         continue;
+      merits_[index] = merit;
       binding.formula = fmt::format(fmt::runtime(formula.text), name(pair[0]), name(pair[1]));
-      known = std::move(binding);
+      // Its author divided the rounded numbers, or one that has a finding of its own.
+      const bool follows_from_page = own.holds > 0 && !binding.holds() && !binding.outdated;
+      known = follows_from_page ? std::nullopt : std::optional(std::move(binding));
     }
   }
 
@@ -137,6 +140,7 @@ class RatioBinder {
   const Settings& settings_;
   Bindings& bindings_;
   std::vector<std::array<Side, 2>> pairs_;
+  std::map<std::size_t, std::pair<int, bool>> merits_;  ///< By number, of the best formula so far.
 };
 
 }  // namespace

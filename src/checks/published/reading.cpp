@@ -1,7 +1,6 @@
 #include "checks/published/reading.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace benchaudit::published {
@@ -26,14 +25,8 @@ void keep_best(std::vector<const Evidence*>& all, FunctionRef<int(const Match&)>
 
 }  // namespace
 
-int words_in(const Wording& name, const Catalogue& file, std::span<const TagId> tags) {
-  WordMask found = 0;
-  for (const TagId tag : tags) found |= file.tags[tag].is_text ? model::overlap(name, file.tags[tag].wording).mine : 0;
-  return std::popcount(found & name.telling);
-}
-
-Reading::Reading(const Table& table, const Line& line, const Field& field, const Scale& scale)
-    : field(field), scale(scale), table_(table), line_(line), votes_(line.numbers.size()) {
+Reading::Reading(const Table& table, const Line& line, const Captions& captions, const Field& field, const Scale& scale)
+    : field(field), scale(scale), table_(table), line_(line), captions_(captions), votes_(line.numbers.size()) {
   for (std::size_t subject = 0; subject < votes_.size(); ++subject) {
     if (line.numbers[subject]) vote(subject);
   }
@@ -59,6 +52,8 @@ void Reading::vote(std::size_t subject) {
       if (decides || trait.binds == Trait::Binds::always) votes.emplace(trait.id, trait.axis);
     }
   }
+  const int named = captions_.name.in(*holding.front()->match);
+  words_in_labels_ = voters_ == 0 ? named : std::min(words_in_labels_, named);
   ++voters_;
   for (const auto& [trait, axis] : votes) tally_[trait] = {axis, tally_[trait].second + 1};
 }
@@ -86,6 +81,7 @@ std::vector<const Evidence*> Reading::choose(std::size_t subject, const Demands&
   std::vector<const Evidence*> chosen;
   for (const Evidence& evidence : field.by_subject[subject]) {
     const auto allows = [&](const auto& entry) { return !entry.second.is_strict || meets(*evidence.match, entry.second); };
+    if (words_in_labels_ > 0 && captions_.name.in(*evidence.match) < words_in_labels_) continue;
     if (std::all_of(demands.begin(), demands.end(), allows) && !factors_of(scale, *evidence.place, table_.numbers[*line_.numbers[subject]]).empty())
       chosen.push_back(&evidence);
   }
@@ -93,8 +89,8 @@ std::vector<const Evidence*> Reading::choose(std::size_t subject, const Demands&
     return static_cast<int>(std::count_if(demands.begin(), demands.end(), [&](const auto& entry) { return meets(match, entry.second); }));
   });
   keep_best(chosen, [](const Match& match) { return -match.surplus; });
-  for (const Wording* words : {&line_.name, &table_.context})
-    keep_best(chosen, [&](const Match& match) { return words_in(*words, *match.file, match.tags); });
+  for (const WordCounter* words : {&captions_.name, &captions_.context})
+    keep_best(chosen, [&](const Match& match) { return words->in(match); });
   std::stable_sort(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value < b->amount.value; });
   chosen.erase(std::unique(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value == b->amount.value; }), chosen.end());
   return chosen;
@@ -110,11 +106,13 @@ std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) co
     if (line_.numbers[subject]) chosen[subject] = choose(subject, demands);
     if (!chosen[subject].empty()) takers.emplace(&chosen[subject].front()->value.node(), merit(*chosen[subject].front()));
   }
-  std::map<double, int> uses;
+  std::map<double, float> bits;
   relations::Support total;
   for (std::size_t subject = 0; subject < chosen.size(); ++subject) {
     const std::vector<const Evidence*>& choices = chosen[subject];
-    if (choices.empty() || choices.size() > k_most_choices) continue;
+    // If runs that nothing tells apart are in several files, there may be more of them than were tried.
+    const auto is_in_first_file = [&](const Evidence* other) { return other->match->file == choices.front()->match->file; };
+    if (choices.empty() || choices.size() > k_most_choices || (choices.size() > 2 && !std::ranges::all_of(choices, is_in_first_file))) continue;
     const auto [first, last] = takers.equal_range(&choices.front()->value.node());
     if (std::count_if(first, last, [&](const auto& taker) { return taker.second >= merit(*choices.front()); }) > 1) continue;
     Outcome& outcome = outcomes[subject];
@@ -126,12 +124,17 @@ std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) co
       if (found.agreement.holds) break;
     }
     const Agreement& found = outcome.comparison.agreement;
-    // A value that a column repeats is one coincidence.
-    const bool is_news = found.holds && found.is_sharp && ++uses[stated] == 1;
-    outcome.support = {found.holds && found.is_sharp ? 1 : 0, found.holds ? 0 : 1, is_news ? std::max(0.0F, found.bits - std::log2(static_cast<float>(choices.size()))) : 0};
+    outcome.support = {found.holds && found.is_sharp ? 1 : 0, found.holds ? 0 : 1};
     total = total + outcome.support;
+    // A value that a column repeats is one coincidence, and no support for itself.
+    const float own = std::max(0.0F, found.bits - std::log2(static_cast<float>(choices.size())));
+    if (found.holds && found.is_sharp && bits.emplace(stated, own).second) total.bits += own;
   }
-  for (Outcome& outcome : outcomes) outcome.support = total - outcome.support;
+  for (std::size_t subject = 0; subject < outcomes.size(); ++subject) {
+    relations::Support& support = outcomes[subject].support;
+    if (outcomes[subject].evidence != nullptr) support.bits = bits[table_.numbers[*line_.numbers[subject]].value.number()];
+    support = total - support;
+  }
   return outcomes;
 }
 

@@ -11,12 +11,15 @@
 
 namespace benchaudit::published {
 
-/// How many of the telling words of `name` are in the tags.
-int words_in(const Wording& name, const Catalogue& file, std::span<const TagId> tags);
+/// What says, beside a subject's label, which rows are meant.
+struct Captions {
+  WordCounter name;     ///< Of the line.
+  WordCounter context;  ///< The headings above the table.
+};
 
 class Reading {
  public:
-  Reading(const Table& table, const Line& line, const Field& field, const Scale& scale);
+  Reading(const Table& table, const Line& line, const Captions& captions, const Field& field, const Scale& scale);
 
   const Field& field;
   const Scale& scale;
@@ -47,10 +50,12 @@ class Reading {
 
   const Table& table_;
   const Line& line_;
+  const Captions& captions_;
   /// By subject, the traits of the rows that have its number; nothing if none has.
   std::vector<std::optional<std::map<Hash, Hash>>> votes_;
   std::map<Hash, std::pair<Hash, int>> tally_;  ///< By trait, its axis and its votes.
   int voters_ = 0;
+  int words_in_labels_ = 0;  ///< Of the line's name, in the labels of each voter's row: a column may be one engine's.
   std::map<Demands, std::vector<Outcome>> outcomes_;
 };
 

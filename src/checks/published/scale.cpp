@@ -41,7 +41,7 @@ std::vector<double> factors_of(const Scale& scale, const Place& from, const Numb
   const Dimension source = from.unit.dimension;
   const Dimension target = to.unit.dimension;
   const bool both_have_units = source != Dimension::none && target != Dimension::none;
-  if ((both_have_units && source != target) || (from.is_time && source == Dimension::none && target != Dimension::none && target != Dimension::time && target != Dimension::percent && target != Dimension::rate))
+  if ((both_have_units && source != target) || (from.is_count && !from.is_time && target == Dimension::time) || (from.is_time && source == Dimension::none && target != Dimension::none && target != Dimension::time && target != Dimension::percent && target != Dimension::rate))
     return {};
   const double own = both_have_units ? from.unit.scale : 1;
   const double magnitude = to.figure->magnitude;

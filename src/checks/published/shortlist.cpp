@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t k_most_labels_sought = 12;
 /// A file has a line's numbers if that is less likely by these bits than it takes to pick the file.
 constexpr double k_bits_to_stand_out = 3;
+/// A file of prompts or logs has the words of any table.
+constexpr std::size_t k_spellings_of_a_wordy_file = 4000;
 /// Like files that are named after one row: versions, machines, repeats.
 constexpr std::size_t k_most_files_of_a_row = 6;
 
@@ -112,7 +114,7 @@ class Shortlist {
     std::size_t left = files_taken_by_labels(anchor_);
     for (std::size_t file = 0; file < files_.size() && left > 0; ++file) {
       const auto fits = [&](const Layout& layout) { return 2 * share_of_labels(file, layout) >= 1; };
-      if (std::ranges::none_of(table_.layouts, fits)) continue;
+      if ((anchor_ > Anchor::cited && survey(file).spellings.size() > k_spellings_of_a_wordy_file) || std::ranges::none_of(table_.layouts, fits)) continue;
       is_taken_[file] = true;
       --left;
     }
@@ -149,6 +151,10 @@ std::vector<float> SoughtNumbers::weights_in(std::span<const Phase> sorted) cons
     weights[number] = std::log2(static_cast<float>(odds));
   }
   return weights;
+}
+
+bool SoughtNumbers::are_lost(std::span<const Phase> before, std::span<const Phase> after) const {
+  return std::ranges::any_of(sought_, [&](const auto& entry) { return entry.second.fit_any(before) && !entry.second.fit_any(after); });
 }
 
 Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor) {

@@ -14,6 +14,8 @@ class SoughtNumbers {
   SoughtNumbers(const Table& table, const Bindings& bindings);
   /// By number of the table, the bits for or against a file that has those phases.
   std::vector<float> weights_in(std::span<const Phase> sorted) const;
+  /// Whether a file had the digits of one of them, and has them no more.
+  bool are_lost(std::span<const Phase> before, std::span<const Phase> after) const;
 
  private:
   std::size_t count_;

@@ -18,6 +18,14 @@ using provenance::readable;
 /// Besides the commit that wrote the table. A table that was reformatted is older than its last edit.
 constexpr std::size_t k_latest_changes = 3;
 constexpr std::size_t k_most_versions_read = 40;
+constexpr std::size_t k_longest_raw_file = 500'000;
+
+struct Version {
+  std::shared_ptr<const Document> document;  ///< Null if it is as today.
+  std::vector<Phase> phases;
+  mutable CataloguePtr catalogue;  ///< Made if a table is tried on it.
+};
+using VersionPtr = std::shared_ptr<const Version>;
 
 class Past {
  public:
@@ -49,9 +57,9 @@ class Past {
     return found;
   }
 
-  /// `file` itself if it has not changed since; null if it was not there.
-  CataloguePtr version_at(const CataloguePtr& file, std::size_t position) const {
-    const auto changes = changes_of(file->path());
+  /// Null if the file was not there.
+  VersionPtr version_at(const Catalogue& file, std::size_t position) const {
+    const auto changes = changes_of(file.path());
     const std::size_t known = changes.size() - git::changes_after(changes, position).size();
     return known > 0 ? version_of(file, changes[known - 1].after) : nullptr;
   }
@@ -61,12 +69,12 @@ class Past {
     const auto later = git::changes_after(changes_of(file->path()), position);
     const std::string pointer = old.pointer();
     for (std::size_t i = 0; i < later.size(); ++i) {
-      const CataloguePtr version = i < k_most_versions_read ? version_of(file, later[i].after) : nullptr;
-      if (!version || !same_content(version->document().at_pointer(pointer), old)) return "commit " + git::describe(*later[i].commit);
+      const VersionPtr version = i < k_most_versions_read ? version_of(*file, later[i].after) : nullptr;
+      if (!version || !same_content((version->document ? *version->document : file->document()).at_pointer(pointer), old)) return "commit " + git::describe(*later[i].commit);
     }
     // A statistic may change while its first value does not.
-    const bool is_committed = !later.empty() && version_of(file, later.back().after) == file;
-    return is_committed ? "commit " + git::describe(*later.front().commit) : "an uncommitted edit";
+    const VersionPtr last = later.empty() ? nullptr : version_of(*file, later.back().after);
+    return last && !last->document ? "commit " + git::describe(*later.front().commit) : "an uncommitted edit";
   }
 
  private:
@@ -80,20 +88,18 @@ class Past {
   }
 
   /// Many tables ask for one version, so the thread keeps it.
-  CataloguePtr version_of(const CataloguePtr& file, const git::Item& item) const {
-    using Version = std::optional<Catalogue>;  // Nothing if it is that of today.
-    model::Shelf& shelf = model::Shelf::of(page_.source, page_.settings);
+  VersionPtr version_of(const Catalogue& file, const git::Item& item) const {
     const auto load = [&]() -> model::Shelf::Item {
       std::string text = text_of(item);
       const std::size_t bytes = text.size();
-      if (text == file->document().text()) return {std::make_shared<const Version>()};
-      const std::shared_ptr<const Document> document = read::read_document(std::move(text), file->path(), reading_limits(page_.settings)).document;
+      if (text == file.document().text()) return {std::make_shared<const Version>()};
+      const std::shared_ptr<const Document> document = read::read_document(std::move(text), file.path(), reading_limits(page_.settings)).document;
       if (!document->root().is_container()) return {};
-      if (same_content(document->root(), file->document().root())) return {std::make_shared<const Version>()};
-      return {std::make_shared<const Version>(std::in_place, model::File{file->path(), document}, shelf.settings), bytes};
+      if (same_content(document->root(), file.document().root())) return {std::make_shared<const Version>()};
+      return {std::make_shared<const Version>(Version{document, phases_in(*document)}), bytes};
     };
-    const auto version = std::static_pointer_cast<const Version>(shelf.keep("version " + item.id.hex() + file->path(), load));
-    return !version ? nullptr : *version ? CataloguePtr(version, &**version) : file;
+    model::Shelf& shelf = model::Shelf::of(page_.source, page_.settings);
+    return std::static_pointer_cast<const Version>(shelf.keep("version " + item.id.hex() + file.path(), load));
   }
 
   const Receipt& page_;
@@ -129,27 +135,33 @@ class Successors {
   std::map<std::tuple<const Catalogue*, std::size_t, Way>, std::vector<Field>> fields_;
 };
 
-/// Whether the earlier version has digits of the table that are gone, or is too large to tell.
-bool fitted_better(const SoughtNumbers& sought, const Catalogue& then, const Catalogue& now) {
-  const std::vector<float> old = sought.weights_in(then.phases);
-  const std::vector<float> present = sought.weights_in(now.phases);
-  return !std::ranges::equal(old, present, [](float was, float is) { return was <= 0 || is > 0; }) || std::ranges::all_of(old, [](float weight) { return weight == 0; });
+CataloguePtr catalogue_of(const Version& version, const CataloguePtr& today, const Receipt& page) {
+  if (!version.document) return today;
+  const Settings& lasting = model::Shelf::of(page.source, page.settings).settings;
+  if (!version.catalogue) version.catalogue = std::make_shared<const Catalogue>(model::File{today->path(), version.document}, lasting);
+  return version.catalogue;
 }
 
 void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
   Successors successors(table);
-  std::set<std::vector<CataloguePtr>> tried;
+  std::set<std::vector<VersionPtr>> tried;
   for (const std::size_t position : past.positions(table_text, sources.files)) {
+    const SoughtNumbers sought(table, bindings);
+    std::vector<VersionPtr> versions;
+    bool is_promising = false;
+    for (const CataloguePtr& file : sources.files) {
+      const VersionPtr& version = versions.emplace_back(past.version_at(*file, position));
+      if (!version || !version->document) continue;
+      // The digits of a statistic are in no version.
+      const bool may_hide_them = sources.has_raw_rows && file->document().text().size() <= k_longest_raw_file && (!is_mostly_bound(bindings) || std::ranges::any_of(bindings, is_wrong));
+      is_promising = is_promising || may_hide_them || (anchor <= Anchor::cited && std::ranges::any_of(bindings, is_wrong)) || sought.are_lost(version->phases, file->phases);
+    }
+    if (!is_promising || !tried.insert(versions).second) continue;
     Sources then{.selector = sources.selector};
     std::map<CataloguePtr, CataloguePtr> today;
-    for (const CataloguePtr& file : sources.files) {
-      if (const CataloguePtr version = past.version_at(file, position)) today[then.files.emplace_back(version)] = file;
+    for (std::size_t i = 0; i < versions.size(); ++i) {
+      if (versions[i]) today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
     }
-    const SoughtNumbers sought(table, bindings);
-    const bool differs = std::ranges::any_of(today, [&](const auto& entry) {
-      return entry.first != entry.second && (sources.has_raw_rows || fitted_better(sought, *entry.first, *entry.second));
-    });
-    if (!differs || !tried.insert(then.files).second) continue;
     Bindings old(bindings.size());
     bind_table(table, then, anchor, page.settings, old);
     for (std::size_t i = 0; i < old.size(); ++i) {

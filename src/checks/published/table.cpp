@@ -29,6 +29,24 @@ void find_own_words(std::vector<Subject>& subjects) {
   }
 }
 
+/// Where a number stands in its cell. In "-/2.76/0.63" the first is that of the second case.
+struct Slot {
+  std::size_t slashes = 0;
+  std::size_t position = 0;  ///< After the last of them.
+  char joint = 0;
+  auto operator<=>(const Slot&) const = default;
+};
+
+/// But for those of "tok/s" and "+/-".
+std::size_t slashes_in(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool is_in_symbol = at + 1 < text.size() && (is_letter(text[at + 1]) || (at > 0 && text[at - 1] == '+'));
+    count += text[at] == '/' && !is_in_symbol ? 1 : 0;
+  }
+  return count;
+}
+
 class TableShaper {
  public:
   TableShaper(const read::Page& page, std::size_t index, const Names& names)
@@ -89,7 +107,11 @@ class TableShaper {
 
   void add_labels(std::size_t column) {
     const bool numbers_rows = header(column) == "#" || equals_ignoring_case(header(column), "rank") || (header(column).empty() && is_numeric(column) && cells_.front().size() > 2 && !is_numeric(1));
-    if (numbers_rows) return;
+    // A long row of facts that all rows share would crowd out the words that tell them apart.
+    constexpr std::size_t k_words_of_a_long_label = 4;
+    const auto is_as_first = [&](const auto& row) { return row[column].text == cells_[1][column].text; };
+    const bool is_long = table_.layouts[0].subjects.front().wording.words.size() >= k_words_of_a_long_label;
+    if (numbers_rows || (is_long && figures_.size() > 1 && std::all_of(cells_.begin() + 1, cells_.end(), is_as_first))) return;
     std::string_view label;
     for (std::size_t row = 0; row < figures_.size(); ++row) {
       // A blank in the first column repeats the label above it.
@@ -119,16 +141,20 @@ class TableShaper {
 
   void add_numbers(const std::vector<std::size_t>& measured) {
     auto& [down, across] = table_.layouts;
-    std::array<std::map<std::tuple<std::size_t, std::size_t, char>, std::size_t>, 2> lines;
+    std::array<std::map<std::pair<std::size_t, Slot>, std::size_t>, 2> lines;
     for (const std::size_t column : measured) {
       const std::size_t subject = across.subjects.size();
       across.subjects.push_back({std::string(header(column)), Wording(header(column), names_)});
       for (std::size_t row = 0; row < figures_.size(); ++row) {
         const Value cell = values_.at(row).at(column);
+        const std::string_view text = cells_[row + 1][column].text;
+        Slot slot;
         for (std::size_t part = 0; part < figures_[row][column].size(); ++part) {
           const read::Figure& figure = figures_[row][column][part];
-          const auto [of_column, is_new_column] = lines[0].try_emplace({column, part, figure.joint}, down.lines.size());
-          const auto [of_row, is_new_row] = lines[1].try_emplace({row, part, figure.joint}, across.lines.size());
+          const std::size_t slashes = slashes_in(text.substr(0, figure.position));
+          slot = part > 0 && slashes == slot.slashes ? Slot{slashes, slot.position + 1, figure.joint} : Slot{slashes};
+          const auto [of_column, is_new_column] = lines[0].try_emplace({column, slot}, down.lines.size());
+          const auto [of_row, is_new_row] = lines[1].try_emplace({row, slot}, across.lines.size());
           if (is_new_column) down.lines.push_back(line_named(header(column), figure.joint, figures_.size()));
           if (is_new_row) across.lines.push_back(line_named(down.subjects[row].text, figure.joint, measured.size()));
           down.lines[of_column->second].numbers[row] = across.lines[of_row->second].numbers[subject] = table_.numbers.size();
