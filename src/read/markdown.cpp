@@ -29,9 +29,9 @@ std::string_view entity_text(std::string_view entity) {
 
 class PageParser {
  public:
-  /// On GitHub a table may follow a line of prose directly. md4c needs a blank line there, so it gets one.
-  explicit PageParser(std::string_view text) {
-    std::size_t copied = 0;
+  /// On GitHub a table may follow a line of prose directly, and one dash may underline a header. md4c needs a
+  /// blank line and three dashes, so it gets them.
+  explicit PageParser(std::string_view text) : text_(text) {
     std::string_view last;
     Lines lines(text);
     while (const auto line = lines.next()) {
@@ -41,12 +41,11 @@ class PageParser {
       // A row of dashes within a table is no second header.
       const std::string_view before = text.substr(0, header > 0 ? header - 1 : 0);
       if (contains(before.substr(before.rfind('\n') + 1), "|")) continue;
-      input_.append(text.substr(copied, header - copied));
-      added_.push_back(input_.size());
-      input_ += '\n';
-      copied = header;
+      insert(header, "\n");
+      for (std::size_t at = line->find('-'); at != std::string_view::npos; at = line->find('-', line->find('|', at)))
+        insert(offset_in(text, *line) + at, "--");
     }
-    input_.append(text.substr(copied));
+    insert(text.size(), "");
   }
 
   std::vector<Block> parse() && {
@@ -62,6 +61,16 @@ class PageParser {
   }
 
  private:
+  /// Copies the text up to `at`, and then `addition`.
+  void insert(std::size_t at, std::string_view addition) {
+    const std::size_t copied = input_.size() - added_.size();
+    input_.append(text_.substr(copied, std::max(at, copied) - copied));
+    for (const char c : addition) {
+      added_.push_back(input_.size());
+      input_ += c;
+    }
+  }
+
   /// No exception may pass through md4c.
   template <auto method, typename... Arguments>
   static int relay(Arguments... arguments, void* self) {
@@ -169,8 +178,9 @@ class PageParser {
     }
   }
 
+  std::string_view text_;
   std::string input_;
-  std::vector<std::size_t> added_;  ///< Where `input_` has a line break that the file has not.
+  std::vector<std::size_t> added_;  ///< Where `input_` has a byte that the file has not.
   std::vector<Block> blocks_;
   std::optional<Passage::Comment> comment_;
   std::uint32_t offset_ = 0;

@@ -1,1 +1,3 @@
 benchaudit_stage(published)
+find_package(Boost REQUIRED)
+target_link_libraries(benchaudit_published PRIVATE Boost::headers)

@@ -36,12 +36,10 @@ std::string percent_decoded(std::string_view text) {
 }
 
 /// Ranks by the words that a path shares with the table, and then by how near it is to the page.
-Files most_promising(const Source& source, Files files, const std::vector<Hash>& words, std::string_view page, std::size_t most, bool needs_a_word) {
+Files most_promising(const Source& source, const Files& files, const std::vector<Hash>& words, std::string_view page, std::size_t most, bool needs_a_word) {
   // Every table looks at every path, and a rare false hit only changes their order.
   std::bitset<std::size_t{1} << 16U> wanted;
   for (const Hash word : words) wanted.set(word % wanted.size());
-  if (!std::ranges::is_sorted(files)) std::ranges::sort(files);
-  files.erase(std::unique(files.begin(), files.end()), files.end());
   std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, const DataFiles::File*>> ranked;
   for (const DataFiles::File* file : files) {
     const auto shared = std::count_if(file->words.begin(), file->words.end(), [&](Hash word) { return wanted[word % wanted.size()]; });
@@ -189,7 +187,11 @@ Files Anchors::files(const Table& table, Anchor anchor) {
   }
   const auto most = static_cast<std::size_t>(std::clamp(settings_[k_page_files], 0.0, 1e6));
   const bool is_distant = anchor == Anchor::alike;
-  return most_promising(source_, std::move(found), words, path_, is_distant ? most / k_share_of_distant_files : most, is_distant);
+  if (!std::ranges::is_sorted(found)) std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+  Files chosen = most_promising(source_, found, words, path_, is_distant ? most / k_share_of_distant_files : most, is_distant);
+  if (anchor <= Anchor::named && chosen.size() < found.size()) cut_block_ = table.block;
+  return chosen;
 }
 
 }  // namespace benchaudit::published

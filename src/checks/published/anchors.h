@@ -34,6 +34,8 @@ class Anchors {
 
   /// The most promising few of the files with that anchor. Other anchors may give them too.
   Files files(const Table& table, Anchor anchor);
+  /// Whether `files` had to leave out some that the page names, by themselves or by their folder.
+  bool has_left_out_files(const Table& table) const { return cut_block_ == table.block; }
   /// Tells each row the files that it names.
   void tie_rows(Table& table) const;
 
@@ -52,6 +54,7 @@ class Anchors {
   const std::string& path_;
   const read::Page& page_;
   Names names_;
+  std::optional<std::size_t> cut_block_;
   std::optional<Mentions> on_page_, one_link_away_;
 };
 

@@ -118,7 +118,7 @@ class LineBinder {
         if (!digits.fit(evidence.phase)) continue;
         best.resize(bits.size());
         for (std::size_t scale = 0; scale < bits.size(); ++scale)
-          best[scale] = std::max(best[scale], compare(number(subject), evidence, all_scales()[scale]).agreement.bits);
+          best[scale] = std::max(best[scale], bits_of_agreement(number(subject), evidence, all_scales()[scale]));
       }
       for (std::size_t scale = 0; scale < best.size(); ++scale) bits[scale] += best[scale];
     }
@@ -151,7 +151,7 @@ class LineBinder {
         const float bits = by_scale[scale];
         if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
       }
-      if (could_bind(best.first, shared_words_[i])) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
+      if (could_bind(best.first, way_ == Way::key ? 1 : shared_words_[i])) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
       if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, captions_, field, all_scales().front());
     }
     std::sort(ranked.begin(), ranked.end());
@@ -179,8 +179,9 @@ class LineBinder {
       return relations::standing_of(fit, support, settings_) != nullptr;
     };
     if (is_named(reading, outcome, subject)) return binds(Fit::likely, 1, 1);
-    const int shared = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
-    const auto rivals = std::ranges::count_if(shared_words_, [&](int other) { return other >= shared; });
+    const int of_key = shared_words_[static_cast<std::size_t>(&reading.field - fields_.data())];
+    const auto rivals = std::ranges::count_if(shared_words_, [&](int other) { return other >= of_key; });
+    const int shared = way_ == Way::key ? captions_.name.in(*outcome.evidence->match) : of_key;
     const float scales = reading.scale.step == 1 ? k_scales_that_units_leave : static_cast<float>(all_scales().size());
     const float readings = static_cast<float>(reading.field.by_subject[subject].size()) * static_cast<float>(rivals) * scales;
     // Had the reading been free to leave most of the line out, some row would have fitted.
@@ -232,11 +233,11 @@ void drop_doubtful_rows(const Layout& layout, Bindings& found) {
     for (const std::size_t number : bound) {
       const Binding& own = *all[number];
       const auto vouches = [&](std::size_t mate) { // Where a subject names a field, it is the key that is in doubt.
-        if (own.way == Way::key && all[mate]->evidence.place->key != own.evidence.place->key) return false;
+        if (own.way == Way::key && all[mate]->evidence.match->spelling != own.evidence.match->spelling) return false;
         return mate != number && all[mate]->holds() && all[mate]->comparison.agreement.bits >= k_bits_beyond_chance; };
       const auto doubts = [&](std::size_t mate) { return mate != number && !all[mate]->holds(); };
       const bool is_followed = (own.way != Way::key || numbers == 1) && own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing == 0 && std::none_of(bound.begin(), bound.end(), doubts);
-      const bool is_plain = own.is_exact && (own.way != Way::key || std::ranges::none_of(bound, doubts));
+      const bool is_plain = own.is_exact && (own.way != Way::key || numbers == 1);
       if (!is_plain && !is_followed && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
     }
   }
@@ -269,7 +270,7 @@ bool is_mostly_bound(const Bindings& bindings) {
   return 2 * std::count(bindings.begin(), bindings.end(), std::nullopt) < std::ssize(bindings);
 }
 
-Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings) {
+Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Budget& budget, Bindings& bindings) {
   Sources fitting{.selector = sources.selector};
   for (const Way way : {Way::row, Way::key, Way::statistic}) {
     for (std::size_t index = 0; index < table.layouts.size(); ++index) {
@@ -277,9 +278,9 @@ Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, co
       const auto is_open = [&](const Line& line) {
         return std::any_of(line.numbers.begin(), line.numbers.end(), [&](const auto& number) { return number && !(bindings[*number] && bindings[*number]->holds()); });
       };
-      if (way == Way::statistic && is_mostly_bound(bindings) && anchor > Anchor::cited) continue;
+      if (way == Way::statistic && (!sources.tries_statistics || (is_mostly_bound(bindings) && anchor > Anchor::cited))) continue;
       if ((layout.subjects.size() < 2 && anchor > Anchor::cited) || std::none_of(layout.lines.begin(), layout.lines.end(), is_open)) continue;
-      const std::vector<Field> fields = fields_for(layout, way, sources);
+      const std::vector<Field> fields = fields_for(layout, way, sources, budget);
       if (fields.empty()) continue;
       add_fitting_files(fields, way, fitting);
       Bindings found(bindings.size());

@@ -41,6 +41,6 @@ bool is_wrong(const std::optional<Binding>& binding);
 bool is_mostly_bound(const Bindings& bindings);
 
 /// Adds to `bindings` what the sources give. Returns the files whose labels fit most subjects, bound or not.
-Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Bindings& bindings);
+Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Budget& budget, Bindings& bindings);
 
 }  // namespace benchaudit::published

@@ -18,8 +18,8 @@ constexpr std::size_t k_most_fitting_rows = 64;
 constexpr std::size_t k_most_candidates = 200;
 /// The labels of an axis with more of them are no groups that a table would be about.
 constexpr std::size_t k_most_groups = 12;
-/// Bounds the time that one table takes, in values looked at.
-constexpr std::size_t k_most_values = 600'000;
+/// What a described row, and a value that is kept, take beside one that is only read.
+constexpr std::size_t k_cost_of_a_match = 8, k_cost_of_evidence = 2;
 
 std::vector<Estimator> estimators_for(const Layout& layout) {
   constexpr std::size_t k_most_definitions = 4;
@@ -39,20 +39,21 @@ std::vector<Estimator> estimators_for(const Layout& layout) {
 
 class Gatherer {
  public:
-  Gatherer(const Layout& layout, Way way, const Sources& sources) : layout_(layout), way_(way), sources_(sources), selection_(sources) {
+  Gatherer(const Layout& layout, Way way, const Sources& sources, Budget& budget) : layout_(layout), way_(way), sources_(sources), budget_(budget), selection_(sources) {
     if (way == Way::statistic) estimators_ = estimators_for(layout);
   }
 
   std::vector<Field> gather() && {
     for (subject_ = 0; subject_ < layout_.subjects.size(); ++subject_) {
-      budget_ = k_most_values / layout_.subjects.size();
       for (const CataloguePtr& file : sources_.files) {
         const Matcher matcher(layout_.subjects[subject_], file);
-        for (std::size_t rows = 0; matcher.finds_anything() && rows < file->rows.size() && budget_ > 0; ++rows) {
+        for (std::size_t rows = 0; matcher.finds_anything() && rows < file->rows.size() ; ++rows) {
+          if (budget_.is_spent()) return {};
           if (!file->rows[rows].numbers.empty()) add_rows(*file, matcher, rows);
         }
       }
     }
+    if (budget_.is_spent()) return {};
     for (Field& field : fields_) {
       for (std::vector<Evidence>& found : field.by_subject) found.resize(found.size() > k_most_candidates ? 0 : found.size());
     }
@@ -81,6 +82,7 @@ class Gatherer {
       return;
     }
     for (std::size_t i = 0; i < best.rows.size() && best.rows.size() <= k_most_fitting_rows; ++i) {
+      budget_.spend(k_cost_of_a_match);
       const MatchPtr match = matcher.describe(matcher.tags_of(rows, best.rows[i]));
       for (const Place* place : all.numbers) {
         if (const Value value = place->in_case ? Value() : value_in(*place, best.rows[i]))
@@ -94,7 +96,9 @@ class Gatherer {
     if (best.rows.empty() || best.rows.size() > k_most_fitting_rows || is_outdone(0, best.score)) return;
     for (const Cell row : best.rows) {
       const Value value = value_in(place, row);
-      if (!value) continue;
+      // A key names the two ends of an interval, but none of its samples.
+      if (!value || (value.parent().is_array() && value.parent().size() > 2)) continue;
+      budget_.spend(k_cost_of_a_match);
       std::vector<TagId> tags = matcher.tags_of(rows, row);
       tags.insert(tags.end(), file.keys_of(place).begin(), file.keys_of(place).end());
       offer(0, {}, {matcher.describe(std::move(tags)), &place, value, file.interval(place, value)});
@@ -103,6 +107,7 @@ class Gatherer {
 
   /// The rows that spell the subject in one way are a group, and so are those among them that share a text.
   void add_groups(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& cells) {
+    budget_.spend(k_cost_of_a_match * cells.size());
     std::map<std::vector<TagId>, std::vector<Cell>> by_spelling;
     for (const Cell cell : cells) by_spelling[matcher.spelling_among(matcher.tags_of(rows, cell))].push_back(cell);
     for (const auto& [spelling, group] : by_spelling) {
@@ -117,7 +122,7 @@ class Gatherer {
         for (auto part = by_tag.begin(); part != by_tag.end() && by_tag.size() <= k_most_groups; ++part) parts.insert(part->second);
       }
       for (const std::vector<Cell>& part : parts) {
-        if (part.size() > 1 && budget_ > 0) add_statistics(file, matcher, rows, part);
+        if (part.size() > 1 && !budget_.is_spent()) add_statistics(file, matcher, rows, part);
       }
     }
   }
@@ -156,7 +161,7 @@ class Gatherer {
 
   /// Missing unless it is a number that may be used.
   Value value_in(const Place& place, Cell row) {
-    budget_ -= budget_ > 0 ? 1 : 0;
+    budget_.spend(1);
     const Value value = model::beside(*place.row, row, place);
     return std::isfinite(value.number()) && selection_.has(value) ? value : Value();
   }
@@ -170,6 +175,7 @@ class Gatherer {
 
   /// The rows of all files that have a field compete for a subject.
   void offer(Hash id, const Estimator& estimator, Evidence evidence) {
+    budget_.spend(k_cost_of_evidence);
     if (evidence.match->is_another || is_outdone(id, evidence.match->score)) return;
     const auto [known, is_new] = positions_.try_emplace(id, fields_.size());
     if (is_new) fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
@@ -183,10 +189,10 @@ class Gatherer {
   const Layout& layout_;
   Way way_;
   const Sources& sources_;
+  Budget& budget_;
   Selection selection_;
   std::vector<Estimator> estimators_;
   std::size_t subject_ = 0;
-  std::size_t budget_ = 0;
   Sample sample_;
   std::vector<Field> fields_;
   std::unordered_map<Hash, std::size_t> positions_;
@@ -207,8 +213,8 @@ bool Selection::has(Value value) const {
   return static_cast<bool>(value);
 }
 
-std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources) {
-  return Gatherer(layout, way, sources).gather();
+std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources, Budget& budget) {
+  return Gatherer(layout, way, sources, budget).gather();
 }
 
 std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source) {

@@ -34,11 +34,23 @@ struct Field {
   std::vector<std::vector<Evidence>> by_subject;
 };
 
+/// Bounds the time that one table takes, in values looked at.
+class Budget {
+ public:
+  void spend(std::size_t values) { spent_ += values; }
+  bool is_spent() const { return spent_ > k_most_values; }
+
+ private:
+  static constexpr std::size_t k_most_values = 1'000'000;
+  std::size_t spent_ = 0;
+};
+
 /// The files to look in, and the values there that may be used.
 struct Sources {
   std::vector<CataloguePtr> files;
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
+  bool tries_statistics = true;
   bool has_raw_rows = false;  ///< The subjects name groups of their rows, whose statistics a table may show.
   float chosen_from = 1;  ///< How many files were looked at for each of these.
 };
@@ -53,8 +65,9 @@ class Selection {
   std::optional<std::unordered_set<const Node*>> selected_;
 };
 
-/// Unless the sources keep rare ones, only the fields that two subjects have, or the only subject.
-std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources);
+/// Unless the sources keep rare ones, only the fields that two subjects have, or the only subject. None if
+/// the budget runs out.
+std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources, Budget& budget);
 /// For messages: "/cases/2/median_ms in results/run.json".
 std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source);
 

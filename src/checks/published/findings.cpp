@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "checks/published/age.h"
 #include "util/text.h"
@@ -138,10 +139,14 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     const bool only_slips = severity == Severity::warning && std::all_of(numbers.begin(), numbers.end(), [](const Bound& bound) { return bound.is_slip(); });
     report_stale(receipt, numbers, only_slips ? Severity::note : severity);
   }
+  std::set<std::size_t> rows;
+  for (const Bound& bound : wrong) {
+    if (!bound.is_slip() && !bound.binding.is_elsewhere) rows.insert(bound.number.row);
+  }
   const bool has_one_cause = wrong.size() > k_most_single_mismatches;
-  // On the record of a day, that cause is a receipt that has moved on, even where git no longer shows it.
-  const bool is_old = age == Age::superseded || (age == Age::dated && has_one_cause);
-  for (const Bound& bound : wrong) report_mismatch(receipt, bound, is_old, has_one_cause ? std::to_string(table.block) : "");
+  // If several rows differ on the record of a day, the receipt has moved on, even where git no longer shows it.
+  const bool is_old = age == Age::superseded || (age == Age::dated && rows.size() > 1);
+  for (const Bound& bound : wrong) report_mismatch(receipt, bound, is_old, has_one_cause ? std::to_string(table.block) : fmt::format("{} {}", table.block, bound.number.row));
 }
 
 }  // namespace benchaudit::published

@@ -97,7 +97,8 @@ std::vector<TagId> Matcher::spelling_among(std::span<const TagId> tags) const {
 MatchPtr Matcher::describe(std::vector<TagId> tags) const {
   using enum Trait::Binds;
   const model::Overlap all = overlap_of(tags, {});
-  Match match{file_, std::move(tags), {}, score_of(all), is_linked_ ? 0 : std::popcount(subject_.wording.telling & ~all.mine)};
+  Match match{file_, std::move(tags), {}, 0, score_of(all), is_linked_ ? 0 : std::popcount(subject_.wording.telling & ~all.mine)};
+  match.traits.reserve(match.tags.size() + 4);
   const auto add = [&](Hash axis, Hash value, Trait::Binds binds) { match.traits.push_back({axis, model::mixed(axis, value), binds}); };
   // The labels that fit best account for the subject's words. Others that happen to have one too say nothing.
   std::vector<std::pair<int, TagId>> fitting;
@@ -117,6 +118,7 @@ MatchPtr Matcher::describe(std::vector<TagId> tags) const {
     if ((shared.mine & ~accounted & subject_.wording.telling) != 0 && !is_linked_) match.surplus += surplus;
     accounted |= shared.mine;
     if ((shared.mine & subject_.own) == 0) continue;
+    match.spelling += tag.label;
     const bool has_other_number = (tag.wording.numbers & ~shared.theirs) != 0 && surplus <= std::popcount(shared.theirs);
     match.is_another = match.is_another || (has_other_number && !is_linked_ && (subject_.wording.numbers & subject_.own & ~all.mine) != 0);
     path_fits = path_fits || tag.axis == k_file_axis || tag.axis == k_folder_axis;

@@ -87,7 +87,7 @@ class RatioBinder {
     const auto a = pair[0].line->numbers[pair[0].row.value_or(row)];
     const auto b = pair[1].line->numbers[pair[1].row.value_or(row)];
     if (!a || !b || a == b || !bindings_[*a] || !bindings_[*b]) return std::nullopt;
-    const std::array factor{formula.is_percentage ? 100 : 1 / number.unit.scale};
+    const Factors factor{formula.is_percentage ? 100 : 1 / number.unit.scale};
     const auto compared = [&](Amounts reading) { return compare(number, formula.value(in_base_units(*a, reading), in_base_units(*b, reading)), factor, false); };
     Binding binding{.comparison = compared(Amounts::computed), .anchor = std::max({bindings_[*a]->anchor, bindings_[*b]->anchor, Anchor::cited})};
     if (!std::isfinite(binding.comparison.computed.value)) return std::nullopt;

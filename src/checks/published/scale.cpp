@@ -1,5 +1,6 @@
 #include "checks/published/scale.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -10,10 +11,17 @@ constexpr std::array<Scale, 19> k_scales{{{1, false, true},
                                           {1}, {1e-3}, {1e-6}, {1e-9}, {1e3}, {1e6}, {1e9}, {100}, {0.01}, {1.0 / 60},
                                           {1, true}, {1e-3, true}, {1e-6, true}, {1e-9, true}, {1e3, true}, {1e6, true}, {1e9, true}, {1e-12}}};
 
+/// No sharp agreement is further off.
+constexpr double k_near_share = 0.03;
+
 /// 1024 for 1000.
 double in_binary(double scale) {
-  const double thousands = std::round(std::log10(scale) / 3);
-  return std::abs(std::pow(1000, thousands) / scale - 1) < k_float_slack ? std::pow(1024, thousands) : scale;
+  static constexpr std::array<std::pair<double, double>, 8> k_powers{
+      {{1e3, 0x1p10}, {1e6, 0x1p20}, {1e9, 0x1p30}, {1e12, 0x1p40}, {1e-3, 0x1p-10}, {1e-6, 0x1p-20}, {1e-9, 0x1p-30}, {1e-12, 0x1p-40}}};
+  for (const auto& [decimal, binary] : k_powers) {
+    if (std::abs(decimal - scale) < k_float_slack * scale) return binary;
+  }
+  return scale;
 }
 
 bool step_applies(double step, Dimension from, Dimension to) {
@@ -37,7 +45,7 @@ std::span<const Scale> all_scales() {
   return k_scales;
 }
 
-std::vector<double> factors_of(const Scale& scale, const Place& from, const Number& to) {
+Factors factors_of(const Scale& scale, const Place& from, const Number& to) {
   const Dimension source = from.unit.dimension;
   const Dimension target = to.unit.dimension;
   const bool both_have_units = source != Dimension::none && target != Dimension::none;
@@ -51,16 +59,16 @@ std::vector<double> factors_of(const Scale& scale, const Place& from, const Numb
   const bool may_be_binary = source != Dimension::time && target != Dimension::time;
   if (!scale.is_plain) {
     const bool applies = step_applies(scale.step, source, target) && (!scale.is_binary || may_be_binary);
-    return applies ? std::vector{factor(scale.step, scale.is_binary)} : std::vector<double>();
+    return applies ? Factors{factor(scale.step, scale.is_binary)} : Factors();
   }
-  std::vector factors{factor(1, false)};
+  Factors factors{factor(1, false)};
   if (may_be_binary && factor(1, true) != factors.front()) factors.push_back(factor(1, true));
   // A value without a unit is in seconds, bytes or a fraction, or else in the unit of the page.
   if (source == Dimension::none && to.unit.scale != 1) factors.push_back(1 / magnitude);
   return factors;
 }
 
-Comparison compare(const Number& number, const Interval& amount, std::span<const double> factors, bool is_count) {
+Comparison compare(const Number& number, const Interval& amount, const Factors& factors, bool is_count) {
   const double stated = number.value.number();
   const auto distance = [&](const Interval& computed) { return std::abs(computed.value - stated) / (std::abs(computed.value) + std::abs(stated)); };
   Comparison nearest{Interval::exact(std::numeric_limits<double>::quiet_NaN())};
@@ -73,6 +81,12 @@ Comparison compare(const Number& number, const Interval& amount, std::span<const
     if (std::isnan(nearest.computed.value) || distance(computed) < distance(nearest.computed)) nearest = {computed, found};
   }
   return nearest;
+}
+
+float bits_of_agreement(const Number& number, const Evidence& evidence, const Scale& scale) {
+  const double stated = number.value.number();
+  const auto is_near = [&](double factor) { return std::abs(evidence.amount.value * factor - stated) <= 2 * half_unit(number.value) + k_near_share * std::abs(stated); };
+  return std::ranges::any_of(factors_of(scale, *evidence.place, number), is_near) ? compare(number, evidence, scale).agreement.bits : 0;
 }
 
 Comparison compare(const Number& number, const Evidence& evidence, const Scale& scale) {

@@ -1,7 +1,7 @@
 // From the unit of a receipt's value to that of a page's number.
 #pragma once
 
-#include <vector>
+#include <boost/container/static_vector.hpp>
 
 #include "checks/published/evidence.h"
 
@@ -14,17 +14,21 @@ struct Scale {
   bool is_plain = false;   ///< Nothing is settled: any reading that the units suggest will do.
 };
 
+using Factors = boost::container::static_vector<double, 3>;
+
 /// The plain one is first.
 std::span<const Scale> all_scales();
 /// None if the scale does not apply.
-std::vector<double> factors_of(const Scale& scale, const Place& from, const Number& to);
+Factors factors_of(const Scale& scale, const Place& from, const Number& to);
 
 struct Comparison {
   Interval computed;  ///< In the unit of the number.
   Agreement agreement;
 };
 /// By the first factor that makes it hold, or else by the one that comes nearest.
-Comparison compare(const Number& number, const Interval& amount, std::span<const double> factors, bool is_count);
+Comparison compare(const Number& number, const Interval& amount, const Factors& factors, bool is_count);
+/// Those of `compare`, which is slower where nothing agrees.
+float bits_of_agreement(const Number& number, const Evidence& evidence, const Scale& scale);
 /// NaN is computed if the scale does not apply.
 Comparison compare(const Number& number, const Evidence& evidence, const Scale& scale);
 

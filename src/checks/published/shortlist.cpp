@@ -26,6 +26,12 @@ bool has_most(WordMask found, const Subject& subject) {
   return subject.own != 0 && 2 * std::popcount(found & subject.own) >= std::popcount(subject.own);
 }
 
+double bits_of(const Line& line, std::span<const float> weights) {
+  double bits = 0;
+  for (const auto& number : line.numbers) bits += number ? weights[*number] : 0;
+  return bits;
+}
+
 class Shortlist {
  public:
   Shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor)
@@ -66,8 +72,7 @@ class Shortlist {
   void take_file_of(const Line& line, const Layout& layout) {
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t file = 0; file < files_.size(); ++file) {
-      double bits = 0;
-      for (const auto& number : line.numbers) bits += number ? weights_[file][*number] : 0;
+      const double bits = bits_of(line, weights_[file]);
       if (bits >= k_bits_to_stand_out + std::log2(files_.size())) ranked.emplace_back(-bits, file);
     }
     std::sort(ranked.begin(), ranked.end());
@@ -131,18 +136,18 @@ class Shortlist {
 
 }  // namespace
 
-SoughtNumbers::SoughtNumbers(const Table& table, const Bindings& bindings) : count_(table.numbers.size()) {
+SoughtNumbers::SoughtNumbers(const Table& table, const Bindings& bindings) : table_(table), bindings_(bindings) {
   // Of a larger table, evenly spaced rows stand for the rest.
   constexpr std::size_t k_most_numbers_sought = 120;
-  const std::size_t stride = count_ / k_most_numbers_sought + 1;
-  for (std::size_t i = 0; i < count_; ++i) {
+  const std::size_t stride = table_.numbers.size() / k_most_numbers_sought + 1;
+  for (std::size_t i = 0; i < table_.numbers.size(); ++i) {
     if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0)) sought_.emplace_back(i, table.numbers[i]);
   }
 }
 
 std::vector<float> SoughtNumbers::weights_in(std::span<const Phase> sorted) const {
   constexpr double k_share_in_own_file = 0.9;
-  std::vector<float> weights(count_);
+  std::vector<float> weights(table_.numbers.size());
   for (const auto& [number, digits] : sought_) {
     const double chance = digits.chance() * static_cast<double>(sorted.size());
     // A large file has any three digits, which then say nothing.
@@ -154,7 +159,13 @@ std::vector<float> SoughtNumbers::weights_in(std::span<const Phase> sorted) cons
 }
 
 bool SoughtNumbers::are_lost(std::span<const Phase> before, std::span<const Phase> after) const {
-  return std::ranges::any_of(sought_, [&](const auto& entry) { return entry.second.fit_any(before) && !entry.second.fit_any(after); });
+  const auto is_lost = [&](const auto& entry) { return bindings_[entry.first] && entry.second.fit_any(before) && !entry.second.fit_any(after); };
+  if (std::ranges::any_of(sought_, is_lost)) return true;
+  const std::vector<float> then = weights_in(before);
+  const std::vector<float> now = weights_in(after);
+  return std::ranges::any_of(table_.layouts, [&](const Layout& layout) {
+    return std::ranges::any_of(layout.lines, [&](const Line& line) { return bits_of(line, then) >= k_bits_to_stand_out + std::max(k_bits_to_stand_out, bits_of(line, now)); });
+  });
 }
 
 Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor) {

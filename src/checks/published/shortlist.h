@@ -14,11 +14,12 @@ class SoughtNumbers {
   SoughtNumbers(const Table& table, const Bindings& bindings);
   /// By number of the table, the bits for or against a file that has those phases.
   std::vector<float> weights_in(std::span<const Phase> sorted) const;
-  /// Whether a file had the digits of one of them, and has them no more.
+  /// Whether a file had the digits of a line, or of a wrong number, and has them no more.
   bool are_lost(std::span<const Phase> before, std::span<const Phase> after) const;
 
  private:
-  std::size_t count_;
+  const Table& table_;
+  const Bindings& bindings_;
   std::vector<std::pair<std::size_t, Digits>> sought_;
 };
 

@@ -18,7 +18,7 @@ using provenance::readable;
 /// Besides the commit that wrote the table. A table that was reformatted is older than its last edit.
 constexpr std::size_t k_latest_changes = 3;
 constexpr std::size_t k_most_versions_read = 40;
-constexpr std::size_t k_longest_raw_file = 500'000;
+constexpr std::size_t k_longest_raw_file = 100'000;
 
 struct Version {
   std::shared_ptr<const Document> document;  ///< Null if it is as today.
@@ -114,7 +114,8 @@ class Successors {
   /// Null if it is gone.
   const Evidence* of(const Binding& old, const CataloguePtr& file) {
     const auto [known, is_new] = fields_.try_emplace({file.get(), old.layout, old.way});
-    if (is_new) known->second = fields_for(table_.layouts[old.layout], old.way, {.files = {file}, .keeps_rare_fields = true});
+    Budget budget;
+    if (is_new) known->second = fields_for(table_.layouts[old.layout], old.way, {.files = {file}, .keeps_rare_fields = true}, budget);
     const auto field = std::find_if(known->second.begin(), known->second.end(), [&](const Field& own) { return own.id == old.field; });
     if (field == known->second.end()) return nullptr;
     const Match& was = *old.evidence.match;
@@ -142,28 +143,31 @@ CataloguePtr catalogue_of(const Version& version, const CataloguePtr& today, con
   return version.catalogue;
 }
 
-void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
+void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
   Successors successors(table);
   std::set<std::vector<VersionPtr>> tried;
   for (const std::size_t position : past.positions(table_text, sources.files)) {
     const SoughtNumbers sought(table, bindings);
     std::vector<VersionPtr> versions;
+    const auto is_wrong_statistic = [](const std::optional<Binding>& binding) { return is_wrong(binding) && binding->way == Way::statistic; };
+    const bool lacks_statistics = sources.has_raw_rows && (!is_mostly_bound(bindings) || std::ranges::any_of(bindings, is_wrong_statistic));
+    bool may_be_statistics = false;
     bool is_promising = false;
     for (const CataloguePtr& file : sources.files) {
       const VersionPtr& version = versions.emplace_back(past.version_at(*file, position));
       if (!version || !version->document) continue;
-      // The digits of a statistic are in no version.
-      const bool may_hide_them = sources.has_raw_rows && file->document().text().size() <= k_longest_raw_file && (!is_mostly_bound(bindings) || std::ranges::any_of(bindings, is_wrong));
-      is_promising = is_promising || may_hide_them || (anchor <= Anchor::cited && std::ranges::any_of(bindings, is_wrong)) || sought.are_lost(version->phases, file->phases);
+      // The digits of a statistic are in no version, so each is tried for it, if the file is small.
+      may_be_statistics = may_be_statistics || (lacks_statistics && file->document().text().size() <= k_longest_raw_file);
+      is_promising = is_promising || may_be_statistics || sought.are_lost(version->phases, file->phases);
     }
     if (!is_promising || !tried.insert(versions).second) continue;
-    Sources then{.selector = sources.selector};
+    Sources then{.selector = sources.selector, .tries_statistics = may_be_statistics};
     std::map<CataloguePtr, CataloguePtr> today;
     for (std::size_t i = 0; i < versions.size(); ++i) {
       if (versions[i]) today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
     }
     Bindings old(bindings.size());
-    bind_table(table, then, anchor, page.settings, old);
+    bind_table(table, then, anchor, page.settings, budget, old);
     for (std::size_t i = 0; i < old.size(); ++i) {
       if (!old[i] || is_settled(bindings[i]) || (!old[i]->holds() && (bindings[i] || old[i]->support.holds == 0))) continue;
       const CataloguePtr& file = today.at(old[i]->evidence.match->file);
@@ -180,12 +184,12 @@ void compare_with_past(const Receipt& page, const Past& past, std::string_view t
 
 }  // namespace
 
-void find_outdated(const Receipt& page, const read::Block& block, const Table& table, const Sources& sources, Anchor anchor, Bindings& bindings) {
+void find_outdated(const Receipt& page, const read::Block& block, const Table& table, const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
   try {
     auto place = provenance::place_of(page, parent_path(page.path));
     if (!place) return;
     const Past past(page, std::move(*place));
-    compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, bindings);
+    compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, budget, bindings);
   } catch (const provenance::UnreadableHistory& why) {
     log_debug(std::string("no earlier versions were tried: ") + why.what());
   }
