@@ -43,7 +43,8 @@ class RevisionSource : public Source {
       if (name != "." && name != ".." && !contains(name, "/"))
         entries.push_back({std::string(name), entry_type(child)});
     });
-    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.name < b.name; });
+    // Git's order differs only where a folder's name starts another name.
+    if (!std::ranges::is_sorted(entries, {}, &Entry::name)) std::ranges::sort(entries, {}, &Entry::name);
     return entries;
   }
 

@@ -14,6 +14,7 @@
 #include "claims/limits.h"
 #include "engine/watched_source.h"
 #include "git/revision_source.h"
+#include "history/neighbourhood.h"
 #include "util/path.h"
 
 namespace benchaudit::history {
@@ -76,7 +77,8 @@ class Biographer {
 
  private:
   void audit(Step& step, const SourcePtr& source, const std::function<void(Receipt&)>& inspect) const {
-    const ReceiptReport report = *setting_.auditor.audit({source, step.path, true}, inspect).report;
+    const ReceiptReport report =
+        *setting_.auditor.audit({neighbourhood_of(source, step.path), step.path, true}, inspect).report;
     step.verdict = report.verdict;
     if (!report.findings.empty() && report.findings.front().severity != Severity::note)
       step.worst = report.findings.front();

@@ -12,6 +12,13 @@ class History(GitScenario):
         [receipt] = report["receipts"]
         return receipt["commits"]
 
+    def test_a_long_series_keeps_its_evidence(self):
+        files = {f"results/run-{i:03}.json": measured(serial=i) for i in range(150)}
+        files["results/run-149.json"] = measured(sha256={"run-000.json": sha256("{}"), "a.log": sha256("one")})
+        self.commit("Measure", files | {"results/run-000.json": "{}", "results/a.log": "one"})
+        self.commit("Edit", {"results/run-000.json": "[]"})
+        self.assertEqual([step["verdict"] == "refuted" for step in self.steps("results/run-149.json")], [False, True])
+
     def test_commits_values_and_the_turn_of_the_verdict(self):
         added = self.commit("Measure", {"results/run.json": measured(label="first")})
         self.commit("Unrelated", {"README": "text\n"})
