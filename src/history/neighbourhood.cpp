@@ -11,9 +11,11 @@ namespace {
 
 /// On each side, by name.
 constexpr std::ptrdiff_t k_names_kept = 64;
+/// A larger receipt takes longer to audit than its folder does to list.
+constexpr std::uint64_t k_longest_text_searched = 1'000'000;
 
-bool differ_in_digits(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](char x, char y) { return x == y || (is_digit(x) && is_digit(y)); });
+bool is_same_but_for_digits(char a, char b) {
+  return a == b || (is_digit(a) && is_digit(b));
 }
 
 class Neighbourhood : public engine::WatchedSource {
@@ -23,19 +25,29 @@ class Neighbourhood : public engine::WatchedSource {
 
   Result<std::vector<Entry>> list(const std::string& folder) const override {
     auto entries = WatchedSource::list(folder);
-    if (!entries || folder != parent_path(path_)) return entries;
+    if (!entries || folder != parent_path(path_) || std::ssize(*entries) <= 2 * k_names_kept ||
+        may_name_its_series())
+      return entries;
     const std::string_view name = file_name(path_);
     const auto own =
         std::ranges::partition_point(*entries, [&](const Entry& entry) { return entry.name < name; });
     std::vector<Entry> kept;
     for (auto entry = entries->begin(); entry != entries->end(); ++entry) {
-      if (std::abs(entry - own) <= k_names_kept || !differ_in_digits(entry->name, name))
+      if (std::abs(entry - own) <= k_names_kept ||
+          !std::ranges::equal(entry->name, name, is_same_but_for_digits))
         kept.push_back(std::move(*entry));
     }
     return kept;
   }
 
  private:
+  /// A receipt may pin the run that it is compared with, however long ago that was.
+  bool may_name_its_series() const {
+    const auto text = read(path_, k_longest_text_searched);
+    const bool is_plain = text && !contains(*text, {"\0", 1});
+    return !is_plain || !std::ranges::search(*text, file_name(path_), is_same_but_for_digits).empty();
+  }
+
   std::string path_;
 };
 
