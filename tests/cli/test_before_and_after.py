@@ -143,7 +143,8 @@ class Harnesses(Comparing):
     def test_the_batches_of_criterion_are_no_results(self):
         def sample(step):
             return {"sampling_mode": "Linear", "iters": [step * i for i in range(1, 11)], "times": [step * i * 10.5 for i in range(1, 11)]}
-        self.assertEqual(findings(self.change(sample(10), sample(50)), "change"), [])
+        receipt = self.change(sample(10), sample(50))
+        self.assertEqual((findings(receipt, "change"), receipt.get("change")), ([], None))
 
     def test_mlperf(self):
         summary = (FIXTURES / "formats/mlperf/mlperf_log_summary.txt").read_text()

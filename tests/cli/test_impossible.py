@@ -24,6 +24,15 @@ class Ceilings(RuleScenario):
                     {"tflops": 293000.5, "num_gpus": 512}, {"decode_tps": 10800.5, "batch_size": 256},
                     {"decode_tps": [160.5, 13100.5]}, {"prefill_tps": 40000.5})
 
+    def test_work_as_rows_state_it(self):
+        for row in ({"op": "matmul", "matrix_size": 16384, "time_ms": 0.021}, {"op": "gemm", "shape": [8192] * 3, "time_ms": 0.004},
+                    {"op": "memcpy", "size_mb": 4096, "time_us": 3.2}):
+            self.one({"rows": [row]}, "suspicious/beyond-hardware")
+            self.silent("suspicious/beyond-hardware", {"rows": [{**row, "op": "query"}]})
+        self.silent("suspicious/beyond-hardware", {"op": "sparse_matmul", "size": 16384, "time_ms": 0.021},
+                    {"op": "matmul", "size": 1 << 20, "time_ms": 0.5}, {"op": "matmul", "n": 16384, "time_ms": 0.021})
+        self.one({"matmul": {str(n): {"mean_ms": 0.02 + n * 1e-7} for n in (256, 1024, 4096, 8192)}}, "suspicious/flat-times")
+
     def test_flat_times_are_one_finding(self):
         receipt = self.audit(sweep("matmul", lambda n: 0.027 + n * 1e-7))
         self.assertEqual([f["rule"] for f in findings(receipt, "suspicious/", "warning")], ["suspicious/flat-times"])
@@ -38,6 +47,7 @@ class Rows(RuleScenario):
     def test_a_repeated_task(self):
         rows = [{"task_id": f"t{i}", "passed": True} for i in (0, 1, 2, 3, 4, 5, 2)]
         self.one({"rows": rows}, "suspicious/repeated-task", pointer="/rows/6/task_id")
+        self.one({"rows": [{"id": row["task_id"], "correct": True} for row in rows]}, "suspicious/repeated-task")
         self.silent("suspicious/", {"rows": rows[:6]}, {"rows": rows[:6] * 3},
                     {"rows": [{**row, "attempt": i // 6} for i, row in enumerate(rows)]})
 
@@ -53,7 +63,9 @@ class Rows(RuleScenario):
 class Statistics(RuleScenario):
     def test_a_tail_of_three(self):
         self.one({"samples_ms": [14.2, 15.1, 15.8], "p50_ms": 15.1, "p99_ms": 15.8}, "suspicious/thin-tail", pointer="/p99_ms")
-        self.silent("suspicious/thin-tail", {"samples_ms": [14.2, 15.1, 15.8, 14.9] * 5, "max_ms": 15.8, "p95_ms": 15.8})
+        self.one({"runs": 3, "p50_ms": 15.1, "p99_ms": 15.8}, "suspicious/thin-tail")
+        self.silent("suspicious/thin-tail", {"runs": 3, "iterations": 500, "p50_ms": 15.1, "p99_ms": 15.8},
+                    {"runs": 3, "p50_token_ms": 15.1, "p99_token_ms": 15.8}, {"samples_ms": [14.2, 15.1, 15.8, 14.9] * 5, "max_ms": 15.8, "p95_ms": 15.8})
 
     def test_a_mean_of_ratios(self):
         def suite(*speedups):

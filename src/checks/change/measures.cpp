@@ -27,7 +27,9 @@ bool is_result(const Place& place) {
       std::ranges::count(k_ranked_statistics, place.statistic) == 0)
     return false;
   const Name& title = place.title();
-  if (title.has(k_incidental) || title.has(words::k_change) || title.has(words::k_not_samples)) return false;
+  if (title.has(k_incidental) || title.has(words::k_change) || title.has(words::k_not_samples) ||
+      title.is(words::k_inner_loop))
+    return false;
   for (const Place* above = place.parent; above != nullptr; above = above->parent) {
     const Name& key = *above->name;
     if (key.is(k_surroundings) || (key.has(k_incidental) && (!above->is_case || key.is(k_incidental))) ||

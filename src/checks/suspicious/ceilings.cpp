@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "checks/suspicious/checks.h"
 #include "checks/suspicious/words.h"
+#include "checks/suspicious/work.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
@@ -131,37 +133,21 @@ class CeilingJudge {
       const bool is_sample = rate.is_array() || is_level(statistic) || statistic == Statistic::minimum;
       if (is_sample && part.is_number() && !(lowest.number() <= part.number())) lowest = part;
     }
-    add(lowest, lowest.number() * key.unit.scale, *ceiling_of(key), "is", {});
+    add(lowest, lowest.number() * key.unit.scale, *ceiling_of(key), "is");
   }
 
-  void judge_implied(Value time) {
+  void judge_implied(Value row) {
+    const Value time = Fields(row).find([&](Value field) { return is_whole_time(receipt_, field); });
     const double seconds = time.number() * receipt_.name(time).unit.scale;
-    const Value row = time.parent();
     if (!(seconds > 0)) return;
-    for (const Value field : Fields(row)) {
-      if (!field.is_number()) continue;
-      const bool is_bytes = receipt_.name(field).is(words::k_bytes_moved);
-      if (is_bytes || receipt_.name(field).is(words::k_flop_count))
-        add(time, field.number() / seconds, is_bytes ? k_bytes_ceiling : k_flops_ceiling, "implies", {field});
-    }
-    if (const double work = matrix_work(row); work > 0)
-      add(time, 2 * work / seconds, k_flops_ceiling, "implies", {});
+    const Work work = work_of(receipt_, row);
+    add(time, work.bytes / seconds, k_bytes_ceiling, "implies");
+    add(time, work.operations / seconds, k_flops_ceiling, "implies");
   }
 
   void report() { beyond_.report(receipt_.ledger); }
 
  private:
-  double matrix_work(Value row) const {
-    double product = 1;
-    int dimensions = 0;
-    for (const Value field : Fields(row)) {
-      if (!field.is_integer() || field.key().size() != 1 || !contains("mnkMNK", field.key())) continue;
-      product *= field.number();
-      ++dimensions;
-    }
-    return dimensions == 3 ? product : 0;
-  }
-
   bool works_in_parallel(const Ceiling& ceiling) const {
     const std::string list = fmt::format("ceiling.{}.parallel", ceiling.kind);
     return std::ranges::any_of(
@@ -169,15 +155,14 @@ class CeilingJudge {
         [](Value field) { return (field.is_integer() && field.number() > 1) || field.size() > 1; });
   }
 
-  void add(Value at, double rate, const Ceiling& ceiling, std::string_view verb, std::vector<Value> related) {
+  void add(Value at, double rate, const Ceiling& ceiling, std::string_view verb) {
     auto [known, is_new] = limits_.try_emplace(&ceiling, HUGE_VAL);
     if (is_new && !works_in_parallel(ceiling))
       known->second = parse_number(ceiling.fact("per_second")).value_or(HUGE_VAL);
     if (!(rate > known->second) || std::isinf(rate)) return;
     beyond_.add(at, rate / known->second, [&] {
       return Detail{.message = fmt::format("{} {} {:.3g} {}; {}", case_label(receipt_, at), verb, rate,
-                                           ceiling.fact("unit"), ceiling.fact("fastest")),
-                    .related = std::move(related)};
+                                           ceiling.fact("unit"), ceiling.fact("fastest"))};
     });
   }
 
@@ -197,12 +182,11 @@ void check_ceilings(Receipt& receipt, bool times_are_flat) {
     judge.judge_stated(rate);
   const auto is_work = [](const Name& key) {
     return key.is(words::k_bytes_moved) || key.is(words::k_flop_count) ||
-           key.words == std::vector<std::string>{"k"};
+           key.starts_with(words::k_problem_size) || key.is(words::k_shape);
   };
+  Value last_row;
   for (const Value work : receipt.members(is_work)) {
-    if (const Value time =
-            Fields(work.parent()).find([&](Value field) { return is_whole_time(receipt, field); }))
-      judge.judge_implied(time);
+    if (std::exchange(last_row, work.parent()) != work.parent()) judge.judge_implied(work.parent());
   }
   judge.report();
 }

@@ -23,8 +23,6 @@ void check_possible_rates(Receipt& receipt);
 void check_repeated_rows(Receipt& receipt);
 void check_misleading_statistics(Receipt& receipt, const Measurements& measurements);
 
-/// Whether the field is the time of all of its row's work.
-bool is_whole_time(const Receipt& receipt, Value field);
 /// Returns whether it found any.
 bool check_flat_times(Receipt& receipt);
 void check_ceilings(Receipt& receipt, bool times_are_flat);

@@ -5,10 +5,9 @@
 #include <map>
 
 #include "checks/suspicious/checks.h"
-#include "checks/suspicious/words.h"
+#include "checks/suspicious/work.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
-#include "claims/phrases.h"
 
 namespace benchaudit::suspicious {
 namespace {
@@ -35,78 +34,61 @@ struct SizedTime {
   Value time;
 };
 
-/// The rows of a table by all their text and settings, so that only sizes vary within a group.
-std::map<std::uint64_t, std::vector<SizedTime>> sweeps_of(const Receipt& receipt, const Table& table) {
-  std::vector<const Column*> sizes;
-  std::vector<const Column*> labels;
-  const Column* times = nullptr;
-  for (const Column& column : table.columns) {
-    const Value cell = table.cell(column, 0);
-    const Name& key = receipt.name(cell);
-    if (column.kind == Kind::string) labels.push_back(&column);
-    if (cell.is_integer() && key.is(words::k_problem_size)) sizes.push_back(&column);
-    if (times == nullptr && is_whole_time(receipt, cell)) times = &column;
-  }
-  std::map<std::uint64_t, std::vector<SizedTime>> sweeps;
-  for (std::size_t row = 0; times != nullptr && !sizes.empty() && row < table.rows.size(); ++row) {
-    // Dimensions multiply; `elements` beside `bytes` is one size told twice.
-    double product = 1;
-    double largest = 0;
-    for (const Column* size : sizes) {
-      const Value cell = table.cell(*size, row);
-      if (cell.key().size() == 1) product *= cell.number();
-      largest = std::max(largest, cell.number());
-    }
+using Sweep = std::vector<SizedTime>;
+
+/// The rows of a table by all their text, so that only sizes vary within a group.
+void add_sweeps(const Receipt& receipt, const Table& table, std::vector<Sweep>& sweeps) {
+  const auto times = std::ranges::find_if(
+      table.columns, [&](const Column& column) { return is_whole_time(receipt, table.cell(column, 0)); });
+  if (table.rows.size() < k_fewest_sizes || times == table.columns.end()) return;
+  // The time may lie in a block of statistics, and the sizes in the row or beside the time.
+  const auto items_of = [&](std::size_t row) {
+    const Value block = table.cell(*times, row).parent();
+    const double items = work_of(receipt, table.rows[row]).items;
+    return items > 0 || block == table.rows[row] ? items : work_of(receipt, block).items;
+  };
+  if (items_of(0) == 0) return;
+  std::map<std::uint64_t, Sweep> by_text;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
     std::uint64_t group = 0;
-    for (const Column* label : labels) group = group * 31 + content_hash(table.cell(*label, row));
-    if (const Value time = table.cell(*times, row); time.number() > 0 && product > 0)
-      sweeps[group].push_back({std::max(product, largest), time});
+    for (const Column& label : table.columns) {
+      if (label.kind == Kind::string) group = group * 31 + content_hash(table.cell(label, row));
+    }
+    const SizedTime point{items_of(row), table.cell(*times, row)};
+    if (point.time.number() > 0 && point.work > 0) by_text[group].push_back(point);
   }
-  return sweeps;
+  for (auto& [text, sweep] : by_text) sweeps.push_back(std::move(sweep));
 }
 
-bool takes_constant_time(const Receipt& receipt, Value time) {
-  const auto says_so = [](const Name& name) { return has_word(name.words, "word.constant_time"); };
-  return under_key(receipt, time, 3, says_so) || Fields(enclosing_item(time)).find([&](Value field) {
-    return field.is_string() && says_so(receipt.name(field.text().substr(0, 80)));
+void judge_sweep(const Receipt& receipt, const Sweep& sweep, Offenders& flat) {
+  const auto work = std::ranges::minmax(sweep, {}, &SizedTime::work);
+  const auto time =
+      std::ranges::minmax(sweep, {}, [](const SizedTime& point) { return point.time.number(); });
+  const Unit unit = receipt.name(work.max.time).unit;
+  const double seconds = work.max.time.number() * unit.scale;
+  if (sweep.size() < k_fewest_sizes || work.max.work < k_least_growth * work.min.work ||
+      time.max.time.number() > k_flat_within * time.min.time.number() ||
+      seconds < k_shortest_launch_seconds || work.max.work < k_items_per_second * seconds ||
+      takes_constant_time(receipt, work.max.time.parent()) ||
+      takes_constant_time(receipt, enclosing_item(work.max.time)))
+    return;
+  flat.add(work.max.time, work.max.work / work.min.work, [&] {
+    return Detail{.message = fmt::format("{} stays between {} and {} while the work grows {}",
+                                         case_label(receipt, work.max.time),
+                                         show_quantity(time.min.time.number(), unit),
+                                         show_quantity(time.max.time.number(), unit),
+                                         show_factor(work.max.work / work.min.work)),
+                  .related = {work.min.time}};
   });
 }
 
 }  // namespace
 
-bool is_whole_time(const Receipt& receipt, Value field) {
-  const Name& key = receipt.name(field);
-  return field.is_number() && key.unit.dimension == Dimension::time &&
-         (key.statistic == Statistic::none || is_level(key.statistic)) && !key.has(words::k_incidental) &&
-         !key.has(words::k_shared) && !has_word(key.words, "word.partial_time");
-}
-
 bool check_flat_times(Receipt& receipt) {
   Offenders flat(k_flat_times);
-  for (const Table& table : receipt.tables()) {
-    if (table.rows.size() < k_fewest_sizes) continue;
-    for (const auto& entry : sweeps_of(receipt, table)) {
-      const std::vector<SizedTime>& sweep = entry.second;
-      const auto work = std::ranges::minmax(sweep, {}, &SizedTime::work);
-      const auto time =
-          std::ranges::minmax(sweep, {}, [](const SizedTime& point) { return point.time.number(); });
-      const Unit unit = receipt.name(work.max.time).unit;
-      const double seconds = work.max.time.number() * unit.scale;
-      if (sweep.size() < k_fewest_sizes || work.max.work < k_least_growth * work.min.work ||
-          time.max.time.number() > k_flat_within * time.min.time.number() ||
-          seconds < k_shortest_launch_seconds || work.max.work < k_items_per_second * seconds ||
-          takes_constant_time(receipt, work.max.time))
-        continue;
-      flat.add(work.max.time, work.max.work / work.min.work, [&] {
-        return Detail{.message = fmt::format("{} stays between {} and {} while the work grows {}",
-                                             case_label(receipt, work.max.time),
-                                             show_quantity(time.min.time.number(), unit),
-                                             show_quantity(time.max.time.number(), unit),
-                                             show_factor(work.max.work / work.min.work)),
-                      .related = {work.min.time}};
-      });
-    }
-  }
+  std::vector<Sweep> sweeps;
+  for (const Table& table : receipt.tables()) add_sweeps(receipt, table, sweeps);
+  for (const Sweep& sweep : sweeps) judge_sweep(receipt, sweep, flat);
   const bool found = !flat.empty();
   flat.report(receipt.ledger);
   return found;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "checks/suspicious/checks.h"
+#include "checks/suspicious/words.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
@@ -39,13 +40,22 @@ constexpr double k_least_tail_samples = 0.101;
 constexpr double k_overstated_from = 1.5;
 constexpr std::size_t k_most_means_judged = 32;
 
+/// A count of runs says nothing of the samples if each run has many, as for `p99_token_ms` or in a load test.
+bool counts_samples(const Receipt& receipt, const Measured& measured) {
+  const Value count = measured.summary->count;
+  return count.parent() == measured.at.parent() && measured.is_repeated &&
+         receipt.name(measured.at).subject.empty() &&
+         receipt.members([](const Name& key) { return key.has(words::k_inner_count); }).empty();
+}
+
 void check_tails(Receipt& receipt, const Measurements& measurements) {
   Offenders thin(k_thin_tail);
   for (const Measured& measured : measurements.all()) {
     // One sample has a rule of its own.
     if (!measured.is_time || !(measured.count >= k_handful && measured.count < 100) ||
-        measured.series == nullptr || !(measured.is_repeated || measured.is_distribution) ||
-        measured.series->is_selection)
+        !(measured.is_repeated || measured.is_distribution))
+      continue;
+    if (measured.series != nullptr ? measured.series->is_selection : !counts_samples(receipt, measured))
       continue;
     const Value tail = Fields(measured.at.parent()).find([&](Value field) {
       const Name& key = receipt.name(field);

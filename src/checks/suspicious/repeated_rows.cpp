@@ -42,9 +42,14 @@ constexpr int k_fewest_chance_digits = 9;
 void find_repeated_tasks(const Receipt& receipt, const Table& table, Offenders& repeated) {
   const Column* ids = nullptr;
   std::vector<const Column*> labels;
+  // A bare `id` is a task's only where each row has a verdict.
+  const bool is_evaluation = std::ranges::any_of(table.columns, [&](const Column& column) {
+    return column.kind == Kind::boolean && has_word(receipt.name(column.path.back()).words, "word.graded");
+  });
   for (const Column& column : table.columns) {
     const Name& key = receipt.name(column.path.back());
-    if (ids == nullptr && column.path.size() == 1 && key.is(words::k_task_id)) {
+    if (ids == nullptr && column.path.size() == 1 &&
+        (key.is(words::k_task_id) || (is_evaluation && key.words == std::vector<std::string>{"id"}))) {
       ids = &column;
     } else if (is_repetition_key(key) || has_word(key.words, "word.label") || key.has(words::k_workload)) {
       labels.push_back(&column);

@@ -32,6 +32,7 @@ inline const WordList k_workload("suspicious.workload");
 inline const WordList k_error("suspicious.error");
 inline const WordList k_tolerance("suspicious.tolerance");
 inline const WordList k_output("suspicious.output");
+inline const WordList k_shape("suspicious.shape");
 inline const WordList k_problem_size("suspicious.problem_size");
 inline const WordList k_bytes_moved("suspicious.bytes_moved");
 inline const WordList k_flop_count("suspicious.flop_count");
