@@ -33,7 +33,7 @@ void check_relations(Receipt& receipt) {
   receipt.facts.relations = std::make_shared<relations::Search>(receipt);
   relations::Search& search = *receipt.facts.relations;
   for (const auto propose : {stats::propose, count::propose, derived::propose, pattern::propose}) propose(search);
-  search.conclude();
+  search.conclude(pattern::find_rival);
   stats::review(search);
   count::check_grids(search);
   derived::review(search);

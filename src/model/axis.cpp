@@ -16,6 +16,7 @@ bool may_label(const Place& place) {
   if (place.kind == Kind::string || place.kind == Kind::boolean) return true;
   if (place.kind == Kind::array) return place.cells.front().at(0).is_integer() && label_of(place.cells.front()) != 0 && !place.name->has(words::k_samples);
   if (!place.is_number() || place.statistic != Statistic::none || (place.is_time && place.role == Role::result)) return false;
+  if (place.role == Role::result && (place.unit.dimension == Dimension::percent || ending_named(place.title()) != Ending::unknown)) return false;
   const auto is_short = [](Value cell) { return cell.text().size() <= k_longest_number_label; };
   return place.is_whole || std::all_of(place.cells.begin(), place.cells.end(), is_short);
 }

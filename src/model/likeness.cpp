@@ -77,8 +77,11 @@ Likeness likeness(const Place& claim, const Place& evidence, const Terms& explai
 
   Likeness result;
   const auto weigh = [&](const Place& key, const Place& leaf, const Terms& others, int& unaccounted) {
+    if (&key != leaf.titled && !key.is_case && (key.name->is(words::k_settings) || key.name->is(words::k_run))) return;
     each_term(key, &leaf == &claim ? function_at : nullptr, [&](const Term& term) {
       if (has(others, term)) {
+        // `pair_rows` does not make a mean the paired one.
+        if (&leaf == &claim && term.weight == Term::Weight::qualifier && !has(evidence.title().terms, term) && !evidence.in_case) result.only_on_the_way += 2;
         if (&leaf == &claim) is_telling(term) ? ++result.shared : --result.light;
       } else if (!is_telling(term)) {
         ++result.light;
@@ -86,6 +89,7 @@ Likeness likeness(const Place& claim, const Place& evidence, const Terms& explai
         result.is_qualified = result.is_qualified || term.weight == Term::Weight::qualifier;
         result.is_other_case = result.is_other_case || (&leaf == &evidence && key.is_case && &key != leaf.titled);
         ++(only_holds_rows(key, leaf) ? result.only_on_the_way : unaccounted);
+        if (!only_holds_rows(key, leaf)) result.leftover += term.stem;
       }
     });
   };

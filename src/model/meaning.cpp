@@ -1,6 +1,7 @@
 // What the keys above a place say of its values: their role, unit and statistic.
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "model/model.h"
 #include "model/words.h"
@@ -31,6 +32,22 @@ void find_kind(Place& place) {
   place.is_whole = whole && place.is_number();
 }
 
+/// The times at which a trace was sampled rise in even steps, or rise under the name of a clock.
+bool is_an_axis(const Place& place) {
+  constexpr std::size_t k_least_points = 5;
+  constexpr double k_uneven_share = 0.02;
+  if (!place.is_number() || place.cells.size() < k_least_points || !place.is_repeated() || place.row->is_keyed || place.row->parent == nullptr) return false;
+  const auto [first, last] = place.within(*place.row->parent, 0, 1);
+  if (last - first < k_least_points || !place.title().is(words::k_clock)) return false;
+  const double step = place.cells[first + 2].number() - place.cells[first + 1].number();
+  const bool is_singular = place.titled->key.back() != 's';
+  for (Cell cell = first + 2; cell + 1 < last; ++cell) {
+    const double rise = place.cells[cell].number() - place.cells[cell - 1].number();
+    if (!(rise > 0) || (!is_singular && (place.is_whole || std::abs(rise - step) > k_uneven_share * step))) return false;
+  }
+  return true;
+}
+
 Role role_of(const Place& place) {
   const Name& name = *place.name;
   const Role inherited = place.parent != nullptr && place.parent->role != Role::index ? place.parent->role : Role::result;
@@ -40,8 +57,9 @@ Role role_of(const Place& place) {
   if (is_container ? name.ends_with(words::k_limit) || name.starts_with(words::k_limit) : name.has(words::k_limit)) return Role::limit;
   if (place.kind == Kind::object ? name.is(words::k_limit_ending) : !is_container && name.ends_with(words::k_limit_ending)) return Role::limit;
   if (place.kind == Kind::object && name.ends_with(words::k_settings)) return std::max(inherited, Role::setting);
+  if (is_an_axis(place)) return Role::index;
   const Name& title = place.title();
-  const bool numbers_rows = title.ends_with(words::k_index) || title.is(words::k_repetition) || (place.is_row && title.subject == std::vector<std::string>{"seed"});
+  const bool numbers_rows = title.ends_with(words::k_index) || (title.is(words::k_repetition) && place.is_repeated()) || (place.is_row && title.subject == std::vector<std::string>{"seed"});
   return numbers_rows && place.is_whole && title.statistic == Statistic::none ? Role::index : inherited;
 }
 

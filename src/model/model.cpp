@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "claims/cases.h"
 #include "claims/table.h"
 #include "model/words.h"
 #include "util/text.h"
@@ -103,6 +104,8 @@ class ModelBuilder {
     constexpr std::size_t k_leading_labels = 3;
     constexpr std::size_t k_longest_such_label = 14;
     std::size_t labels = 0;
+    // A test may be called "all".
+    if (!Fields(row).find([](Value field) { return field.is_number() || field.is_object(); })) return {};
     for (const Value field : row) {
       if (field.is_true() && name_of(field).ends_with(words::k_warmup)) return "warmup";
       if (!field.is_string() || ++labels > k_leading_labels || field.text().size() > k_longest_such_label) continue;
@@ -150,7 +153,7 @@ class ModelBuilder {
     std::size_t numbered = 0;
     for (const Value member : object) {
       const Name& name = name_of(member);
-      lists += member.is_array() && member.at(0).kind() == object.at(0).at(0).kind() && name.unit == name_of(object.at(0)).unit ? 1 : 0;
+      lists += member.is_array() && member.at(0).kind() == object.at(0).at(0).kind() && (!member.at(0).is_object() || (member.at(0).size() == object.at(0).at(0).size() && member.at(0).at(member.at(0).size() - 1).key() == object.at(0).at(0).at(member.at(0).size() - 1).key())) && name.unit == name_of(object.at(0)).unit ? 1 : 0;
       numbers += member.is_number() && name.statistic == Statistic::none && name.unit == name_of(object.at(0)).unit ? 1 : 0;
       numbered += member.is_number() && is_numbered(model_.names, name) ? 1 : 0;
     }

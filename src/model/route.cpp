@@ -52,13 +52,17 @@ class RoutePlanner {
       words.insert(words.end(), own.begin(), own.end());
     }
     const std::vector<Phrase> phrases = phrases_in(words);
+    const std::size_t words_of_key = claim_.name->words.size();
     std::vector<bool> used(words.size());
     for (const Axis& axis : theirs_) {
       if (is_filtered(axis) || axis.place->kind == Kind::boolean || axis.labels().empty()) continue;
       // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
       const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) || share_a_word(axis.place->title(), claim_.titled->parent->title());
       for (const Phrase& phrase : any_phrase ? phrases : numbers) {
-        if (!axis.labels().contains(phrase.label) || (used[phrase.first] && !is_text(axis))) continue;
+        if (!axis.labels().contains(phrase.label) || (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row)))) continue;
+        // `min_of_c1_c4` names two rows, and may mean any between them.
+        const auto is_another = [&](const Phrase& other) { return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() && phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label); };
+        route_.is_conflicting = route_.is_conflicting || (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
         route_.filters.push_back({.theirs = axis, .label = phrase.label});
         for (std::size_t i = phrase.first; i < phrase.first + phrase.length; ++i) {
           used[i] = true;
@@ -71,7 +75,7 @@ class RoutePlanner {
   }
 
   /// Joins on as few axes as tell the claims apart, the surest first.
-  void filter_by_labels_of_the_claim() {
+  void filter_by_labels_of_the_claim(bool may_narrow) {
     struct Join {
       Filter filter;
       double merit;
@@ -92,20 +96,32 @@ class RoutePlanner {
     }
     std::stable_sort(joins.begin(), joins.end(), [](const Join& a, const Join& b) { return a.merit > b.merit; });
     std::size_t groups = groups_of_claims();
+    std::size_t matched = 0;
     for (const auto& [filter, merit] : joins) {
       if (is_filtered(filter.theirs)) continue;
       route_.filters.push_back(filter);
       const std::size_t finer = groups_of_claims();
       // A label that all claims share still picks their rows among those of other claims.
       const bool narrows = filter.mine.labels().size() < filter.theirs.labels().size() && (is_text(filter.mine) || filter.mine.labels().size() == 1 || is_alone);
-      if (finer == groups && !narrows) route_.filters.pop_back();
+      if (finer == groups && !(narrows && may_narrow)) {
+        route_.filters.pop_back();
+        continue;
+      }
+      // A further label that parts claims from the rows that the first gave them only looks like theirs.
+      const std::size_t still_matched = claims_with_rows();
+      if (matched > 0 && (still_matched == 0 || (finer == groups && 2 * still_matched <= matched))) {
+        route_.filters.pop_back();
+        continue;
+      }
+      route_.is_narrowed = route_.is_narrowed || finer == groups;
       groups = finer;
+      matched = still_matched;
     }
     route_.is_shared = groups < claim_.cells.size();
     if (route_.is_shared && route_.filters.empty() && claim_.row->cells.size() == route_.row.cells.size() && claim_.is_repeated() && route_.row.parent != nullptr) {
       route_.filters.push_back({{&route_.row, Axis::Reading::position}, {claim_.row, Axis::Reading::position}});
       route_.is_shared = false;
-      route_.is_mixed = true;
+      route_.is_mixed = route_.is_by_position = true;
     }
   }
 
@@ -137,12 +153,17 @@ class RoutePlanner {
       return axis.reading == Axis::Reading::label && axis.place->kind == Kind::string && axis.labels().size() > 1 && 2 * axis.labels().size() <= axis.place->cells.size() &&
              !is_filtered(axis) && axis.place->title().ends_with(words::k_name);
     };
+    route_.has_groups = std::any_of(theirs_.begin(), theirs_.end(), [&](const Axis& axis) { return axis.place->row == &route_.row && groups_rows(axis); });
     route_.is_mixed = route_.is_mixed || levels > 1 || std::any_of(theirs_.begin(), theirs_.end(), groups_rows);
   }
 
  private:
   bool is_filtered(const Axis& axis) const {
     return std::any_of(route_.filters.begin(), route_.filters.end(), [&](const Filter& filter) { return filter.theirs.place == axis.place; });
+  }
+
+  bool is_filtered_in(const Place& row) const {
+    return std::any_of(route_.filters.begin(), route_.filters.end(), [&](const Filter& filter) { return filter.theirs.place->row == &row; });
   }
 
   bool claims_are_told_apart() const {
@@ -155,6 +176,14 @@ class RoutePlanner {
     for (Cell cell = 0; cell < groups.size(); ++cell) groups[cell] = route_.group_of(cell);
     std::sort(groups.begin(), groups.end());
     return static_cast<std::size_t>(std::unique(groups.begin(), groups.end()) - groups.begin());
+  }
+
+  std::size_t claims_with_rows() {
+    route_.group_rows();
+    const std::size_t step = 1 + claim_.cells.size() / k_most_labels_compared;
+    std::size_t matched = 0;
+    for (std::size_t cell = 0; cell < claim_.cells.size(); cell += step) matched += route_.groups_->count(route_.group_of(static_cast<Cell>(cell)));
+    return matched;
   }
 
   /// 0 if the two are not one axis.
@@ -195,10 +224,16 @@ Route::Route(const Place& claim, const Place& row, const Filter& condition) : cl
     planner.filter_among_own_list(condition);
   } else {
     planner.filter_by_words_of_the_path();
-    planner.filter_by_labels_of_the_claim();
+    planner.filter_by_labels_of_the_claim(condition.label != k_every_row);
     planner.note_mixed_rows();
   }
+  group_rows();
+}
+
+void Route::group_rows() {
   id_ = anchor != nullptr ? anchor->id : 1;
+  level_ = nullptr;
+  groups_ = nullptr;
   for (const Filter& filter : filters) {
     const Place* tested = row.lies_within(*filter.theirs.place->row) ? filter.theirs.place->row : &row;
     if (level_ == nullptr || tested->depth > level_->depth) level_ = tested;

@@ -38,6 +38,8 @@ constexpr Label label_of_position(std::size_t position) {
   return mixed(4, position);
 }
 inline constexpr Label k_present = mixed(5, 1);
+/// A condition without an axis: no label that all the claims share picks rows.
+inline constexpr Label k_every_row = mixed(5, 2);
 
 /// Rows must have `label` on the axis, or else the label that the claim has on `mine`.
 struct Filter {
@@ -62,6 +64,9 @@ class Route {
   /// The words of the claim's path that picked rows, as "fast" does in `fast_median_ms`.
   std::vector<Term> label_terms;
   bool is_mixed = false;       ///< The rows that it gives fall into groups, and nothing says which is meant.
+  bool has_groups = false;     ///< Those groups are in one list, and a name tells them apart.
+  bool is_narrowed = false;    ///< A label that all the claims share picks some of the rows.
+  bool is_by_position = false; ///< Nothing joins two lists but that they are as long.
   bool is_shared = false;      ///< Several claims get the same rows.
   bool is_conflicting = false; ///< The two have different values under one key: they are about other things.
 
@@ -76,6 +81,7 @@ class Route {
  private:
   friend class RoutePlanner;
   Hash group_of(Cell cell) const;
+  void group_rows();
 
   const Place* level_ = nullptr;  ///< The deepest row that a filter tests.
   Hash id_ = 0;

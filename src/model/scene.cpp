@@ -15,6 +15,8 @@ const WordList k_raw_names("wording.raw_files");
 
 /// In a folder of this many data files, any may be about any other. In a larger one, names must say so.
 constexpr std::size_t k_small_folder = 16;
+constexpr std::size_t k_small_folder_for_a_summary = 48;
+constexpr std::size_t k_files_of_one_run = 3;
 constexpr std::size_t k_most_neighbours = 400;
 constexpr std::size_t k_most_neighbour_shapes = 12;
 constexpr std::size_t k_most_like_files = 5;
@@ -62,11 +64,11 @@ class NeighbourFinder {
   std::map<std::string, bool> find() && {
     add_named_files();
     add_files_of_its_stem();
-    const bool is_small = listing_.files.size() <= k_small_folder;
+    const bool is_small = listing_.files.size() <= (is_summary_ ? k_small_folder_for_a_summary : k_small_folder);
     // A bare "summary.json" is about its whole folder.
     const bool is_of_folder = is_summary_ && subject_.empty();
     if (is_small || is_of_folder) {
-      for (const std::string& path : listing_.files) add(path, is_of_folder && own_.names.of(stem_of(path)).has(k_raw_names));
+      for (const std::string& path : listing_.files) add(path, is_of_folder && (listing_.files.size() <= k_files_of_one_run || own_.names.of(stem_of(path)).has(k_raw_names)));
     }
     if (is_of_folder || (is_small && listing_.folders.size() <= 2)) {
       for (const std::string& folder : listing_.folders) {

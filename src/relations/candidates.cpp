@@ -14,17 +14,14 @@ constexpr int k_near_keys = 4;
 constexpr int k_deepest_nearby = 3;
 constexpr std::size_t k_most_picked_rows = 8;
 
-/// One case of a map is no summary of the others, and a row is none of its own list.
-bool is_among_like_rows(const Place& claim, const Place& evidence) {
-  const Place* anchor = common_ancestor(claim, evidence);
-  if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
-  const auto below_anchor = [&](const Place* place) {
-    while (place->parent != anchor) place = place->parent;
-    return place;
-  };
-  const Place* mine = below_anchor(&claim);
-  const Place* theirs = below_anchor(&evidence);
-  return mine->is_case && theirs->is_row;
+/// The place that lies in `theirs` as `place` does in `mine`; null if there is none.
+const Place* counterpart(const Place& place, const Place& mine, const Place& theirs) {
+  if (&place == &mine) return theirs.kind == mine.kind ? &theirs : nullptr;
+  const Place* parent = counterpart(*place.parent, mine, theirs);
+  if (parent == nullptr) return nullptr;
+  const Place* found = place.is_row ? parent->rows() : parent->child(place.key);
+  if (found == nullptr && place.is_case) found = parent->rows();
+  return found != nullptr && found->kind == place.kind ? found : nullptr;
 }
 
 double cost_of(const Candidate& candidate) {
@@ -73,6 +70,21 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
 
 }  // namespace
 
+bool is_among_like_rows(const Place& claim, const Place& evidence) {
+  const Place* anchor = common_ancestor(claim, evidence);
+  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) && claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic == Statistic::none) return true;
+  if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
+  const auto below_anchor = [&](const Place* place) {
+    while (place->parent != anchor) place = place->parent;
+    return place;
+  };
+  const Place* mine = below_anchor(&claim);
+  const Place* theirs = below_anchor(&evidence);
+  if (mine->is_case && theirs->is_row) return true;
+  // `run_b` is no evidence for a value of `run_a` if it has such a value itself.
+  return mine != &claim && !mine->is_row && !theirs->is_row && !mine->name->is(words::k_aggregate) && counterpart(claim, *mine, *theirs) != nullptr;
+}
+
 bool Candidate::is_near() const {
   const bool is_joined = !route->filters.empty() && !route->is_mixed;
   return !route->is_conflicting && (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined);
@@ -84,6 +96,10 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
     if (!test(place) || is_among_like_rows(claim, place)) return;
     Candidate candidate{.place = &place, .likeness = likeness(claim, place, wanted.explained, wanted.statistic), .distance = distance(claim, place),
                         .is_elsewhere = place.model != claim.model, .is_tied = search.scene.is_tied(*place.model)};
+    // `corpus.case_count` is about "test-corpus.json".
+    const std::vector<model::File>& files = place.model->files;
+    if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr && claim.titled->parent->name->terms.size() == 1)
+      candidate.is_tied = telling_without(claim.titled->parent->name->terms, {}).size() == 1 && model::has(claim.model->names.of(model::stem_of(files.front().path)).terms, claim.titled->parent->name->terms.front());
     // Being in the same folder is no reason to try a column.
     if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 && candidate.likeness.only_evidence > 0) return;
     candidate.cost = cost_of(candidate) - 3.0 * candidate.likeness.only_claim;

@@ -32,6 +32,9 @@ struct Wanted {
   std::size_t most = 4;
 };
 
+/// One case of a map is no summary or copy of the others, and a row is none of its own list.
+bool is_among_like_rows(const Place& claim, const Place& evidence);
+
 /// Of the places that pass `test`, the few that fit best. None is one of the claim's own like rows.
 std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test);
 

@@ -49,6 +49,14 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
   }
 }
 
+/// llama-bench takes the square of a mean that was cut to whole nanoseconds from the mean of the squares.
+Interval in_integer_arithmetic(Interval deviation, const Sample& sample) {
+  constexpr double k_least_nanoseconds = 1e6;
+  const double mean = sample.estimate({Statistic::mean}).value;
+  if (mean >= k_least_nanoseconds) deviation.high = std::sqrt(deviation.high * deviation.high + 4 * mean);
+  return deviation;
+}
+
 Interval absolute(const Interval& a) {
   return {std::abs(a.value), std::max({0.0, a.low, -a.high}), std::max(-a.low, a.high)};
 }
@@ -80,7 +88,7 @@ Interval operate(char operation, const Interval& a, const Interval& b) {
 const model::Route& Evaluator::route(const Place& claim, const Operand& operand) {
   const model::Filter& condition = operand.condition;
   Hash key = mixed(std::bit_cast<std::uintptr_t>(&claim), std::bit_cast<std::uintptr_t>(operand.place->row));
-  if (condition.theirs) key = mixed(mixed(key, condition.theirs.id()), condition.label);
+  if (condition.label != 0) key = mixed(mixed(key, condition.theirs ? condition.theirs.id() : 0), condition.label);
   std::unique_ptr<model::Route>& route = routes_[key];
   if (!route) route = std::make_unique<model::Route>(claim, *operand.place->row, condition);
   return *route;
@@ -146,7 +154,9 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
   if (operand.take == Take::statistic) {
     const Sample* values = sample(claim, cell, operand);
     if (values == nullptr || values->values().empty()) return std::nullopt;
-    return values->estimate(operand.estimator);
+    const Interval estimate = values->estimate(operand.estimator);
+    const bool is_of_integers = operand.estimator.statistic == Statistic::deviation && place.is_whole && claim.is_whole;
+    return is_of_integers ? in_integer_arithmetic(estimate, *values) : estimate;
   }
   if (!select(claim, cell, operand)) {
     // No row has the label. That makes a count 0 if there are rows at all, and is no evidence otherwise.

@@ -57,7 +57,16 @@ bool list_is_shorter_than_its_count(const Hearing& hearing) {
   return sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() >= 2 * static_cast<double>(sample->values().size());
 }
 
-/// The same without a count: no statistic fits, and the stated extremes enclose every sample.
+/// A summary says `"n": 3` of one arm, where the folders beside it hold the six runs of two.
+bool other_files_hold_other_runs(const Hearing& hearing) {
+  const Operand& operand = first_operand(hearing);
+  if (operand.take != Take::statistic || operand.place->model->files.size() < 2) return false;
+  const Place* count = hearing.claim().sibling([](const Place& field) { return field.is_count && field.name->is(words::k_counting); });
+  const Sample* sample = hearing.search.evaluator.sample(hearing.claim(), hearing.cell, operand);
+  return count != nullptr && sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() < static_cast<double>(sample->values().size());
+}
+
+/// An excerpt without a count: no statistic fits, and the stated extremes enclose every sample.
 bool list_lies_within_stated_extremes(const Hearing& hearing) {
   if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.holds > 0) return false;
   const Place& claim = hearing.claim();
@@ -76,14 +85,16 @@ bool list_lies_within_stated_extremes(const Hearing& hearing) {
 bool another_field_is_that_value(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   // Two counts may well be equal, and a value that fits needs no excuse unless its names are in doubt.
-  if (claim.is_count || hearing.trial.always_holds()) return false;
+  if (claim.is_count || hearing.trial.always_holds() || (hearing.like.holds > 0 && hearing.like.breaks == 0)) return false;
   return claim.sibling([&](const Place& other) {
     if (!other.is_number() || other.cells.size() != claim.cells.size() || other.name->statistic_term != claim.name->statistic_term) return false;
     const std::span<Trial* const> trials = hearing.search.trials_of(other);
     return other.name->terms != claim.name->terms && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
       if (trial->id != hearing.trial.id || !trial->always_holds()) return false;
       const auto fits_better = [&](const Trial* another) { return another->relation.fit > std::max(trial->relation.fit, Fit::plausible); };
-      if (trial->relation.fit < hearing.relation().fit && (trial->own.bits < bits_to_explain(Fit::unnamed) || std::any_of(trials.begin(), trials.end(), fits_better))) return false;
+      if (trial->relation.fit < hearing.relation().fit && (trial->own.bits < bits_to_explain(Fit::hinted) || std::any_of(trials.begin(), trials.end(), fits_better))) return false;
+      // A ratio may stand beside its inverse.
+      if (hearing.relation().formula == "ab/" && std::is_permutation(other.name->terms.begin(), other.name->terms.end(), claim.name->terms.begin(), claim.name->terms.end())) return false;
       Evaluator& evaluator = hearing.search.evaluator;
       return evaluator.route(other, first_operand(hearing)).selection_id(hearing.cell) == evaluator.route(claim, first_operand(hearing)).selection_id(hearing.cell);
     });
@@ -127,6 +138,7 @@ bool equality_is_a_habit(const Hearing& hearing) {
   if (hearing.relation().formula != "a" || hearing.relation().factor.value != 1 || operand.take != Take::value) return false;
   const Place& other = *operand.place;
   if (other.model != claim.model || !is_beside(claim, other)) return false;
+  if (other.row != claim.row || (claim.in_view && !other.in_view)) return true;
   const auto picks = [](const Place& place) { return place.title().has(words::k_least) || place.title().has(words::k_greatest); };
   return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) || picks(other);
 }
@@ -157,13 +169,18 @@ bool value_is_a_placeholder(const Hearing& hearing) {
 /// `"runs": 4, "timeouts": 2` beside two times: failed or discarded runs leave no sample.
 bool missing_rows_are_accounted_for(const Hearing& hearing) {
   if (!is_a_number_of_rows(hearing) || model::ending_named(hearing.claim().title()) != model::Ending::unknown) return false;
+  // Where records are kept, and their number has been right so often, a run that failed has one too.
+  if (static_cast<std::size_t>((hearing.like + hearing.kin).holds) >= k_least_rows_with_a_habit && first_operand(hearing).place->kind == Kind::object) return false;
   const Place& claim = hearing.claim();
   const double missing = hearing.value().number() - hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
   const bool has_warmups_on_top = claim.title().has(words::k_repetitions);
+  const Place& rows = first_operand(hearing).take == Take::length && first_operand(hearing).place->rows() != nullptr ? *first_operand(hearing).place->rows() : *first_operand(hearing).place;
+  const model::Axis endings = ending_axis(rows);
   const auto accounts = [&](const Place& field) {
     const Name& name = *field.name;
-    const bool loses_rows = model::ending_named(name) >= model::Ending::skipped || name.has(words::k_left_out) || name.has(words::k_warmup);
-    if (name.has(words::k_first_run) && missing == 1) return true;
+    const model::Ending ending = model::ending_named(name);
+    const bool loses_rows = (ending >= model::Ending::skipped && !(endings && endings.labels().contains(label_of(ending)))) || name.has(words::k_left_out) || name.has(words::k_warmup);
+    if (name.has(words::k_first_run) && missing == 1 && hearing.like.holds == 0) return true;
     const Value value = loses_rows && &field != &claim ? beside(claim, hearing.cell, field) : Value();
     return value.number() == (!name.has(words::k_warmup) ? missing : has_warmups_on_top ? -missing : std::abs(missing)) || (value.is_array() && static_cast<double>(value.size()) == missing);
   };
@@ -195,6 +212,10 @@ bool a_sample_is_missing(const Hearing& hearing) {
   return std::any_of(values.begin(), values.end(), [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
 }
 
+bool samples_were_left_out_and_nothing_fits(const Hearing& hearing) {
+  return (hearing.like + hearing.kin).holds == 0 && (samples_were_left_out(hearing) || a_sample_is_missing(hearing));
+}
+
 /// Some programs call the new time over the old one a speedup.
 bool ratio_is_the_other_way_round(const Hearing& hearing) {
   if (hearing.relation().formula != "ab/") return false;
@@ -212,10 +233,12 @@ bool guess_misses_narrowly(const Hearing& hearing) {
 }
 
 using enum Excuse::Effect;
-constexpr std::array<Excuse, 15> k_excuses{{
+constexpr std::array<Excuse, 17> k_excuses{{
     {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
     {"the list may be an excerpt of the samples", unbinds, Fit::certain, list_is_shorter_than_its_count},
+    {"the files beside it hold more runs than it sums up", unbinds, Fit::certain, other_files_hold_other_runs},
     {"another field has the value that this evidence gives", unbinds, Fit::certain, another_field_is_that_value},
+    {"the receipt says that samples were left out", unbinds, Fit::likely, samples_were_left_out_and_nothing_fits},
     {"its row failed", unbinds, Fit::plausible, row_failed},
     {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
     {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},

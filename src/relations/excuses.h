@@ -12,6 +12,7 @@ struct Hearing {
   Search& search;
   const Trial& trial;
   Cell cell;
+  Support like;
   Support kin;  ///< Of the relations of other fields that vouch for this one.
 
   const Place& claim() const { return *trial.claim; }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "relations/findings.h"
 
@@ -19,6 +20,15 @@ Values whose evidence lies beyond that are unverifiable, though they might have 
 
 /// Like values that break a relation this often, and never keep it, show that its names mean something else.
 constexpr int k_breaks_in_like_files = 2;
+constexpr int k_namesakes_for_a_break = 6;
+constexpr int k_holds_beyond_guesses = 12;
+constexpr double k_largest_slip_factor = 10;
+/// With more than this, it is the names that tell two readings apart.
+constexpr float k_bits_that_settle_it = 64;
+constexpr float k_bits_of_kinship = 2;
+/// Most readings of a value are variants of a few.
+constexpr float k_share_of_chance = 0.5F;
+constexpr int k_least_holds_of_a_warning = 2;
 
 using State = Trial::Outcome::State;
 
@@ -30,7 +40,7 @@ struct Reading {
   Support kin;
 
   Fit fit() const { return trial->relation.fit; }
-  auto merit() const { return std::tuple(!trial->relation.only_bounds(), std::round(like.bits + std::min(kin.bits, 32.0F)) - 8 * static_cast<float>(like.breaks), fit()); }
+  auto merit() const { return std::tuple(!trial->relation.only_bounds(), std::round(std::min(like.bits + std::min(kin.bits, 32.0F), k_bits_that_settle_it)) - 8 * static_cast<float>(like.breaks), fit(), like.holds); }
 };
 
 class Judge {
@@ -38,13 +48,14 @@ class Judge {
   explicit Judge(Search& search, std::vector<Decision>& decisions)
       : search_(search), ledger_(search.receipt.ledger), decisions_(decisions), judged_(search.receipt.document.node_count()) {
     for (const Trial& trial : search.trials()) {
-      for (const Hash kin : trial.relation.kin) {
-        // Of a field's variants, the one that fares best speaks for it.
-        Support& best = by_field_[model::mixed(kin, trial.claim->id)];
-        if (best.holds + best.breaks > 0 && std::pair(best.holds, best.bits) >= std::pair(trial.own.holds, trial.own.bits)) continue;
-        by_kin_[kin] = by_kin_[kin] - best + trial.own;
-        best = trial.own;
-      }
+      // A field that is computed in another way says nothing against its kin.
+      const std::span<Trial* const> others = search.trials_of(*trial.claim);
+      const auto explains_it = [&](const Trial* other) { return other->always_holds() && other->relation.fit >= Fit::hinted && other->own.bits >= bits_to_explain(other->relation.fit); };
+      const bool is_explained = trial.own.breaks > 0 && std::any_of(others.begin(), others.end(), explains_it);
+      for (const Hash kin : is_explained ? std::span<const Hash>() : trial.relation.kin) enter(kin, trial);
+      if (trial.relation.fit == Fit::certain) continue;
+      enter(namesakes_of(trial), trial);
+      enter(model::mixed(namesakes_of(trial), form_of(trial)), trial);
     }
   }
 
@@ -67,7 +78,12 @@ class Judge {
     }
   }
 
-  void finish() {
+  void finish(Search::RivalFinder find_rivals) {
+    std::erase_if(breaks_, [&](const Break& broken) {
+      const Trial& trial = *broken.trial;
+      const bool is_a_guess = trial.relation.fit < Fit::likely || (trial.relation.fit == Fit::likely && broken.severity != Severity::error);
+      return is_a_guess && heeds_guesses(trial, broken.cell, broken.support) && search_.has_a_rival(*trial.claim, broken.cell, find_rivals);
+    });
     report_breaks(search_, std::move(breaks_));
     for (const auto& [claim, rule, reason] : undecided_) {
       if (!ledger_.has_claim(claim)) ledger_.unverifiable(*rule, claim, reason);
@@ -81,13 +97,56 @@ class Judge {
     std::string_view reason;
   };
 
+  /// Of a field's variants, the one that fares best speaks for it.
+  void enter(Hash kin, const Trial& trial) {
+    Support& best = by_field_[model::mixed(kin, trial.claim->id)];
+    if (best.holds + best.breaks > 0 && std::pair(best.holds, best.bits) >= std::pair(trial.own.holds, trial.own.bits)) return;
+    by_kin_[kin] = by_kin_[kin] - best + trial.own;
+    best = trial.own;
+  }
+
+  Support of_other_fields(Hash kin, const Trial& trial) { return by_kin_[kin] - by_field_[model::mixed(kin, trial.claim->id)]; }
+
+  /// The same keys in the same formula, wherever they stand: in the other cases of a map, or in another section.
+  static Hash namesakes_of(const Trial& trial) {
+    Hash hash = model::mixed(trial.claim->title().word_sum, trial.relation.operands.size() + (trial.claim->in_view ? 64 : 0) + 128 * static_cast<Hash>(trial.claim->statistic));
+    for (const Operand& operand : trial.relation.operands) hash += model::mixed(operand.place->title().word_sum, static_cast<Hash>(operand.take));
+    return hash;
+  }
+
+  /// Equal for two relations that also differ alike in the words on the way to their evidence.
+  Hash form_of(const Trial& trial) {
+    const Relation& relation = trial.relation;
+    Hash hash = model::mixed(stable_hash(relation.formula), std::bit_cast<Hash>(relation.factor.value) + (relation.has_exact_operands ? 1 : 0));
+    for (const Operand& operand : relation.operands) hash = model::mixed(hash, operand.form() + operand.place->title().word_sum);
+    const Operand& first = relation.operands.front();
+    if (relation.operands.size() == 1 && !search_.evaluator.route(*trial.claim, first).label_terms.empty()) return hash;
+    for (const Operand& operand : relation.operands) hash = model::mixed(hash, trial.claim->word_sum - operand.place->word_sum);
+    return hash;
+  }
+
+  /// Whether the values that are named or computed like this one mostly break the relation.
+  bool is_contradicted(const Trial& trial, const Support& like) {
+    if (trial.relation.fit >= Fit::exact || like.holds > 1) return false;
+    const Support namesakes = of_other_fields(namesakes_of(trial), trial);
+    if (namesakes.holds < (trial.relation.fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks) return true;
+    const auto breaks_too = [&](Hash kin) {
+      const Support others = of_other_fields(kin, trial);
+      return others.breaks > others.holds;
+    };
+    const std::vector<Hash>& kin = trial.relation.kin;
+    return namesakes.holds == 0 && like.holds == 0 && !kin.empty() && std::all_of(kin.begin(), kin.end(), breaks_too);
+  }
+
   Support kin_of(const Trial& trial) {
-    Support best;
+    Support best = of_other_fields(model::mixed(namesakes_of(trial), form_of(trial)), trial);
     for (const Hash kin : trial.relation.kin) {
-      const Support others = by_kin_[kin] - by_field_[model::mixed(kin, trial.claim->id)];
+      const Support others = of_other_fields(kin, trial);
       const auto merit = [&](const Support& support) { return std::pair(standing_of(std::min(trial.relation.fit, Fit::plausible), support, settings()) != nullptr, support.bits); };
       if (others.holds > 0 && merit(others) > merit(best)) best = others;
     }
+    // That another field is of the same kind is a guess of its own.
+    if (best.holds == 1) best.bits = std::max(0.0F, best.bits - k_bits_of_kinship);
     return best;
   }
 
@@ -96,18 +155,31 @@ class Judge {
   Reading read(Trial& trial, const Support& kin, Cell cell, bool with_like_files) {
     Reading reading{&trial, nullptr, trial.own - trial.outcomes[cell].support(), kin};
     const Fit fit = reading.fit();
-    // Other fields cannot vouch for what the field's own values contradict.
-    const auto stand = [&] {
-      const Standing* alone = standing_of(fit, reading.like, settings());
-      return alone != nullptr || 2 * reading.like.breaks > reading.like.holds ? alone : standing_of(fit, reading.like + kin, settings());
+    // Among many readings, one fits a few small numbers by chance.
+    const std::span<Trial* const> all = search_.trials_of(*trial.claim);
+    const auto readings = std::count_if(all.begin(), all.end(), [&](const Trial* other) { return other->relation.fit >= fit; });
+    const float chance = fit < Fit::likely ? std::log2(static_cast<float>(readings)) * k_share_of_chance : 0;
+    const auto discounted = [&](Support support) {
+      support = support.less(trial.relation.freedom);
+      support.bits = std::max(0.0F, support.bits - chance);
+      return support;
+    };
+    const auto stand = [&]() -> const Standing* {
+      const Standing* alone = standing_of(fit, discounted(reading.like), settings());
+      // Other fields cannot vouch for what the field's own values contradict.
+      if (reading.like.breaks > 0 && (alone != nullptr || k_namesakes_for_a_break * reading.like.breaks > reading.like.holds)) return alone;
+      const Standing* together = standing_of(fit, discounted(reading.like + kin), settings());
+      // The rows of the table go from the surest to the least sure. A guess is never made an error by other fields.
+      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error) together = standing_of(fit, {k_least_holds_of_a_warning, 0, together->least_bits}, settings());
+      return alone == nullptr || (together != nullptr && together < alone) ? together : alone;
     };
     reading.standing = stand();
     // An error never rests on like files, so that no change to one file makes an error in another.
     if (!with_like_files || (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)) return reading;
-    if (reading.like.holds == 0 && reading.like.breaks >= k_breaks_in_like_files && fit < Fit::likely) return reading;
+    if (reading.like.holds == 0 && reading.like.breaks >= k_breaks_in_like_files && fit < Fit::exact) return reading;
     reading.like = reading.like + search_.in_like_files(trial);
     reading.standing = stand();
-    if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error) reading.standing = standing_of(fit, {}, settings());
+    if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error) reading.standing = standing_of(fit, {k_least_holds_of_a_warning, 0, 4}, settings());
     if (reading.like.holds == 0 && search_.in_like_files(trial).breaks >= k_breaks_in_like_files) reading.standing = nullptr;
     return reading;
   }
@@ -117,7 +189,10 @@ class Judge {
     readings_.clear();
     for (std::size_t i = 0; i < trials.size(); ++i) {
       if (trials[i]->outcomes[cell].state != State::no_evidence && (sure_rule == nullptr || trials[i]->relation.rule == sure_rule))
-        readings_.push_back(read(*trials[i], kin_[i], cell, with_like_files));
+      {
+        Reading& reading = readings_.emplace_back(read(*trials[i], kin_[i], cell, with_like_files));
+        if (reading.standing != nullptr && is_contradicted(*trials[i], reading.like)) reading.standing = nullptr;
+      }
     }
     const Reading* best = nullptr;
     for (const Reading& reading : readings_) {
@@ -127,14 +202,27 @@ class Judge {
     return best;
   }
 
+  /// Whether a value that breaks the relation may be cleared by a formula that fits nothing else. It may not where
+  /// many like values keep the relation, or where it is just a multiple of what it should be.
+  bool heeds_guesses(const Trial& trial, Cell cell, const Support& like) const {
+    const Value value = trial.claim->cells[cell];
+    const double computed = search_.evaluator.evaluate(*trial.claim, cell, trial.relation)->value;
+    const double times = std::round(std::max(value.number() / computed, computed / value.number()));
+    const bool is_a_multiple = times > 1 && times <= k_largest_slip_factor && agrees(printed(value), Interval::exact(value.number() > computed ? computed * times : computed / times));
+    return !is_a_multiple && (like.holds < k_holds_beyond_guesses || like.breaks > 0);
+  }
+
   /// A reading that explains the value, and whatever the best one explains of the others.
   const Reading* rival_of(const Reading& best, Cell cell) const {
     const Reading* found = nullptr;
+    const bool is_proof_against_guesses = !heeds_guesses(*best.trial, cell, best.like);
     for (const Reading& rival : readings_) {
+      if (is_proof_against_guesses && rival.standing == nullptr && rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely))) continue;
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];
-      if (!outcome.holds() || rival.like.breaks > best.like.breaks || 2 * rival.like.bits < best.like.bits) continue;
-      if (rival.trial->relation.only_bounds()) continue;
-      if (rival.standing != nullptr && outcome.state == State::holds) return &rival;
+      if (!outcome.holds() || rival.trial->relation.only_bounds() || (outcome.state == State::holds_loosely && rival.fit() < best.fit())) continue;
+      const bool fares_as_well = rival.like.breaks <= best.like.breaks && 2 * rival.like.bits >= std::min(best.like.bits, 2 * k_bits_that_settle_it);
+      if (!fares_as_well && (best.fit() >= Fit::likely || outcome.bits < bits_to_explain(std::min(rival.fit(), Fit::hinted)))) continue;
+      if (fares_as_well && rival.standing != nullptr && outcome.state == State::holds) return &rival;
       if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(rival.fit()))) found = &rival;
     }
     return found;
@@ -144,8 +232,10 @@ class Judge {
     const auto holds = [&](const Reading* reading) { return reading != nullptr && reading->trial->outcomes[cell].holds(); };
     const Reading* best = best_reading(trials, cell, sure_rule, false);
     // Most values are settled by their own file.
-    if (sure_rule == nullptr && !holds(best) && (best == nullptr || best->standing->of_a_break != Severity::error))
-      best = best_reading(trials, cell, sure_rule, true);
+    const auto is_settled = [&] {
+      return best != nullptr && (best->standing->of_a_break == Severity::error || (holds(best) && read(*best->trial, best->kin, cell, true).standing != nullptr));
+    };
+    if (sure_rule == nullptr && !is_settled()) best = best_reading(trials, cell, sure_rule, true);
     if (best == nullptr) return;
     if (const Reading* rival = holds(best) ? nullptr : rival_of(*best, cell)) best = rival;
     const Trial& trial = *best->trial;
@@ -158,10 +248,12 @@ class Judge {
       decisions_.push_back({&trial, cell, ClaimStatus::unverifiable});
     };
     if (best->standing == nullptr) return leave_undecided("several readings are possible");
-    const Excuse* excuse = excuse_for({search_, trial, cell, best->kin}, holds(best));
+    const Excuse* excuse = excuse_for({search_, trial, cell, best->like, best->kin}, holds(best));
     if (excuse != nullptr && excuse->effect != Excuse::Effect::leaves_doubt) return leave_undecided(excuse->reason);
     if (trial.outcomes[cell].state == State::holds_loosely)
       return leave_undecided(trial.relation.only_bounds() ? "it lies within its bounds, which is all that can be checked" : "its evidence has too few digits to show a wrong value");
+    // Zeros meet by chance.
+    if (value.number() == 0 && holds(best) && best->fit() < Fit::plausible) return;
     judged_[value.id()] = true;
     decisions_.push_back({&trial, cell, holds(best) ? ClaimStatus::verified : ClaimStatus::refuted});
     if (holds(best)) {
@@ -169,7 +261,7 @@ class Judge {
       return;
     }
     Severity severity = excuse != nullptr ? Severity::warning : best->standing->of_a_break;
-    if (best->fit() != Fit::certain) severity = std::min(severity, rule.severity);
+    if (best->fit() < Fit::exact) severity = std::min(severity, rule.severity);
     breaks_.push_back({&trial, cell, severity, best->like.holds > 0 ? best->like : best->like + best->kin, excuse});
   }
 
@@ -186,14 +278,14 @@ class Judge {
 
 }  // namespace
 
-void Search::conclude() {
+void Search::conclude(RivalFinder find_rivals) {
   Judge judge(*this, decisions_);
   for (const bool views : {false, true}) {
     for (const Place& place : model().places()) {
       if (place.in_view == views) judge.judge(place);
     }
   }
-  judge.finish();
+  judge.finish(find_rivals);
   for (const auto& [claim, rule, reason] : expected_) {
     for (const Value value : claim->cells) {
       if (value.is_number() && !receipt.ledger.has_claim(value) && !receipt.covered(family_of(rule->id))) receipt.ledger.unverifiable(*rule, value, reason);

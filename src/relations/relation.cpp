@@ -39,11 +39,10 @@ Spelt spell_operation(char operation, const Spelt& a, const Spelt& b) {
 
 }  // namespace
 
-Hash Operand::id() const {
-  Hash hash = mixed(place->id, static_cast<Hash>(take) + 16 * static_cast<Hash>(omit));
+Hash Operand::form() const {
+  Hash hash = mixed(condition.label, static_cast<Hash>(take) + 16 * static_cast<Hash>(omit));
   hash = mixed(hash, std::bit_cast<Hash>(estimator.fraction) + static_cast<Hash>(estimator.statistic));
-  hash = mixed(hash, 16 * static_cast<Hash>(estimator.method) + static_cast<Hash>(estimator.form));
-  return condition.theirs ? mixed(mixed(hash, condition.theirs.id()), condition.label) : hash;
+  return mixed(hash, 16 * static_cast<Hash>(estimator.method) + static_cast<Hash>(estimator.form));
 }
 
 Hash Relation::id() const {

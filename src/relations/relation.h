@@ -20,6 +20,7 @@ enum class Fit : std::uint8_t {
   hinted,     ///< A word or the layout suggests it, among others.
   plausible,  ///< The names fit, and could well mean something else.
   likely,     ///< The names fit it, or one of a few readings that are all proposed.
+  exact,      ///< Every word of the names is accounted for, though a program may mean something else by them.
   certain,    ///< The names leave no doubt.
 };
 
@@ -54,7 +55,9 @@ struct Operand {
   model::Filter condition;  ///< Beyond the filters that its route finds.
 
   /// The same in like files.
-  Hash id() const;
+  Hash id() const { return model::mixed(place->id, form()) + (condition.theirs ? condition.theirs.id() : 0); }
+  /// Of all but its places.
+  Hash form() const;
 };
 
 inline Operand statistic_of(const Place& column, Statistic statistic) {
@@ -74,6 +77,8 @@ struct Relation {
   std::vector<Hash> kin;
   /// The operands are exactly as printed, as their like values show: a median of whole milliseconds.
   bool has_exact_operands = false;
+  /// How many of the values that it holds for were used up in finding it, as by fitting a constant.
+  int freedom = 0;
 
   bool only_bounds() const { return formula.back() == '~'; }
   Hash id() const;

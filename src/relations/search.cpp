@@ -1,4 +1,5 @@
 #include "relations/search.h"
+#include "relations/candidates.h"
 
 #include <algorithm>
 
@@ -15,6 +16,8 @@ constexpr float k_bits_of_a_repeat = 0.75F;
 constexpr float k_most_bits_of_repeats = 4;
 /// With this much agreement, a relation is worth trying on the values that are named like its own.
 constexpr float k_bits_worth_spreading = 9;
+/// Each operand is one of some dozens, in one of a few operations.
+constexpr float k_bits_of_an_operand = 7;
 constexpr std::size_t k_most_cousins = 64;
 /// Operands that are this much coarser than a value can give it exactly only if they are exact themselves.
 constexpr double k_coarse_operands = 8;
@@ -84,7 +87,15 @@ Search::Search(Receipt& receipt)
   }
 }
 
+bool Search::has_a_rival(const Place& claim, Cell cell, RivalFinder find_rivals) {
+  doubt_ = {cell};
+  const bool found = claim.cells[cell].is_number() && find_rivals(*this, claim, cell);
+  doubt_.reset();
+  return found;
+}
+
 bool Search::is_open(const Place& claim) const {
+  if (doubt_) return !doubt_->has_rival;
   return std::any_of(claim.cells.begin(), claim.cells.end(), [&](Value value) {
     return value.kind() == claim.kind && !explained_[value.id()] && !receipt.ledger.is_settled(value);
   });
@@ -113,7 +124,7 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   }
   if (receipt.covered(family_of(relation.rule->id))) return nullptr;
   const std::size_t size = claim.cells.size();
-  if (size > k_screened_values && relation.fit < Fit::likely) {
+  if (size > k_screened_values && relation.fit < Fit::exact) {
     Support seen;
     for (const Cell cell : spread(size, k_screened_values)) {
       if ((seen = seen + outcome_of(evaluator, claim, cell, relation).support()).holds > 0) break;
@@ -135,14 +146,26 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
 }
 
 bool Search::propose(const Place& claim, Relation relation) {
+  if (doubt_) {
+    const float chance = k_bits_of_an_operand * static_cast<float>(relation.operands.size() + 1);
+    return doubt_->has_rival = doubt_->has_rival || outcome_of(evaluator, claim, doubt_->cell, relation).bits >= chance;
+  }
+  // One agreement goes to showing that a file is about the same run at all.
+  if (!scene.is_tied(*relation.operands.front().place->model)) relation.freedom = std::max(relation.freedom, 1);
   Trial* trial = try_on(claim, std::move(relation));
-  if (trial == nullptr || trial->own.holds == 0) return false;
+  if (trial == nullptr) return false;
+  if (const Operand& rows = trial->relation.operands.front(); trial->own.breaks > 0 && rows.take != Take::value && rows.condition.label == 0 && evaluator.route(claim, rows).is_narrowed) {
+    Relation of_all_rows = trial->relation;
+    of_all_rows.operands.front().condition.label = model::k_every_row;
+    if (propose(claim, std::move(of_all_rows))) return true;
+  }
+  if (trial->own.holds == 0) return false;
   const Fit fit = trial->relation.fit;
   bool is_loose = false;
   for (Cell cell = 0; cell < claim.cells.size() && !trial->relation.only_bounds(); ++cell) {
     const Trial::Outcome& outcome = trial->outcomes[cell];
     is_loose = is_loose || outcome.state == State::holds_loosely;
-    if (!outcome.holds() || standing_of(fit, trial->own - outcome.support(), receipt.settings) == nullptr) continue;
+    if (!outcome.holds() || standing_of(fit, (trial->own - outcome.support()).less(trial->relation.freedom), receipt.settings) == nullptr) continue;
     explained_[claim.cells[cell].id()] = true;
     if (claim.in_view && trial->always_holds()) explained_in_view_[claim.cells[cell].id()] = true;
   }
@@ -167,16 +190,25 @@ void Search::propose_for_cousins(Trial& trial) {
   trial.relation.kin.push_back(family);
   const auto try_cousin = [&](const Place& cousin) {
     const bool is_alike = cousin.is_number() && cousin.is_time == claim.is_time && cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role && cousin.in_view == claim.in_view;
-    if (&cousin == &claim || !is_alike) return;
+    const bool is_of_samples = trial.relation.operands.front().take == Take::statistic;
+    if (&cousin == &claim || !is_alike || (is_of_samples && cousin.title().statistic_term != claim.title().statistic_term)) return;
+    const Place& shared = *common_ancestor(claim, cousin);
+    const model::Terms left_behind = telling_without(model::terms_below(claim, &shared), model::terms_below(cousin, &shared));
     Relation relation = trial.relation;
     relation.fit = std::min(relation.fit, Fit::plausible);
     relation.kin = {family};
+    // Two values that are equal once may be so by habit.
+    if (relation.formula == "a" && relation.fit < Fit::plausible && relation.operands.front().place->model == claim.model) relation.freedom = 1;
     bool differs = false;
     for (Operand& operand : relation.operands) {
       const Place* swapped = operand.place->model->with_words(operand.place->word_sum + cousin.word_sum - claim.word_sum, *operand.place);
       if (swapped == &cousin || operand.place == &cousin) return;
       const Place* tested = operand.condition.theirs.place;
-      if (swapped == nullptr || swapped == operand.place || (tested != nullptr && !swapped->lies_within(*tested->row))) continue;
+      if (swapped == nullptr || swapped == operand.place || (tested != nullptr && !swapped->lies_within(*tested->row))) {
+        // What has the claim's own words cannot serve its cousin.
+        if (telling_without(left_behind, model::terms_below(*operand.place, nullptr)).size() < left_behind.size()) return;
+        continue;
+      }
       operand.place = swapped;
       differs = true;
     }

@@ -45,6 +45,9 @@ struct Decision {
 
 class Search {
  public:
+  /// Proposes whatever might give one value, and returns whether something does.
+  using RivalFinder = bool (*)(Search&, const Place&, Cell);
+
   explicit Search(Receipt& receipt);
 
   Receipt& receipt;
@@ -67,7 +70,9 @@ class Search {
   void expect(const Place& claim, const Rule& rule, std::string_view reason) { expected_.push_back({&claim, &rule, reason}); }
 
   /// Judges every value, and enters the verdicts in the ledger.
-  void conclude();
+  void conclude(RivalFinder find_rivals);
+  /// Whether one of the relations that the finder proposes gives the value, to more digits than chance allows.
+  bool has_a_rival(const Place& claim, Cell cell, RivalFinder find_rivals);
   /// In the order of their places.
   const std::vector<Decision>& decisions() const { return decisions_; }
   std::span<Trial* const> trials_of(const Place& claim) const { return by_place_[claim.order]; }
@@ -92,6 +97,11 @@ class Search {
   std::vector<std::vector<Trial*>> by_place_;
   std::vector<bool> explained_, explained_in_view_;  ///< By node.
   std::unordered_map<Hash, std::vector<const Place*>> by_key_;
+  struct Doubt {
+    Cell cell;
+    bool has_rival = false;
+  };
+  std::optional<Doubt> doubt_;  ///< While rivals are sought, relations are tried on that value alone.
   std::vector<Expectation> expected_;
   std::vector<Decision> decisions_;
   std::optional<std::vector<std::pair<model::Scene*, std::unique_ptr<Evaluator>>>> like_files_;

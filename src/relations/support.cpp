@@ -1,6 +1,7 @@
 #include "relations/support.h"
 
 #include <array>
+#include <cmath>
 
 namespace benchaudit::relations {
 namespace {
@@ -12,20 +13,27 @@ constexpr float k_bits_in_a_digit = 3.32F;
 
 // Bits stand against the number of readings that were tried: a few for plausible names, some hundreds for a hint,
 // and millions where there is none.
-constexpr std::array<Standing, 6> k_standings{{
+constexpr std::array<Standing, 11> k_standings{{
     {"the names leave no doubt", Fit::certain, 0, 0, 0, Severity::error},
-    {"the names fit, and like values confirm it", Fit::likely, 3, 24, 8, Severity::error},
-    {"the names fit", Fit::likely, 0, 0, 0, Severity::warning},
-    {"the names may fit, and other values agree", Fit::plausible, 1, 3, 2, Severity::warning},
-    {"a word suggests it, and other values agree to several digits", Fit::hinted, 1, 13, 6, Severity::warning},
-    {"other values agree to many digits", Fit::unnamed, 2, 0, 12, Severity::warning},
+    {"the names fit word for word, and other values confirm it", Fit::exact, 2, 12, 0, Severity::error},
+    {"the names fit, and other values confirm it", Fit::likely, 3, 20, 8, Severity::error},
+    {"the names may fit, and many other values confirm it", Fit::plausible, 5, 48, 40, Severity::error},
+    {"the names fit word for word", Fit::exact, 0, 0, 0, Severity::warning},
+    {"the names fit, and like values do not speak against it", Fit::likely, 0, 0, 2, Severity::warning},
+    {"the names may fit, and another value agrees", Fit::plausible, 1, 3, 10, Severity::warning},
+    {"the names may fit, and other values agree", Fit::plausible, 2, 3, 10, Severity::warning},
+    {"a word suggests it, and other values agree to several digits", Fit::hinted, 1, 13, 16, Severity::warning},
+    {"a word suggests it, and many other values agree", Fit::hinted, 6, 8, 16, Severity::warning},
+    {"other values agree to many digits", Fit::unnamed, 2, 0, 16, Severity::warning},
 }};
 
 }  // namespace
 
 const Standing* standing_of(Fit fit, const Support& support, const Settings& settings) {
   for (const Standing& row : k_standings) {
-    if (fit < row.fit || support.holds < row.least_holds || support.bits < row.least_bits || support.holds < 1.0 * support.breaks * support.breaks * row.holds_for_a_break)
+    // A stray value is a fault, and several are a guess that is only nearly right.
+    const double breaks = row.fit < Fit::likely ? std::pow(support.breaks, 2) : support.breaks;
+    if (fit < row.fit || support.holds < row.least_holds || support.bits < row.least_bits || support.holds < breaks * row.holds_for_a_break)
       continue;
     if (row.fit == Fit::unnamed && (support.holds + support.breaks + 1 < settings[k_pattern_rows] || support.bits < k_bits_in_a_digit * settings[k_pattern_digits]))
       continue;

@@ -17,6 +17,10 @@ struct Support {
   float bits = 0;  ///< Of agreement, summed over the different values that it holds for.
 
   Support operator+(const Support& other) const { return {holds + other.holds, breaks + other.breaks, bits + other.bits}; }
+  /// Without that many of the values that hold.
+  Support less(int used) const {
+    return holds <= used ? Support{0, breaks, 0} : Support{holds - used, breaks, bits * static_cast<float>(holds - used) / static_cast<float>(holds)};
+  }
   Support operator-(const Support& other) const { return {holds - other.holds, breaks - other.breaks, bits - other.bits}; }
 };
 
@@ -26,9 +30,7 @@ struct Standing {
   Fit fit;
   int least_holds;
   float least_bits;
-  /// It must hold this many times the square of its breaks: one stray value is a fault, and many are a formula that
-  /// is only nearly right. 0 if breaks do not count against it.
-  int holds_for_a_break;
+  int holds_for_a_break;  ///< Of other values. 0 if breaks do not count against it.
   Severity of_a_break;
 };
 

@@ -31,15 +31,23 @@ void propose(Search& search) {
   static const Terms k_counting_terms = terms_of({&words::k_counting});
   for (const Place* place : search.claims()) {
     const Name& name = place->title();
-    const bool is_chosen = place->role == model::Role::limit || place->role == model::Role::index;
+    // Settings may describe other runs too, each under its name.
+    const bool is_of_a_plan = place->role == model::Role::setting && place->in_case && place->parent->parent->role == model::Role::setting;
+    const bool is_chosen = place->role == model::Role::limit || place->role == model::Role::index || is_of_a_plan;
     const bool is_item = place->is_row && !place->is_keyed;
-    if (!place->is_count || place->unit.dimension != Dimension::none || !is_plain_or_sum(place->statistic) || is_chosen || is_item || place->titled->parent == nullptr || !search.is_open(*place)) continue;
+    const bool is_a_size = place->unit.dimension != Dimension::none && (name.words.empty() || search.model().names.of(name.words.back()).unit.dimension != Dimension::none || name.has(words::k_per));
+    if (!place->is_count || is_a_size || !is_plain_or_sum(place->statistic) || is_chosen || is_item || place->titled->parent == nullptr || !search.is_open(*place)) continue;
     Count count{*place, name, {}, name.has(words::k_counting) || place->titled->parent->name->has(words::k_counting)};
     std::copy_if(name.terms.begin(), name.terms.end(), std::back_inserter(count.nouns), [](const Term& term) { return !model::has(k_counting_terms, term); });
     const Wanted wanted{.among = &model::Model::row_places, .statistic = model::StatisticIs::a_word, .explained = k_counting_terms, .most = 6};
     count.tables = candidates_for(search, *place, wanted, [&](const Place& row) {
       return row.key.empty() && !place->lies_within(row) && !(row.is_number() && (row.is_keyed || row.title().has(words::k_not_samples)) && !row.title().has(words::k_repetition) && row.title().subject.size() < 2);
     });
+    // `bytes_match` may count the rows whose flag has that name.
+    if (place->unit.dimension != Dimension::none) {
+      propose_labelled_rows(search, count);
+      continue;
+    }
     propose_total_of_endings(search, count);
     propose_endings(search, count);
     propose_repetitions(search, count);

@@ -123,7 +123,7 @@ void propose_endings(Search& search, const Count& count) {
     Terms explained = table.route->label_terms;
     for (const Term& term : model::terms_below(*table.place, nullptr)) explained.push_back(term);
     const bool is_of_these_rows = telling_without(subject_of(count.name), explained).empty() && table.likeness.only_claim <= static_cast<int>(count.nouns.size());
-    if (is_of_these_rows && !table.route->is_shared && !table.likeness.is_other_case && table.place->role == model::Role::result) propose_for_rows(search, count, ending, table);
+    if (is_of_these_rows && table.is_tied && !table.route->is_shared && !table.likeness.is_other_case && table.place->role == model::Role::result) propose_for_rows(search, count, ending, table);
   }
 }
 

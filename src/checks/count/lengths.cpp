@@ -1,5 +1,6 @@
 // Counts against the length of a list: of samples, of cases, or of the rows that have a label.
 #include <algorithm>
+#include <bit>
 
 #include "checks/count/parts.h"
 #include "model/words.h"
@@ -64,10 +65,10 @@ const Place& scope_of(const Place& count) {
 
 bool is_sample_list(Search& search, const Place& row) {
   const Name& name = row.title();
-  if (row.is_keyed || !row.key.empty() || row.role != model::Role::result || name.has(words::k_warmup) || name.has(words::k_first_run) || name.has(words::k_not_samples)) return false;
+  if (row.is_keyed || !row.key.empty() || row.role != model::Role::result || name.has(words::k_warmup) || name.has(words::k_first_run) || name.has(words::k_not_samples) || name.has(words::k_left_out)) return false;
   if (row.parent->is_row && !row.parent->is_keyed) return false;
   if (row.kind == Kind::object) return name.ends_with(words::k_samples) && name.subject.size() <= 1;
-  return (row.is_number() || row.kind == Kind::array) && (name.has(words::k_samples) || row.parent->parent->title().has(words::k_samples) || is_summarised(search, *row.parent, row));
+  return (row.is_number() || row.kind == Kind::array) && (name.has(words::k_samples) || (row.parent->parent->title().ends_with(words::k_samples) && row.parent->parent->title().subject.size() <= 1) || is_summarised(search, *row.parent, row));
 }
 
 /// The outermost lists of samples in the scope. One with a nearer count of its own is that count's.
@@ -81,6 +82,17 @@ std::vector<const Place*> sample_lists(Search& search, const Count& count, const
     if (own_count == nullptr) lists.push_back(row);
   }
   return lists;
+}
+
+/// `wins` beside `losses` counts rows. A lone `steps` beside rows of the kind "step" need not.
+bool has_sibling_label(const Count& count, const model::Route& route) {
+  return count.place.sibling([&](const Place& other) {
+    const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
+    const std::vector<model::Phrase> phrases = other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
+    return std::any_of(route.filters.begin(), route.filters.end(), [&](const model::Filter& filter) {
+      return !filter.mine && std::any_of(phrases.begin(), phrases.end(), [&](const model::Phrase& phrase) { return phrase.label != filter.label && filter.theirs.labels().contains(phrase.label); });
+    });
+  }) != nullptr;
 }
 
 Relation length_of(const Rule& rule, Fit fit, const Place& row) {
@@ -103,13 +115,18 @@ void propose_repetitions(Search& search, const Count& count) {
   const bool is_declared = declares_repetitions(count);
   const bool is_vague = count.nouns.empty() || count.name.ends_with(words::k_inner_loop) || count.name.has(words::k_repetitions) || count.name.has(words::k_repetition);
   if ((!is_declared && !is_vague) || count.name.has(words::k_warmup) || count.place.statistic == Statistic::sum) return;
+  static const Terms k_run_terms = terms_of({&words::k_run});
   const Place& scope = scope_of(count.place);
   const std::vector<const Place*> lists = sample_lists(search, count, scope);
   // Lists that lie side by side, such as the two arms of a comparison, must all have the length.
   for (auto list = lists.begin(); list != lists.end();) {
     const Place& row = **list;
     const bool is_beside = count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
-    const bool is_of_other_rows = row.kind == Kind::object && !row.title().has(words::k_repetitions);
+    const Place& owner = *count.place.parent;
+    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting && !row.lies_within(owner) && !telling_without(owner.title().terms, k_run_terms).empty();
+    // `ky_values` are the points of a sweep.
+    const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none && !row.title().subject.empty() && row.title().ends_with(words::k_any_list) && !is_summarised(search, *row.parent, row);
+    const bool is_of_other_rows = is_of_another_thing || is_a_sweep || (row.kind == Kind::object && !row.title().has(words::k_repetitions));
     Relation relation = length_of(k_samples, !is_declared || is_of_other_rows ? Fit::plausible : is_beside && row.kind != Kind::object ? Fit::certain : Fit::likely, row);
     for (++list; list != lists.end() && (*list)->parent->parent == row.parent->parent && (*list)->kind == row.kind && (*list)->unit == row.unit; ++list) {
       relation.formula += {static_cast<char>('a' + relation.operands.size()), '&'};
@@ -118,8 +135,9 @@ void propose_repetitions(Search& search, const Count& count) {
     // Among bare statistics, `count` is that of their samples. `n` may be the size of the problem.
     if (count.nouns.empty() && count.place.key != "n") relation.kin = {table_kin(count.place, row)};
     // Rows of several cases are more than the repetitions of one.
-    if (row.kind == Kind::object && search.evaluator.route(count.place, {&row}).is_mixed) relation.fit = Fit::plausible;
-    if (row.kind != Kind::object || search.evaluator.route(count.place, {&row}).filters.empty()) search.propose(count.place, std::move(relation));
+    const model::Route& route = search.evaluator.route(count.place, {&row});
+    if (row.kind == Kind::object && route.has_groups) relation.fit = Fit::plausible;
+    if (row.kind != Kind::object || route.filters.empty() || route.is_narrowed) search.propose(count.place, std::move(relation));
   }
   if (is_declared && !count.nouns.empty() && search.is_open(count.place)) propose_run_numbers(search, count);
 }
@@ -130,35 +148,49 @@ void propose_lengths(Search& search, const Count& count) {
     const model::Route& route = *table.route;
     const model::Likeness& names = table.likeness;
     const Terms& title = row.titled->name->terms;
-    const bool is_named = names.is_exact() && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return has(title, noun) || (names.shared > 0 && row.is_keyed); });
+    const bool is_named = names.is_exact() && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) && (&noun == &count.nouns.back() || !row.is_number()); });
     const Terms unexplained = telling_without(count.nouns, route.label_terms);
     const bool is_bare = telling_without(unexplained, generic_nouns()).empty() && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
     const auto has_its_name = [&](const Place* field) { return field->is_number() && field->name->terms == count.name.terms; };
     // Rows that have such a count themselves are added up, and not counted.
     if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
     const bool is_picked = !route.filters.empty();
+    // A number under the claim's key is its namesake.
+    if (row.is_keyed && row.is_number() && !route.label_terms.empty()) continue;
     const bool may_be_chosen = count.place.role == model::Role::setting || row.role == model::Role::setting || count.name.has(words::k_workers);
     const bool is_records = row.kind == Kind::object;
     const bool is_summary = is_summarised(search, count.place, row);
     Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
     if (is_named && table.is_near() && !route.is_mixed && !(row.is_keyed && row.title().has(words::k_samples))) {
       const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && count.says_count && count.place.statistic == Statistic::none;
-      fit = count.name.has(words::k_workers) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : Fit::likely;
+      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen || row.is_keyed ? Fit::likely : Fit::exact;
     } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case && table.is_near() && !may_be_chosen) {
-      const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere;
+      const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere &&
+                                (is_summary || is_picked || table.distance <= 2 || count.place.titled->parent->name->is(words::k_aggregate)) && (count.nouns.empty() || count.says_count || has_sibling_label(count, route));
       fit = is_its_table && !route.is_mixed ? Fit::likely : Fit::plausible;
     } else if (is_named || (names.shared > 0 && (names.only_claim == 0 || names.only_evidence == 0))) {
       fit = Fit::plausible;
     }
-    if (fit == Fit::unnamed) continue;
+    const bool has_its_words = is_named || (is_bare && (is_records || is_summary || count.nouns.empty()));
+    if (is_summary && count.says_count) fit = std::max(fit, Fit::plausible);
+    // As many succeed as there are, until one fails.
+    if (fit == Fit::unnamed || (model::ending_named(count.name) == model::Ending::succeeded && !is_picked && !is_named)) continue;
     // `requests` beside five `runs` is the load of each run.
     const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() && !count.name.has(words::k_repetitions) && !is_named;
     std::vector<Hash> kin;
-    if (fit >= Fit::plausible && !is_of_runs && count.place.key != "n") kin.push_back(table_kin(count.place, row));
+    if (fit >= Fit::plausible && has_its_words && !is_of_runs && !count.name.has(words::k_limit_ending) && count.place.key != "n") kin.push_back(table_kin(count.place, row));
+    // An object whose other counts are the lengths of the lists that they name.
+    const bool ends_in_its_name = !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() && telling_without(title, count.nouns).empty() && !names.is_other_case && table.is_tied;
+    if (ends_in_its_name && !names.is_qualified) {
+      fit = std::max(fit, Fit::plausible);
+      if (!count.place.titled->parent->is_row && telling_without(count.nouns, title).size() <= (table.is_elsewhere ? 1U : 0U)) kin.push_back(model::mixed(count.place.titled->parent->id, std::bit_cast<std::uintptr_t>(row.model)));
+    }
     const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label : declares_repetitions(count) ? &k_samples : &k_length;
     const bool is_of_each = !is_picked && row.parent != nullptr && !is_beside(count.place, *row.parent);
     if (is_of_each) search.propose(count.place, length_of(*rule, std::min(fit, Fit::likely), row));
     if (!route.is_shared) search.propose(count.place, {.rule = rule, .fit = fit, .operands = {{&row, Take::rows}}, .kin = kin});
+    if (!route.is_shared && table.is_elsewhere && table.is_tied && count.says_count)
+      search.propose(count.place, {.rule = rule, .fit = Fit::plausible, .operands = {{.place = &row, .take = Take::rows, .omit = Omit::outside_window}}, .kin = {table_kin(count.place, row)}});
     // Warm-ups and rows of totals may be counted too.
     if (!is_of_each && !is_picked && row.parent != nullptr && row.parent->children.size() > 1 && !row.is_keyed) search.propose(count.place, length_of(*rule, fit, row));
   }
@@ -176,6 +208,10 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
   if (own.empty() || lacking.size() == own.size() || telling_without(own, table.route->label_terms).empty()) return;
   Terms explained = model::terms_below(field, nullptr);
   for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms}) explained.insert(explained.end(), more->begin(), more->end());
+  // Rows that each name a `language` are languages.
+  for (const Place* label : table.place->children) {
+    if (label->kind == Kind::string && label->name->terms.size() == 1 && field.kind == Kind::boolean) explained.push_back(label->name->terms.front());
+  }
   const std::size_t unexplained = telling_without(count.nouns, explained).size();
   const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() && count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
                         table.likeness.only_claim <= static_cast<int>(count.nouns.size());
@@ -183,7 +219,10 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
   if (field.kind == Kind::boolean) {
     const bool is_negated = count.name.has(words::k_negation) != field.name->has(words::k_negation) || (model::ending_named(count.name) >= model::Ending::skipped) != (model::ending_named(*field.name) >= model::Ending::skipped);
     relation.operands.front().condition = {.theirs = {&field}, .label = model::label_of(is_negated ? "false" : "true")};
-    if (is_exact) relation.fit = Fit::likely;
+    if (is_exact && !count.name.has(words::k_warmup)) relation.fit = table.is_unrivalled && !table.route->is_mixed ? Fit::exact : Fit::likely;
+    if (lacking.size() > (is_negated ? 1U : 0U)) relation.kin.clear();
+    // `covered_languages` and `missing_languages` call the rows by one word.
+    for (const Term& noun : relation.kin.empty() ? Terms() : telling_without(count.nouns, explained)) relation.kin.front() += noun.stem;
     search.propose(count.place, std::move(relation));
     return;
   }

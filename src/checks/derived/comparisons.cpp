@@ -45,8 +45,14 @@ impossible: no pair gives more than 2.4.)",
 });
 
 constexpr std::size_t k_most_pairs = 10;
+constexpr std::ptrdiff_t k_few_pairs = 3;
+constexpr std::size_t k_cells_tried_for_an_arm = 4;
 /// Two arms differ by a name, and not by a whole description.
 constexpr std::size_t k_most_words_of_an_arm = 4;
+
+bool names_a_comparison(const Name& name) {
+  return name.has(words::k_speedup) || name.has(words::k_ratio) || name.has(words::k_change) || name.has(words::k_ratio_hint) || name.has(words::k_change_hint);
+}
 
 /// The words of its key that say what is compared.
 Terms compared_in(const Place& claim) {
@@ -59,6 +65,8 @@ struct Pair {
   const Nearby* second;
   std::size_t unexplained = 0;  ///< Words of the claim that neither has.
   int named_arms = 0;           ///< By the claim's key, or as the baseline and the candidate.
+  std::size_t strays = 0;       ///< Words of an arm that the claim does not have, unless the arm is the baseline or the candidate.
+  std::size_t unasked = 0;      ///< Words of both that the claim does not have.
   double cost = 0;
 };
 
@@ -79,6 +87,13 @@ class ComparisonProposer {
       add_numbers_of_rows(search_, claim_, is_arm, arms_);
       add_statistics_of_rows(search_, claim_, is_level(claim_.statistic) ? claim_.statistic : Statistic::median, [&](const Place& column) { return column.is_row && is_arm(column); }, arms_);
     }
+    const std::vector<Cell> cells = spread(claim_.cells.size(), k_cells_tried_for_an_arm);
+    std::erase_if(arms_, [&](const Nearby& arm) {
+      return arm.operand.condition.theirs && std::none_of(cells.begin(), cells.end(), [&](Cell cell) { return search_.evaluator.evaluate(claim_, cell, arm.operand).has_value(); });
+    });
+    // In `a_over_b_p50`, the statistic says which values are compared.
+    const Term& statistic = claim_.title().statistic_term;
+    if (std::any_of(arms_.begin(), arms_.end(), [&](const Nearby& arm) { return model::has(arm.terms, statistic); })) subject_.push_back(statistic);
     const std::vector<Pair> pairs = best_pairs();
     for (const Pair& pair : pairs) {
       if (propose_pair(pair, fit_of(pair, pairs)) && !search_.is_open(claim_)) return;
@@ -90,8 +105,15 @@ class ComparisonProposer {
     const Name& name = place.title();
     const bool is_spread = place.statistic >= Statistic::deviation && place.statistic <= Statistic::cv;
     if (&place == &claim_ || place.role == model::Role::index || is_spread || name.has(words::k_speedup) || (place.role != model::Role::result && !is_vague_)) return false;
-    if (is_speedup_) return place.is_time || place.unit.dimension == Dimension::rate || name.has(words::k_throughput) || (place.unit.dimension == Dimension::none && !name.has(words::k_workers) && !name.has(words::k_counting));
+    // An item of a list of ratios is of the items at its position.
+    if (claim_.is_row && !claim_.is_keyed && place.cells.size() != claim_.cells.size()) return false;
+    if (is_speedup_) return !names_a_comparison(name) && (place.is_time || place.unit.dimension == Dimension::rate || name.has(words::k_throughput) || (place.unit.dimension == Dimension::none && !name.has(words::k_workers) && !name.has(words::k_counting)));
     return claim_.unit.dimension == Dimension::percent || units_fit(place, claim_);
+  }
+
+  std::size_t strays_in(const Terms& words_of_an_arm) const {
+    static const Terms k_arm_terms = terms_of({&words::k_baseline, &words::k_candidate});
+    return telling_without(telling_without(telling_without(words_of_an_arm, subject_), context_), k_arm_terms).size();
   }
 
   std::optional<Pair> pair_of(const Nearby& a, const Nearby& b) const {
@@ -101,6 +123,7 @@ class ComparisonProposer {
     const bool is_one_field = x.titled->key == y.titled->key;
     const bool is_picked = a.operand.condition.theirs || b.operand.condition.theirs;
     if (is_picked ? &x != &y : !is_one_field && x.titled->parent != y.titled->parent && a.distance + b.distance > 4) return std::nullopt;
+    if (!is_one_field && x.titled->parent != y.titled->parent && y.titled->parent->child(x.titled->key) != nullptr) return std::nullopt;
     const Terms only_a = telling_without(a.terms, b.terms);
     const Terms only_b = telling_without(b.terms, a.terms);
     if (only_a.size() > k_most_words_of_an_arm || only_b.size() > k_most_words_of_an_arm) return std::nullopt;
@@ -109,17 +132,21 @@ class ComparisonProposer {
     // The arm in the claim's own row or case is named by where the claim stands.
     const bool is_own_row = is_one_field && std::min(a.distance, b.distance) == 1 && a.distance != b.distance;
     const auto is_named = [&](const Nearby& arm, const Terms& own, const Nearby& other) {
-      return telling_without(own, subject_).size() < own.size() || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1);
+      const bool is_in_the_key = telling_without(own, subject_).size() < own.size() && strays_in(own) == 0;
+      return is_in_the_key || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1 && other.is_baseline);
     };
     pair.named_arms = (is_named(a, only_a, b) ? 1 : 0) + (is_named(b, only_b, a) ? 1 : 0);
     const std::size_t unasked = telling_without(telling_without(telling_without(a.terms, only_a), subject_), context_).size();
     const bool asks_another_statistic = claim_.statistic != Statistic::none && claim_.statistic != Statistic::sum && a.operand.take == Take::value && (claim_.statistic != x.statistic || claim_.fraction != x.fraction);
     const bool is_measured = x.is_time || x.unit.dimension == Dimension::rate || x.title().has(words::k_throughput);
     const bool asks_for_time = claim_.is_time || kind_.has(words::k_speedup);
+    // The name of a case may be of any length.
+    for (const Terms* own : {&only_a, &only_b}) pair.strays += is_one_field ? std::min<std::size_t>(strays_in(*own), 1) : strays_in(*own);
     pair.cost = 4.0 * static_cast<double>(pair.unexplained) + 1.5 * (2 - pair.named_arms) + 0.75 * static_cast<double>(unasked) + 0.25 * (a.distance + b.distance) +
                 (is_one_statistic ? 0 : 4) + (asks_another_statistic ? 2 : 0) + (asks_for_time && !is_measured ? 2.5 : 0) +
-                0.3 * static_cast<double>(telling_without(only_a, subject_).size() + telling_without(only_b, subject_).size());
+                0.8 * static_cast<double>(pair.strays);
     if (!is_one_statistic) ++pair.unexplained;
+    pair.unasked = unasked;
     return pair;
   }
 
@@ -142,17 +169,36 @@ class ComparisonProposer {
   }
 
   Fit fit_of(const Pair& pair, const std::vector<Pair>& pairs) const {
+    // `a_over_b: 14` counts the cases in which one beat the other.
+    const bool is_a_count = claim_.is_whole && claim_.unit.dimension == Dimension::none && !is_change_ && !is_speedup_ && !kind_.has(words::k_thousandths);
+    if (is_a_count) return Fit::unnamed;
     if (pair.unexplained > 0 || pair.cost > pairs.front().cost + 3) return Fit::hinted;
     const Place& arm = pair.first->place();
     const bool is_measured = arm.is_time || arm.unit.dimension != Dimension::none || !arm.is_whole || arm.title().has(words::k_throughput);
-    const bool is_near = pair.first->distance + pair.second->distance <= (pair.named_arms == 2 ? 7 : 4);
+    const bool is_near = pair.first->distance + pair.second->distance <= (pair.named_arms == 2 || !subject_.empty() ? 7 : 4);
     const bool is_of_quantity = is_speedup_ ? is_measured || pair.named_arms == 2 : pair.named_arms == 2 || !subject_.empty();
-    if (is_vague_ || !is_near || !is_of_quantity || may_be_an_average() || pair.first->operand.take != Take::value || pair.cost > pairs.front().cost + 1) return Fit::plausible;
+    const bool is_its_difference = kind_.has(words::k_difference) && pair.unasked == 0 && !subject_.empty() && claim_.unit == arm.unit && arm.unit.dimension != Dimension::none;
+    if ((is_vague_ && !is_its_difference) || !is_near || !is_of_quantity || may_be_an_average() || pair.first->operand.take != Take::value || pair.cost > pairs.front().cost + 1) return Fit::plausible;
+    const Place& other = pair.second->place();
+    const bool is_speed = arm.is_time || arm.unit.dimension == Dimension::rate || arm.title().has(words::k_throughput);
     const bool is_alone = pairs.size() == 1 || pairs[1].cost > pair.cost + 1;
+    const bool is_of_comparisons = names_a_comparison(arm.title()) || names_a_comparison(other.title());
+    // `memory_reduction_pct` beside the only two values of memory.
+    const bool is_named_by_both = telling_without(subject_, pair.first->terms).size() < subject_.size() && telling_without(subject_, pair.second->terms).size() < subject_.size() &&
+                                  (arm.titled->parent == other.titled->parent || arm.titled->key == other.titled->key) && !(arm.in_case && claim_.in_case);
+    const bool is_one_of_few = std::count_if(pairs.begin(), pairs.end(), [&](const Pair& rival) { return rival.cost <= pairs.front().cost + 1; }) <= k_few_pairs;
+    if (!is_of_comparisons && !subject_.empty() && is_one_of_few && pair.strays <= 2 && is_named_by_both && pair.unasked <= 1 && (pair.named_arms < 2 || pair.unasked > 0) && (claim_.unit.dimension != Dimension::none || !claim_.is_whole)) return Fit::likely;
+    if (is_of_comparisons || (pair.unasked > 0 && !is_speed) || (claim_.is_whole && !is_change_)) return Fit::plausible;
     const bool is_picked = pair.first->operand.condition.theirs || pair.second->operand.condition.theirs;
-    if (pair.named_arms == 2 && is_alone && &pair == &pairs.front() && !is_picked && claim_.unit.dimension != Dimension::time && !claim_.is_count) return Fit::certain;
-    // Two unnamed arms are likely only if there are no others.
-    return pair.named_arms > 0 || (is_speedup_ && pairs.size() < k_most_pairs && (arm.is_time || arm.unit.dimension == Dimension::rate)) ? Fit::likely : Fit::plausible;
+    const bool is_of_another_case = arm.in_case && other.in_case && claim_.in_case && std::min(pair.first->distance, pair.second->distance) == 1 && pair.first->distance != pair.second->distance;
+    if (is_of_another_case && !pair.first->is_baseline && !pair.second->is_baseline) return Fit::plausible;
+    if (pair.named_arms == 2 && pair.strays == 0) {
+      const bool is_sure = is_alone && &pair == &pairs.front() && !is_picked && !is_of_another_case;
+      return !is_sure ? Fit::likely : claim_.unit.dimension != Dimension::time && !claim_.is_count ? Fit::certain : Fit::exact;
+    }
+    // Arms that it does not name are likely only if they are speeds, and there are few others.
+    const bool has_a_baseline = pair.first->is_baseline != pair.second->is_baseline;
+    return is_speed && (is_speedup_ ? pair.named_arms > 0 || pairs.size() < k_most_pairs : has_a_baseline && is_alone) ? (is_speedup_ && pairs.size() == 1 ? Fit::exact : Fit::likely) : Fit::plausible;
   }
 
   /// Between a baseline and a candidate, a speedup is the old time over the new, or the new rate over the old.
@@ -177,7 +223,7 @@ class ComparisonProposer {
     for (const std::string_view formula : formulas) {
       for (const auto& [a, b] : orders) {
         Relation relation{.rule = &rule_, .fit = fit, .formula = std::string(formula), .operands = {a->operand, b->operand}};
-        relation.kin = {model::mixed(model::mixed(claim_.parent->id, arm_id(*a) + arm_id(*b)), is_change_ ? 1 : 0)};
+        if (pair.unexplained == 0) relation.kin = {model::mixed(model::mixed(claim_.parent->id, arm_id(*a) + arm_id(*b)), is_change_ ? 1 : 0)};
         if (propose_scaled(search_, claim_, std::move(relation), factors_for(formula, a->place(), b->place()))) return true;
       }
     }
@@ -223,10 +269,6 @@ class ComparisonProposer {
   std::vector<Nearby> arms_;
 };
 
-bool names_a_comparison(const Name& name) {
-  return name.has(words::k_speedup) || name.has(words::k_ratio) || name.has(words::k_change) || name.has(words::k_ratio_hint) || name.has(words::k_change_hint);
-}
-
 }  // namespace
 
 bool is_comparison_rule(const Rule& rule) {
@@ -235,6 +277,9 @@ bool is_comparison_rule(const Rule& rule) {
 
 void propose_comparison(Search& search, const Place& claim) {
   const bool is_spread = claim.statistic >= Statistic::deviation && claim.statistic != Statistic::sum && claim.statistic != Statistic::geometric_mean;
+  // `max_ratio` is a limit or the largest of many, and `minus_cost` one side of a finite difference.
+  const std::string_view first = claim.title().words.empty() ? std::string_view() : claim.title().words.front();
+  if (first == "minus" || first == "max" || first == "min") return;
   if (is_spread || claim.title().has(words::k_low_end) || claim.title().has(words::k_high_end) || claim.title().has(words::k_interval)) return;
   // In `speedup: {"parse": 1.5, "emit": 4.5}` the object names the kind. The name of a case names none.
   const Place& owner = *claim.titled->parent;

@@ -164,6 +164,39 @@ void propose_mean_of_total(Search& search, const Place& claim) {
   }
 }
 
+/// `prompt_tokens` are `requests` times `prompt_tokens_per_request`.
+void propose_product(Search& search, const Place& claim) {
+  if (!claim.is_count || claim.name->has(words::k_per)) return;
+  const Terms own = telling_without(claim.name->terms, {});
+  const auto is_for_each = [&](const Place& field) { return field.is_count && field.name->has(words::k_per) && model::has(field.name->terms, own.back()); };
+  const auto has_its_words = [&](const Place& field) { return is_for_each(field) && telling_without(field.name->terms, own).size() == 1; };
+  const Place* each = own.empty() ? nullptr : declared_near(claim, has_its_words);
+  if (each == nullptr && !own.empty()) each = declared_near(claim, is_for_each);
+  if (each == nullptr) return;
+  const Term item = each->name->terms.back();
+  const Place* items = declared_near(claim, [&](const Place& field) {
+    return field.is_count && &field != &claim && !field.name->has(words::k_per) && model::has(field.name->terms, item) && telling_without(field.name->terms, {item}).empty();
+  });
+  if (items == nullptr || model::has(own, item)) return;
+  const bool is_named = has_its_words(*each) && each->parent == claim.parent;
+  search.propose(claim, {.rule = &k_total, .fit = is_named ? Fit::likely : Fit::plausible, .formula = "ab*", .operands = {{items}, {each}}});
+}
+
+/// A coefficient of variation, or a range, from the other statistics of its quantity.
+void propose_spread(Search& search, const Place& claim) {
+  const bool is_cv = claim.statistic == Statistic::cv;
+  if (!is_cv && claim.statistic != Statistic::range) return;
+  const Terms own = telling_without(claim.name->terms, {});
+  const auto stated = [&](Statistic statistic) {
+    return claim.sibling([&](const Place& field) { return field.is_number() && field.statistic == statistic && telling_without(field.name->terms, {}) == own; });
+  };
+  const Place* first = stated(is_cv ? Statistic::deviation : Statistic::maximum);
+  const Place* second = stated(is_cv ? Statistic::mean : Statistic::minimum);
+  if (first == nullptr || second == nullptr || first->unit != second->unit) return;
+  propose_scaled(search, claim, {.rule = find_builtin_rule("stats/variation"), .fit = is_cv ? Fit::exact : Fit::plausible, .formula = is_cv ? "ab/|" : "ab-", .operands = {{first}, {second}}},
+                 is_cv ? scales_of_a_fraction(claim) : unit_factors(*first, claim));
+}
+
 /// `abs_error` and `rel_error` of the two values beside them, whatever those are called.
 void propose_error(Search& search, const Place& claim) {
   const auto is_error = [](const Place& field) { return field.name->has(words::k_errored) && field.statistic == Statistic::none; };
@@ -184,7 +217,7 @@ void propose_error(Search& search, const Place& claim) {
 
 void propose_definitions(Search& search, const Place& claim) {
   if (claim.is_row) return;
-  for (const auto propose : {propose_other_unit, propose_confusion, propose_efficiency, propose_total, propose_mean_of_total, propose_error}) propose(search, claim);
+  for (const auto propose : {propose_other_unit, propose_confusion, propose_efficiency, propose_total, propose_mean_of_total, propose_product, propose_spread, propose_error}) propose(search, claim);
 }
 
 }  // namespace benchaudit::derived

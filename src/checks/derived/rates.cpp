@@ -107,7 +107,13 @@ class RateProposer {
     });
     const bool is_beside = amount.distance <= 1 && time.distance <= 1 && amount.operand.take == Take::value && time.operand.take == Take::value;
     const bool is_all_of_it = unasked_in(amount) == 0 || counts_cases(amount);
-    return left.empty() && is_whole_time && is_only_time && is_beside && is_all_of_it && claim_.statistic == Statistic::none && !claim_.title().has(words::k_greatest) ? Fit::likely : Fit::plausible;
+    // `decode_total_ms` and `decode_tokens` are of one phase, and every other such pair is tried too.
+    const Terms& of_time = duration.title().terms;
+    const bool is_one_phase = unasked_in(time) > 0 && unasked_in(amount) == unasked_in(time) && telling_without(of_time, amount.terms).empty() && duration.statistic == Statistic::sum;
+    if (left.empty() && is_one_phase && is_beside && claim_.statistic == Statistic::none) return Fit::likely;
+    if (!left.empty() || !is_whole_time || !is_only_time || !is_beside || !is_all_of_it || claim_.statistic != Statistic::none || claim_.title().has(words::k_greatest)) return Fit::plausible;
+    // Two rates beside one time may each be of a phase.
+    return claim_.sibling([](const Place& other) { return other.unit.dimension == Dimension::rate; }) == nullptr && shared_with(amount) > 0 ? Fit::exact : Fit::likely;
   }
 
   bool propose_quotient(const Nearby& amount, const Nearby& time) {

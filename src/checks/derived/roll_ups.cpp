@@ -36,7 +36,8 @@ void propose_roll_up(Search& search, const Place& claim) {
   };
   for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 3}, has_its_name)) {
     const model::Likeness& names = column.likeness;
-    if (column.route->is_shared || names.is_other_case || column.route->is_conflicting) continue;
+    // As many rows as claims are copies, and no summary.
+    if (column.place->cells.size() <= claim.cells.size() || column.route->is_shared || names.is_other_case || column.route->is_conflicting) continue;
     const bool is_amount = claim.is_count && column.place->is_count && !claim.title().has(words::k_workers);
     const bool is_share = claim.title().has(words::k_share) && !claim.is_count;
     const bool is_its_summary = names.is_exact() && column.is_near() && column.is_unrivalled && is_in_a_summary(claim) && claim.title().statistic_term == column.place->title().statistic_term;
@@ -47,7 +48,8 @@ void propose_roll_up(Search& search, const Place& claim) {
       const bool is_usual = statistic == (is_amount ? sum : mean);
       // The counts of one summary are added up alike, and its times may well be taken in another way.
       Relation relation{.rule = &k_roll_up, .fit = is_usual ? fit : std::min(fit, Fit::plausible), .operands = {operand}};
-      if (fit >= Fit::plausible) relation.kin = {table_kin(claim, *column.place, 8 * static_cast<Hash>(statistic) + (claim.is_count ? 2 : claim.is_time ? 3 : 4))};
+      // The files of a folder that nothing ties to the claim are often other runs with the same settings.
+      if (fit >= Fit::plausible && (column.is_tied || is_in_a_summary(claim)) && (is_usual || !column.is_elsewhere)) relation.kin = {table_kin(claim, *column.place, names.leftover + 8 * static_cast<Hash>(statistic) + (claim.is_count ? 2 : claim.is_time ? 3 : 4))};
       if (propose_scaled(search, claim, std::move(relation), {unit_factors(*column.place, claim).front()})) break;
     }
     if (!search.is_open(claim)) return;

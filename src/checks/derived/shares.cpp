@@ -50,7 +50,7 @@ bool is_the_rest(const Name& part, const Name& other) {
 
 void propose_from_counts(Search& search, const Place& claim, const Terms& subject) {
   std::vector<Nearby> counts = numbers_near(claim, k_operands_in_reach);
-  std::erase_if(counts, [](const Nearby& nearby) { return !nearby.place().is_count || nearby.distance > 3 || nearby.place().role == model::Role::limit; });
+  std::erase_if(counts, [](const Nearby& nearby) { return !nearby.place().is_count || nearby.distance > 3 || nearby.place().role == model::Role::limit || nearby.place().key.size() == 1; });
   std::size_t tried = 0;
   for (const int naming : {2, 1}) {
     for (const Nearby& part : counts) {
@@ -81,8 +81,9 @@ void propose_from_rows(Search& search, const Place& claim, const Terms& subject)
   const auto is_its_flag = [&](const Place& column) { return column.kind == Kind::boolean && !is_beside(claim, column) && how_it_names_the_part(claim, subject, column.title()) > 0; };
   for (const Candidate& flags : candidates_for(search, claim, {.among = &model::Model::columns, .explained = k_share_terms, .most = 3}, is_its_flag)) {
     if (flags.route->is_shared) continue;
-    const bool is_exact = flags.likeness.is_exact() && flags.is_near() && flags.is_unrivalled && !flags.route->is_mixed && !claim.title().has(words::k_score);
-    Relation relation{.rule = &k_share, .fit = is_exact ? Fit::likely : flags.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted, .operands = {statistic_of(*flags.place, Statistic::mean)}, .kin = {table_kin(claim, *flags.place)}};
+    const bool is_of_some_rows = claim.title().has(words::k_score);
+    const bool is_exact = flags.likeness.is_exact() && flags.is_near() && flags.is_unrivalled && !flags.route->is_mixed && !is_of_some_rows;
+    Relation relation{.rule = &k_share, .fit = is_exact ? Fit::likely : flags.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted, .operands = {statistic_of(*flags.place, Statistic::mean)}, .kin = {table_kin(claim, *flags.place, flags.likeness.leftover + (is_of_some_rows ? 1 : 0))}};
     if (propose_scaled(search, claim, relation, scales_of_a_fraction(claim))) continue;
     relation.operands.front().omit = Omit::failed_rows;
     propose_scaled(search, claim, relation, scales_of_a_fraction(claim));

@@ -14,6 +14,7 @@ namespace {
 
 const WordList k_result_words("input.results");
 const WordList k_score_words("input.scores");
+const WordList k_summary_keys("role.aggregate");
 const WordList k_sample_keys("input.samples");
 const WordList k_setting_words("input.settings");
 const WordList k_setting_blocks("failure.setting");
@@ -135,6 +136,8 @@ bool has_evidence(const Receipt& receipt) {
         (among_results || (++sought <= k_most_files_sought && pins_file_beside(receipt, digest))))
       return true;
     if (value.is_string() || value.is_boolean()) continue;
+    // Scores may be called anything, and are known by the summary that holds them.
+    if (among_results && name.is(k_summary_keys) && value.is_object() && holds_number(value, true)) return true;
     const Hint hint = hint_of(name);
     if (hint == Hint::weak && receipt.name(value.parent()).ends_with(k_setting_blocks)) continue;
     const bool is_average = name.statistic == Statistic::mean || name.statistic == Statistic::median;

@@ -23,6 +23,7 @@ a twin of the receipt in another format has another value in the same row and co
 
 /// A number with fewer bits is found in many places by chance.
 constexpr float k_bits_worth_looking_up = 9;
+constexpr float k_bits_of_a_telling_copy = 20;
 constexpr std::size_t k_most_matches = 4;
 constexpr std::size_t k_most_files_told_apart = 16;
 constexpr std::size_t k_most_indexed_values = 200000;
@@ -32,6 +33,7 @@ bool are_like_objects(const Place& claim, const Place& other) {
   const Place* mine = claim.titled->parent;
   const Place* theirs = other.titled->parent;
   if (claim.model != other.model || mine == theirs) return false;
+  if (is_among_like_rows(claim, other)) return true;
   const bool is_arm = mine->in_case || theirs->in_case || mine->name->has(words::k_baseline) || theirs->name->has(words::k_baseline);
   return claim.key == other.key && are_alike(mine->cells.front(), theirs->cells.front()) && are_alike(theirs->cells.front(), mine->cells.front()) && (is_arm ? mine->depth == theirs->depth && theirs->is_row == mine->is_row : mine->is_row == theirs->is_row);
 }
@@ -45,11 +47,11 @@ bool are_twins(const model::Model& a, const model::Model& b) {
   return &a != &b && b.files.size() == 1 && stem(a) == stem(b);
 }
 
-bool propose_copy(Search& search, const Place& claim, Operand source, Fit fit) {
+bool propose_copy(Search& search, const Place& claim, Operand source, Fit fit, Hash leftover) {
   const Place& other = *source.place;
   // What is measured may differ between two records that agree in what is counted.
   const Hash kind = claim.is_time || claim.unit.dimension == Dimension::rate ? 1 : claim.is_count ? 2 : 3;
-  const Hash owners = model::mixed(model::mixed(claim.titled->parent->id, other.titled->parent->id), std::bit_cast<std::uintptr_t>(other.model) + source.condition.label);
+  const Hash owners = model::mixed(model::mixed(claim.titled->parent->id, other.titled->parent->id), std::bit_cast<std::uintptr_t>(other.model) + source.condition.label + leftover);
   Relation relation{.rule = &k_repeated, .fit = fit, .operands = {source}, .factor = Interval::exact(unit_factors(other, claim).front())};
   if (fit > Fit::unnamed) relation.kin = {model::mixed(owners, kind)};
   // Times that are copied show that the two are records of one run.
@@ -59,12 +61,12 @@ bool propose_copy(Search& search, const Place& claim, Operand source, Fit fit) {
 }
 
 /// Where no label joins the claim to one of several files, each is tried.
-void propose_copy_from_any_file(Search& search, const Place& claim, const Place& other, Fit fit) {
+void propose_copy_from_any_file(Search& search, const Place& claim, const Place& other, Fit fit, Hash leftover) {
   const model::Model& model = *other.model;
-  if (propose_copy(search, claim, {&other}, fit) || model.files.size() < 2 || model.files.size() > k_most_files_told_apart) return;
+  if (propose_copy(search, claim, {&other}, fit, leftover) || model.files.size() < 2 || model.files.size() > k_most_files_told_apart) return;
   const model::Axis file{&model.root(), model::Axis::Reading::key};
   for (Cell i = 0; i < model.files.size(); ++i)
-    propose_copy(search, claim, {.place = &other, .condition = {.theirs = file, .label = file.at(model.root(), i)}}, std::min(fit, Fit::hinted));
+    propose_copy(search, claim, {.place = &other, .condition = {.theirs = file, .label = file.at(model.root(), i)}}, std::min(fit, Fit::hinted), leftover);
 }
 
 const std::vector<std::pair<double, const Place*>>& by_value(const model::Model& model) {
@@ -82,6 +84,16 @@ const std::vector<std::pair<double, const Place*>>& by_value(const model::Model&
 
 }  // namespace
 
+bool is_stated_elsewhere(Search& search, Value value) {
+  const auto copies_in = [&](const model::Model& model) {
+    const auto& index = by_value(model);
+    const auto first = std::partition_point(index.begin(), index.end(), [&](const auto& entry) { return entry.first < value.number(); });
+    return std::partition_point(first, index.end(), [&](const auto& entry) { return entry.first == value.number(); }) - first;
+  };
+  const auto has_it = [&](const model::Scene::Neighbour& neighbour) { return copies_in(*neighbour.model) > 0; };
+  return information(value) >= k_bits_of_a_telling_copy && (copies_in(search.model()) > 1 || std::any_of(search.scene.neighbours().begin(), search.scene.neighbours().end(), has_it));
+}
+
 void propose_copies_by_name(Search& search, const Place& claim) {
   if (claim.is_row && !claim.is_keyed) return;
   const Name& name = claim.title();
@@ -92,15 +104,18 @@ void propose_copies_by_name(Search& search, const Place& claim) {
     const bool is_named = own.empty() ? theirs.terms == name.terms || name.statistic != Statistic::none : telling_without(own, theirs.terms).size() < own.size();
     return is_named && !(other.model == claim.model && other.parent == claim.parent && theirs.terms != name.terms) && !are_like_objects(claim, other);
   };
-  for (const Candidate& source : candidates_for(search, claim, {.among = &model::Model::numbers, .statistic = model::StatisticIs::a_word, .most = 3}, has_its_name)) {
+  for (const Candidate& source : candidates_for(search, claim, {.among = &model::Model::numbers, .statistic = model::StatisticIs::a_word, .most = 5}, has_its_name)) {
     const model::Likeness& names = source.likeness;
     const bool is_same_key = telling_without(source.place->title().terms, {}).size() == own.size() && telling_without(own, source.place->title().terms).empty();
+    // Each case repeats the number of runs that the settings ask for.
+    const bool is_a_setting = claim.is_count && is_same_key && claim.is_repeated() && !source.place->is_repeated() && !source.is_elsewhere && name.has(words::k_repetitions);
+    if (is_a_setting && propose_copy(search, claim, {source.place}, Fit::plausible, 0)) return;
     if (names.is_other_case || source.route->is_conflicting || (source.route->is_shared && !source.is_elsewhere) || (!is_same_key && names.only_claim + names.only_evidence > 2)) continue;
     const bool is_joined = !source.route->filters.empty() && !source.route->is_mixed && !source.route->is_shared;
     Fit fit = is_same_key && !names.is_qualified && (source.is_elsewhere ? source.is_tied || is_joined : is_joined) ? Fit::plausible : Fit::hinted;
     if (fit == Fit::plausible && source.is_elsewhere && source.is_tied && is_joined && source.is_unrivalled && names.only_claim + names.only_evidence <= 1)
-      fit = are_twins(*claim.model, *source.place->model) && claim.key == source.place->key ? Fit::certain : Fit::plausible;
-    propose_copy_from_any_file(search, claim, *source.place, fit);
+      fit = are_twins(*claim.model, *source.place->model) && claim.key == source.place->key && claim.parent->is_row && source.place->parent->is_row ? Fit::certain : Fit::plausible;
+    propose_copy_from_any_file(search, claim, *source.place, fit, names.leftover);
     if (!search.is_open(claim)) return;
   }
 }
@@ -122,8 +137,8 @@ void propose_copies_by_value(Search& search, const Place& claim, const std::vect
         // Copies within a row are among its formulas.
         if (other == nullptr || other == &claim || !other->is_number() || is_beside(claim, *other) || !units_fit(claim, *other) || are_like_objects(claim, *other)) continue;
         if (other->model == claim.model && other->row->lies_within(*claim.row) && claim.is_repeated()) continue;
-        const bool is_hinted = likeness(claim, *other, {}, model::StatisticIs::a_word).shared > 0;
-        propose_copy_from_any_file(search, claim, *other, is_hinted ? Fit::hinted : Fit::unnamed);
+        const model::Likeness names = likeness(claim, *other, {}, model::StatisticIs::a_word);
+        propose_copy_from_any_file(search, claim, *other, names.shared > 0 ? Fit::hinted : Fit::unnamed, names.leftover);
       }
     }
   }

@@ -50,6 +50,7 @@ Column operate(char operation, const Column& a, const Column& b, std::size_t pro
 
 /// Changes of unit, and the few factors that formulas have in them.
 constexpr std::array k_usual_factors{1.0, 1e2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e-2, 1e-12, 1024.0, 1 / 1024.0, 1 / 1048576.0, 1 / 1073741824.0, 1e3 / 1048576.0, 2.0, 0.5, 4.0, 0.25, 8.0, 60.0, 1 / 60.0, 1 / 3600.0};
+constexpr std::ptrdiff_t k_unit_factors = 15;
 
 class FormulaSearch {
  public:
@@ -97,7 +98,17 @@ class FormulaSearch {
     return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
       const std::vector<Operand>& operands = trial->relation.operands;
       return trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes && !trial->relation.only_bounds() &&
-             std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &claim_; });
+             std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &claim_; }) &&
+             !(operands.size() == 2 && std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return is_in_a_broken_formula(*operand.place); }));
+    });
+  }
+
+  /// Where `x = a + d` breaks and `d = |x - a|` holds, the guess had the wrong sign.
+  bool is_in_a_broken_formula(const Place& other) const {
+    const std::span<Trial* const> trials = search_.trials_of(claim_);
+    return probes_ == 1 && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+      const std::vector<Operand>& operands = trial->relation.operands;
+      return trial->own.breaks > 0 && std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &other; });
     });
   }
 
@@ -120,6 +131,21 @@ class FormulaSearch {
 
   void guess(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands, Interval factor = Interval::exact(1)) {
     if (is_done() || bits_of(computed, factor.value) == 0) return;
+    // Operands that cancel, or that are too small to matter, only disguise a copy.
+    const auto gives_it_alone = [&](std::size_t operand) { return bits_of(columns_[operand], 1) >= bits_of(computed, factor.value); };
+    const auto is_in_its_row = [&](std::size_t operand) { return operands_[operand].place().row == claim_.row || operands_[operand].place().is_row; };
+    if (operands.size() > 1 && (std::any_of(operands.begin(), operands.end(), gives_it_alone) || std::none_of(operands.begin(), operands.end(), is_in_its_row))) return;
+    // Statistics of a few like samples are close, and keep no formula.
+    const auto is_of_its_samples = [&](std::size_t operand) {
+      const Place& other = operands_[operand].place();
+      return other.parent == claim_.parent && other.statistic != Statistic::none && other.name->terms == claim_.name->terms;
+    };
+    const bool is_ranked = is_level(claim_.statistic) || claim_.statistic == Statistic::minimum || claim_.statistic == Statistic::maximum;
+    if (is_ranked && (formula != "a" || factor.value != 1) && std::all_of(operands.begin(), operands.end(), is_of_its_samples)) return;
+    // A factor that only cancels a setting fits until the setting changes.
+    const auto is_constant = [&](std::size_t operand) { return probes_ > 1 && std::all_of(columns_[operand].value.begin() + 1, columns_[operand].value.begin() + static_cast<std::ptrdiff_t>(probes_), [&](double value) { return value == columns_[operand].value[0]; }); };
+    const bool changes_unit = std::find(k_usual_factors.begin(), k_usual_factors.begin() + k_unit_factors, factor.value) != k_usual_factors.begin() + k_unit_factors;
+    if (std::all_of(operands.begin(), operands.end(), is_constant) || (!changes_unit && formula != "ab*c*" && std::any_of(operands.begin(), operands.end(), is_constant))) return;
     ++guesses_;
     Relation relation{.rule = &k_formula, .formula = std::string(formula), .factor = factor};
     const Terms own = telling_without(claim_.title().terms, {});
@@ -128,13 +154,12 @@ class FormulaSearch {
       relation.operands.push_back(operands_[operand].operand);
       named += telling_without(own, operands_[operand].terms).size() < own.size() ? 1 : 0;
     }
-    if (factor.low == factor.high && named > 0 && (named + 1 >= operands.size() || says_it_is_computed())) relation.fit = Fit::hinted;
+    const bool has_its_form = names_a_result_of_arithmetic(claim_) && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
+    const bool is_whole = std::abs(std::remainder(std::max(std::abs(factor.value), 1 / std::abs(factor.value)), 1)) < 1e-6;
+    if (factor.low == factor.high && (is_whole || changes_unit) && (has_its_form || (named > 0 && (named + 1 >= operands.size() || names_a_result_of_arithmetic(claim_))))) relation.fit = Fit::hinted;
+    const bool is_fitted = std::find(k_usual_factors.begin(), k_usual_factors.end(), factor.value) == k_usual_factors.end();
+    relation.freedom = (is_fitted ? 2 : 0) + (operands.size() > 2 ? 1 : 0);
     is_explained_ = search_.propose(claim_, std::move(relation)) && !search_.is_open(claim_);
-  }
-
-  bool says_it_is_computed() const {
-    const Name& name = claim_.title();
-    return claim_.unit.dimension == Dimension::rate || claim_.unit.dimension == Dimension::percent || claim_.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) || name.has(words::k_ratio_hint) || name.has(words::k_change);
   }
 
   /// With a usual factor, or with any that three probes share.
@@ -173,13 +198,18 @@ class FormulaSearch {
     return column;
   }
   Column apply(char operation, const Column& a, const Column& b) const { return operate(operation, a, b, probes_); }
-  bool can_add(std::size_t a, std::size_t b) const { return operands_[a].place().unit == operands_[b].place().unit; }
+  bool can_add(std::size_t a, std::size_t b) const { 
+    const Place& x = operands_[a].place();
+    const Place& y = operands_[b].place();
+    return x.unit == y.unit && (!claim_.is_count || (x.is_whole && y.is_whole));
+  }
 
   void try_one(std::size_t a) {
     const Column& x = columns_[a];
     guess_scaled(x, "a", {a}, true);
     if (x.value[0] < 0 || x.value[probes_ - 1] < 0) guess(absolute(x), "a|", {a});
     guess_scaled(apply('/', one_, x), "1a/", {a}, true);
+    if (operands_[a].place().is_whole) return;
     guess_fraction(apply('-', x, one_), "a1-", {a});
     guess_fraction(apply('-', one_, x), "1a-", {a});
     guess_fraction(apply('-', one_, apply('/', one_, x)), "11a/-", {a});
@@ -201,6 +231,7 @@ class FormulaSearch {
       guess_fraction(absolute(change), "ab-b/|", {first, second});
       guess_fraction(apply('/', columns_[first], apply('+', x, y)), "aab+/", {first, second});
     }
+    if (can_add(a, b)) guess(apply('/', apply('*', x, y), apply('+', x, y)), "ab*ab+/", {a, b}, Interval::exact(2));
     if (!can_add(a, b)) return;
     guess(absolute(apply('-', x, y)), "ab-|", {a, b});
     for (const double factor : {1.0, 0.5}) guess(apply('+', x, y), "ab+", {a, b}, Interval::exact(factor));
@@ -248,6 +279,12 @@ class FormulaSearch {
 };
 
 }  // namespace
+
+bool names_a_result_of_arithmetic(const Place& place) {
+  const Name& name = place.title();
+  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent || place.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) ||
+         name.has(words::k_ratio_hint) || name.has(words::k_change) || name.has(words::k_speedup) || name.has(words::k_share);
+}
 
 void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes) {
   float bits = 0;

@@ -23,6 +23,9 @@ std::vector<Probe> probes_of(Search& search, const Place& claim);
 void propose_copies_by_name(Search& search, const Place& claim);
 void propose_copies_by_value(Search& search, const Place& claim, const std::vector<Probe>& probes);
 void propose_statistics_of_lists(Search& search, const Place& claim, const std::vector<Probe>& probes);
+/// Whether the very number, which is too long for chance, stands somewhere else in the run.
+bool is_stated_elsewhere(relations::Search& search, Value value);
+bool names_a_result_of_arithmetic(const relations::Place& place);
 void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes);
 void propose_comparisons_behind_flag(Search& search, const Place& flag);
 

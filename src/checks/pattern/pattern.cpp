@@ -30,6 +30,7 @@ reported.)",
 
 constexpr std::size_t k_most_probes = 4;
 constexpr std::size_t k_cells_looked_at = 16;
+constexpr float k_bits_of_a_telling_count = 10;
 constexpr std::size_t k_most_lists = 10;
 constexpr std::size_t k_least_rows_for_a_flag = 40;
 constexpr std::size_t k_operands_for_a_flag = 12;
@@ -71,7 +72,7 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
     for (const Probe& probe : std::span(probes).first(std::min<std::size_t>(probes.size(), 2))) {
       const Place* theirs = probe.claim->model->with_id(column->id);
       const Sample* sample = theirs != nullptr ? probe.evaluator->sample(*probe.claim, probe.cell, {theirs, Take::statistic}) : nullptr;
-      if (sample == nullptr || sample->values().empty()) continue;
+      if (sample == nullptr || sample->values().size() < 2) continue;
       const auto gives = [&](const Interval& computed) { return agreement(probe.value(), computed, claim.is_count).holds; };
       std::vector<Operand> found;
       using enum Statistic;
@@ -85,7 +86,9 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
       if (claim.is_count && gives(Interval::exact(static_cast<double>(sample->values().size())))) found.push_back({column->row, Take::rows});
       const bool is_hinted = likeness(claim, *column, {}, model::StatisticIs::the_function).shared > 0 || (claim.is_time && column->is_time);
       for (const Operand& operand : found) {
-        if (search.propose(claim, {.rule = &k_list, .fit = is_hinted ? Fit::hinted : Fit::unnamed, .operands = {operand}}) && !search.is_open(claim)) return;
+        // A mean of means holds only while the groups are of one size.
+        if (column->statistic == Statistic::mean && operand.estimator.statistic == Statistic::mean) continue;
+        if (search.propose(claim, {.rule = &k_list, .fit = is_hinted ? Fit::hinted : Fit::unnamed, .operands = {operand}, .freedom = claim.is_whole && information(probe.value()) < k_bits_of_a_telling_count ? 1 : 0}) && !search.is_open(claim)) return;
       }
     }
   }
@@ -101,6 +104,15 @@ void propose_comparisons_behind_flag(Search& search, const Place& flag) {
   }
 }
 
+bool find_rival(Search& search, const Place& claim, Cell cell) {
+  if (is_stated_elsewhere(search, claim.cells[cell])) return true;
+  const std::vector<Probe> probes{{&claim, cell, &search.evaluator}};
+  for (const auto propose_kind : {propose_statistics_of_lists, propose_formulas}) {
+    if (search.is_open(claim)) propose_kind(search, claim, probes);
+  }
+  return !search.is_open(claim);
+}
+
 void propose(Search& search) {
   if (search.receipt.covered("pattern")) return;
   for (const Place* claim : search.claims()) {
@@ -113,7 +125,12 @@ void propose(Search& search) {
     const bool is_sample = place.is_row && (!place.is_keyed || place.in_view);
     if (!place.in_case && !is_sample && place.role == model::Role::result && !(place.in_view && place.name->words.empty())) widest.push_back(&place);
   }
-  std::sort(widest.begin(), widest.end(), [](const Place* a, const Place* b) { return a->order > b->order; });
+  // One that nearly has a formula is surely computed, and goes before those that might be computed from it.
+  const auto rank = [&](const Place* place) {
+    const std::span<Trial* const> trials = search.trials_of(*place);
+    return std::pair(std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->own.holds > trial->own.breaks; }) || names_a_result_of_arithmetic(*place), place->order);
+  };
+  std::sort(widest.begin(), widest.end(), [&](const Place* a, const Place* b) { return rank(a) > rank(b); });
   for (const Place* claim : widest) {
     if (claim->kind == Kind::boolean && claim->cells.size() >= k_least_rows_for_a_flag && model::Axis{claim}.labels().size() > 1) propose_comparisons_behind_flag(search, *claim);
     if (!claim->is_number() || !search.is_open(*claim)) continue;

@@ -7,5 +7,7 @@ namespace benchaudit::pattern {
 
 /// After the other proposers: it searches for the values that they leave open.
 void propose(relations::Search& search);
+/// Whether one value fits some pattern, to more digits than chance allows.
+bool find_rival(relations::Search& search, const relations::Place& claim, relations::Cell cell);
 
 }  // namespace benchaudit::pattern

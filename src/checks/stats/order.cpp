@@ -110,7 +110,8 @@ void check_order(Search& search, const Block& block) {
   Block ordered;
   for (const Place* place : block) {
     const bool has_rank = is_level(place->statistic) || place->statistic == Statistic::minimum || place->statistic == Statistic::maximum;
-    if (has_rank && ordered.size() < k_most_ordered && is_surely_a_statistic(*place, block) && (ordered.empty() || units_fit(*place, *ordered.front()))) ordered.push_back(place);
+    // `score_mean.pearson` and `score_max.pearson` are of two predictors.
+    if (has_rank && (place->statistic_at == place->titled || place->statistic_at == place || place->statistic_at->name->subject.empty() || place->is_time) && ordered.size() < k_most_ordered && is_surely_a_statistic(*place, block) && (ordered.empty() || units_fit(*place, *ordered.front()))) ordered.push_back(place);
   }
   if (ordered.size() < 2) return;
   const auto with_unit = std::find_if(ordered.begin(), ordered.end(), [](const Place* place) { return place->unit.dimension != Dimension::none; });

@@ -22,7 +22,9 @@ bool is_a_quotient(const Place& place) {
 }
 
 bool may_hold_samples(const Place& claim, const Place& column) {
-  if (column.role != model::Role::result || is_beside(claim, column) || !units_fit(claim, column)) return false;
+  if (column.role != model::Role::result || is_beside(claim, column) || (!units_fit(claim, column) && claim.statistic != Statistic::cv)) return false;
+  // As many maxima as there are claims are copies of them.
+  if (column.statistic == claim.statistic && column.model->files.size() == 1 && column.cells.size() <= claim.cells.size()) return false;
   if (column.kind == Kind::boolean) return claim.statistic == Statistic::mean;
   return !(column.row->is_number() || column.in_view) || !column.title().has(words::k_not_samples);
 }
@@ -30,16 +32,23 @@ bool may_hold_samples(const Place& claim, const Place& column) {
 Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const model::Likeness& names = samples.likeness;
   const Place& column = *samples.place;
-  if (names.is_other_case || samples.route->is_conflicting) return Fit::hinted;
+  const bool is_in_a_label = model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term);
+  if (names.is_other_case || samples.route->is_conflicting || is_in_a_label) return Fit::hinted;
+  if (claim.is_time && !column.is_time && names.only_evidence + names.only_on_the_way > 0 && !column.title().subject.empty()) return Fit::hinted;
   const bool is_list = column.is_row && !column.is_keyed;
   const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none && claim.unit.dimension == column.unit.dimension);
+  // `cold_start_samples` may be the only runs that there are.
+  const Name& rows = column.row->title();
+  const bool is_of_its_runs = names.only_evidence == 0 && rows.ends_with(words::k_samples) && !rows.has(words::k_left_out) && !rows.has(words::k_warmup) && !is_list;
   Fit fit = Fit::hinted;
   if (names.is_exact() && samples.is_near() && (is_named || is_list || claim.is_time == column.is_time)) {
     fit = samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2 ? Fit::certain : Fit::likely;
     if (!is_named && !is_list && names.light > 0 && !column.title().has(words::k_samples)) fit = std::min(fit, Fit::likely);
-  } else if (names.only_claim == 0 && !names.is_qualified && samples.is_near() && samples.is_unrivalled) {
-    // A bare `median` beside the only list of numbers.
-    fit = (is_list || names.only_evidence == 0) && samples.distance <= 3 && (is_named || claim.title().subject.empty()) ? Fit::likely : Fit::plausible;
+  } else if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() && samples.is_unrivalled) {
+    // A bare `median` beside the only list of numbers, or the only column that has the claim's words.
+    const bool is_the_only_list = (is_list || names.only_evidence == 0) && samples.distance <= 3 && (is_named || claim.title().subject.empty());
+    const bool has_its_words = names.only_evidence == 1 && !samples.is_elsewhere && telling_without(claim.title().terms, column.title().terms).size() < telling_without(claim.title().terms, {}).size();
+    fit = is_the_only_list || has_its_words ? Fit::likely : Fit::plausible;
   } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) && (names.shared > 0 || samples.is_near()))) {
     fit = Fit::plausible;
   }
@@ -49,11 +58,21 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 &&
                             column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
   const bool is_plain_sum = claim.statistic == Statistic::sum && (claim.is_count ? names.shared > 0 && column.is_count : claim.key == "sum");
-  const bool is_sure = is_surely_a_statistic(claim, block) || (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 && !claim.title().has(words::k_capped));
-  if (is_pooled || is_loose_map || !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0)) return std::min(fit, Fit::plausible);
+  const bool is_of_its_column = is_extreme(claim.statistic) && !is_list && rows.ends_with(words::k_samples) && claim.title().terms == column.title().terms && claim.unit == column.unit && claim.unit.dimension != Dimension::none;
+  const bool is_sure = is_surely_a_statistic(claim, block) || is_of_its_column || (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 && !claim.title().has(words::k_capped) && (claim.is_time || claim.title().terms.empty()));
+  // `avg_turns_completed` is not of the `completed` of each turn, and a change in percent not of ratios.
+  const bool is_other_quantity = (column.is_count && model::ending_named(column.title()) != model::Ending::unknown && claim.statistic != Statistic::sum) ||
+                                 ((claim.unit.dimension == Dimension::percent || claim.statistic_at->name->unit.dimension == Dimension::percent) && column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
+  if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact()) return Fit::unnamed;
+  if (is_pooled || is_loose_map || is_other_quantity || samples.route->is_by_position || !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0)) return std::min(fit, Fit::plausible);
   const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && claim.key != "sum") || column.is_keyed ||
                           (column.is_row && column.parent->is_row) || column.key.size() == 1;
-  return may_differ ? std::min(fit, Fit::likely) : fit;
+  // A bare statistic says too little to choose another file's column.
+  const bool shares_its_key = !telling_without(claim.title().terms, {}).empty() ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
+  if (samples.is_elsewhere && (!shares_its_key || (!is_named && column.model->files.size() > 1))) return std::min(fit, Fit::plausible);
+  // Of many files, some may be of another arm.
+  if (column.model->files.size() > 1 && samples.route->filters.empty()) return std::min(fit, Fit::likely);
+  return may_differ ? std::min(fit, column.is_keyed || column.key.size() == 1 || claim.statistic == Statistic::mean ? Fit::likely : Fit::exact) : fit;
 }
 
 std::vector<double> factors_for(const Place& claim, const Place& column) {
@@ -70,12 +89,14 @@ class SampleProposer {
     // A total time may be a wall time however well the other statistics fit.
     const bool is_wall_time = claim.statistic == Statistic::sum && !claim.is_count;
     const bool is_vague_spread = claim.statistic == Statistic::range && claim.key != "range";
-    if (is_wall_time || is_vague_spread) return;
+    // Means of means need weights, whatever the extremes of extremes do.
+    const bool is_pooled = column_.statistic == claim.statistic && is_level(claim.statistic);
+    relation_.freedom = is_pooled && claim.statistic == Statistic::mean ? 1 : 0;
+    if (is_wall_time || is_vague_spread || is_pooled || fit == Fit::unnamed) return;
     relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), std::bit_cast<std::uintptr_t>(column_.model)));
     const model::Likeness& names = samples.likeness;
-    const bool is_pooled = column_.statistic == claim.statistic && is_level(claim.statistic);
-    if (fit >= Fit::plausible && !names.is_qualified && !is_pooled && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
-      relation_.kin.push_back(table_kin(claim, column_));
+    if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
+      relation_.kin.push_back(table_kin(claim, column_, names.leftover));
   }
 
   /// Returns whether some reading holds for every value.
@@ -86,6 +107,7 @@ class SampleProposer {
     for (const double factor : factors_for(claim_, column_)) {
       if (propose_each(estimators, factor, Omit::nothing)) return true;
     }
+    if (claim_.statistic == Statistic::maximum && claim_.title().has(words::k_absolute) && !column_.title().has(words::k_absolute) && propose_largest_magnitude()) return true;
     if (relation_.fit < Fit::plausible) return column_.model != claim_.model && propose_each(estimators, 1, Omit::outside_window);
     const double factor = factors_for(claim_, column_).front();
     for (const Omit omission : {Omit::warmups, Omit::failed_rows, Omit::outside_window}) {
@@ -111,6 +133,13 @@ class SampleProposer {
       relation.factor = Interval::exact(factor);
       return search_.propose(claim_, std::move(relation));
     });
+  }
+
+  bool propose_largest_magnitude() {
+    Relation relation = relation_;
+    relation.formula = "a|b|>";
+    relation.operands = {statistic_of(column_, Statistic::maximum), statistic_of(column_, Statistic::minimum)};
+    return search_.propose(claim_, std::move(relation));
   }
 
   /// Each sample may time a loop of many calls, while the statistic is of one call.
@@ -150,14 +179,20 @@ void propose_statistics(Search& search, const Block& block) {
 
 /// `loss_final`, `best_ms`, `peak_rss`: a word says which value of a column it is.
 void propose_ends_of_lists(Search& search, const Place& claim) {
-  static const Terms k_end_terms = terms_of({&words::k_first, &words::k_last, &words::k_least, &words::k_greatest});
+  static const Terms k_end_terms = [] {
+    Terms terms = terms_of({&words::k_first, &words::k_last, &words::k_least, &words::k_greatest});
+    for (const std::string_view word : {"min", "max"}) terms.push_back(parse_name(word).statistic_term);
+    return terms;
+  }();
   const Name& name = claim.title();
   const bool is_end = name.has(words::k_first) || name.has(words::k_last);
-  const bool is_extreme = name.has(words::k_least) || name.has(words::k_greatest);
-  if (!(is_end || is_extreme) || claim.statistic != Statistic::none || claim.role != model::Role::result || !search.is_open(claim)) return;
+  // `max_sem` and `worst_ratio_min` are extremes of a column of statistics.
+  const bool leads_with_extreme = !name.words.empty() && claim.model->names.of(name.words.front()).statistic != claim.statistic && stats::is_extreme(claim.model->names.of(name.words.front()).statistic);
+  const bool is_extreme = name.has(words::k_least) || name.has(words::k_greatest) || leads_with_extreme;
+  if (!(is_end || is_extreme) || claim.role != model::Role::result || !search.is_open(claim)) return;
   const auto is_column = [&](const Place& column) { return column.is_number() && may_hold_samples(claim, column); };
-  for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .explained = k_end_terms, .most = 3}, is_column)) {
-    if (column.route->is_shared || (column.likeness.shared == 0 && !column.likeness.is_exact())) continue;
+  for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .explained = k_end_terms, .most = 3}, is_column)) {
+    if (column.route->is_shared || (claim.statistic != Statistic::none && column.place->statistic != claim.statistic) || (column.likeness.shared == 0 && !column.likeness.is_exact())) continue;
     // The best rate is the greatest, and the best time the least.
     for (const Statistic statistic : {Statistic::minimum, Statistic::maximum}) {
       const Operand operand = is_extreme ? statistic_of(*column.place, statistic) : Operand{column.place, name.has(words::k_first) ? Take::first : Take::last};
@@ -166,7 +201,7 @@ void propose_ends_of_lists(Search& search, const Place& claim) {
                              .fit = is_of_samples ? Fit::likely : column.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted,
                              .operands = {operand},
                              .factor = Interval::exact(unit_factors(*column.place, claim).front()),
-                             .kin = {table_kin(claim, *column.place, is_extreme ? 0 : 1)}});
+                             .kin = {table_kin(claim, *column.place, column.likeness.leftover + (is_extreme ? 0 : 1))}});
     }
   }
 }
