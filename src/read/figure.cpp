@@ -46,6 +46,7 @@ bool read_unit(std::string_view suffix, bool touches, const Limits& limits, Figu
   const bool is_unit = word == "x" || word == "B" || word == "min" || word == "h" || word == "pp" ||
                        contains(word, "/") || unit_named(word, limits);
   if (is_unit) figure.unit = word;
+  figure.counts_things = !is_unit && !word.empty();
   return is_unit || word.empty() || !touches;
 }
 

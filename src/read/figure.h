@@ -20,7 +20,8 @@ struct Figure {
   double magnitude = 1;      ///< 1000 for "1.5k".
   /// What ties it to the figure before it: '/', '(', '-', or '+' for "±". 0 for the first.
   char joint = 0;
-  bool is_rough = false;  ///< "~40".
+  bool is_rough = false;       ///< "~40".
+  bool counts_things = false;  ///< "800 passes": a word follows that is no unit.
 };
 
 /// Without dates, versions, times of day, bounds ("<1") and the digits of names ("p95", "4bit").

@@ -203,7 +203,7 @@ class Links(Pages):
 
 class OnlyRecord(Pages):
     def test_a_named_table_is_a_receipt(self):
-        self.write("bench.md", table(("test", "min", "median", "t/s"), ("pp", "950 ms", "1.2 s", "81.5 ± 0.4"), ("tg", "3 s", "2 s", "9.1 ± 0.2")))
+        self.write("bench.md", table(("test", "min", "median", "t/s"), ("pp", "950 ms", "1.2 s", "81.5 ± 0.4"), ("tg", "4 s", "2 s", "9.1 ± 0.2")))
         self.write("other.json", run_of(TIMES))
         self.assertNotIn("bench.md", self.check())
         receipt = self.check("bench.md")["bench.md"]

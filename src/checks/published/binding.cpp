@@ -41,8 +41,8 @@ bool is_in_file(const Number& number, const Evidence& bound, const Scale& scale)
 
 class LineBinder {
  public:
-  LineBinder(const Table& table, const Layout& layout, const Line& line, const std::vector<Field>& fields, float chosen_from, Way way, Anchor anchor, const Settings& settings)
-      : table_(table), layout_(layout), line_(line), fields_(fields), chosen_from_(chosen_from), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
+  LineBinder(const Table& table, const Layout& layout, const Line& line, const std::vector<Field>& fields, const Sources& sources, Way way, Anchor anchor, const Settings& settings)
+      : table_(table), layout_(layout), line_(line), fields_(fields), sources_(sources), way_(way), anchor_(anchor), settings_(settings), candidates_(line.numbers.size()) {
     for (const Field& field : fields) {
       shared_words_.push_back(way == Way::key ? 0 : words_of_key(field));
       for (std::size_t subject = 0; subject < candidates_.size(); ++subject) candidates_[subject] += field.by_subject[subject].size();
@@ -57,15 +57,24 @@ class LineBinder {
       Reading::Outcome outcome = reading.outcome(subject);
       if (outcome.evidence == nullptr) continue;
       if (outcome.comparison.agreement.holds) rival_holds = std::max(rival_holds, outcome.support.holds);
-      if (!stands(reading, outcome, subject)) continue;
+      const Agreement& own = outcome.comparison.agreement;
+      const bool supports_itself = sources_.are_earlier && own.holds && outcome.support.holds > 0 && !stands(reading, outcome, subject);
+      if (supports_itself) outcome.support = outcome.support + relations::Support{1, 0, own.bits};
+      const bool needs_row = !stands(reading, outcome, subject);
+      if (needs_row && !is_likely_field(reading, outcome)) continue;
       Binding found{*outcome.evidence, outcome.comparison, outcome.support, anchor_, outcome.evidence->match->is_exact()};
+      found.missing_elsewhere = reading.least_missing_without(subject);
+      found.has_choices = outcome.choices > 1;
+      found.spells_key = spells_key(*outcome.evidence, subject);
+      found.needs_row = needs_row;
+      found.supports_itself = supports_itself;
       found.subject = subject;
       found.way = way_;
       found.field = reading.field.id;
       found.estimator = reading.field.estimator;
       found.scale = reading.scale;
       // The mean and the median may both fit all other numbers. Then either will do for this one.
-      const auto merit = [](const Binding& binding) { return std::tuple(binding.support.holds, binding.holds(), binding.support.bits); };
+      const auto merit = [](const Binding& binding) { return std::tuple(!binding.needs_row, binding.support.holds, binding.holds(), binding.support.bits); };
       if (!best || merit(found) > merit(*best)) best = std::move(found);
     }
     if (!best || best->holds()) return best;
@@ -97,6 +106,20 @@ class LineBinder {
     const Wording& key = file.tags[keys.front()].wording;
     const model::Overlap shared = model::overlap(line_.name, key);
     return shared.mine != 0 && ((key.telling | key.light) & ~shared.theirs) == 0 && captions_.name.in(file, keys) == std::popcount(line_.name.telling);
+  }
+
+    bool spells_key(const Evidence& evidence, std::size_t subject) const {
+    const Catalogue& file = *evidence.match->file;
+    const std::vector<TagId>& keys = file.keys_of(*evidence.place);
+    if (way_ != Way::key || keys.empty() || evidence.match->missing > 0) return false;
+    const Wording& key = file.tags[keys.front()].wording;
+    return (key.telling & ~model::overlap(line_.name, key).theirs & ~model::overlap(layout_.subjects[subject].wording, key).theirs) == 0;
+  }
+
+  /// Whether the header and the other numbers leave no doubt of the field, though they have too few digits to
+  /// show that this is the right run.
+  bool is_likely_field(const Reading& reading, const Reading::Outcome& outcome) const {
+    return outcome.choices == 1 && outcome.support.holds > 0 && outcome.support.breaks == 0 && (reading.scale.is_plain || reading.scale.step == 1) && is_its_key(*outcome.evidence);
   }
 
   bool may_be(const Field& field) const {
@@ -152,7 +175,7 @@ class LineBinder {
         if (bits > best.first || (bits > 0 && bits == best.first && best.second == 0)) best = {bits, scale};
       }
       if (could_bind(best.first, way_ == Way::key ? 1 : shared_words_[i])) ranked.emplace_back(-best.first - static_cast<float>(shared_words_[i]), i, best.second);
-      if (anchor_ <= Anchor::cited && (way_ == Way::key || is_its_key(example_of(field)))) readings_.emplace_back(table_, line_, captions_, field, all_scales().front());
+      if (way_ == Way::key ? anchor_ <= Anchor::cited : is_its_key(example_of(field))) readings_.emplace_back(table_, line_, captions_, field, all_scales().front());
     }
     std::sort(ranked.begin(), ranked.end());
     ranked.resize(std::min(ranked.size(), k_most_readings));
@@ -175,7 +198,7 @@ class LineBinder {
   bool stands(const Reading& reading, const Reading::Outcome& outcome, std::size_t subject) const {
     const auto binds = [&](Fit fit, float readings, float allowed) {
       relations::Support support = outcome.support;
-      support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings * chosen_from_ / allowed)));
+      support.bits = std::max(0.0F, support.bits - std::max(0.0F, std::log2(readings * sources_.chosen_from / allowed)));
       return relations::standing_of(fit, support, settings_) != nullptr;
     };
     if (is_named(reading, outcome, subject)) return binds(Fit::likely, 1, 1);
@@ -209,7 +232,7 @@ class LineBinder {
   const Line& line_;
   Captions captions_{WordCounter(line_.name), WordCounter(table_.context)};
   const std::vector<Field>& fields_;
-  float chosen_from_;
+  const Sources& sources_;
   Way way_;
   Anchor anchor_;
   const Settings& settings_;
@@ -220,31 +243,34 @@ class LineBinder {
 
 /// Labels that are reworded may have led to the wrong row. Its other numbers show that they have not; where
 /// it has none, the other rows show that the wording can be followed.
-void drop_doubtful_rows(const Layout& layout, Bindings& found) {
+void drop_doubtful_rows(const Layout& layout, const Bindings& known, Bindings& found) {
   constexpr int k_rows_that_vouch = 2;
   const Bindings all = found;
   for (std::size_t subject = 0; subject < layout.subjects.size(); ++subject) {
     std::vector<std::size_t> bound;
     int numbers = 0;
+    int explained_otherwise = 0;
     for (const Line& line : layout.lines) {
       numbers += line.numbers[subject] ? 1 : 0;
+      explained_otherwise += line.numbers[subject] && is_settled(known[*line.numbers[subject]]) ? 1 : 0;
       if (line.numbers[subject] && all[*line.numbers[subject]]) bound.push_back(*line.numbers[subject]);
     }
     for (const std::size_t number : bound) {
       const Binding& own = *all[number];
       const auto vouches = [&](std::size_t mate) { // Where a subject names a field, it is the key that is in doubt.
-        if (own.way == Way::key && all[mate]->evidence.match->spelling != own.evidence.match->spelling) return false;
+        if (own.way == Way::key && all[mate]->evidence.match->spelling != own.evidence.match->spelling && !(own.spells_key && all[mate]->spells_key)) return false;
+        if (own.needs_row && (all[mate]->needs_row || all[mate]->evidence.match != own.evidence.match)) return false;
         return mate != number && all[mate]->holds() && all[mate]->comparison.agreement.bits >= k_bits_beyond_chance; };
       const auto doubts = [&](std::size_t mate) { return mate != number && !all[mate]->holds(); };
-      const bool is_followed = (own.way != Way::key || numbers == 1) && own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing == 0 && std::none_of(bound.begin(), bound.end(), doubts);
+      const bool is_followed = (own.way != Way::key || numbers == 1) && own.support.holds >= k_rows_that_vouch && own.support.breaks == 0 && own.evidence.match->missing <= own.missing_elsewhere && std::none_of(bound.begin(), bound.end(), doubts);
       const bool is_plain = own.is_exact && (own.way != Way::key || numbers == 1);
-      if (!is_plain && !is_followed && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
+      if ((own.needs_row || explained_otherwise >= k_rows_that_vouch || (!is_plain && !is_followed)) && own.anchor != Anchor::linked && std::none_of(bound.begin(), bound.end(), vouches)) found[number].reset();
     }
   }
 }
 
 void add_fitting_files(const std::vector<Field>& fields, Way way, Sources& fitting) {
-  const auto is_named = [&](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= (way == Way::row ? 1 : 0); };
+  const auto is_named = [&](const std::vector<Evidence>& found) { return !found.empty() && found.front().match->missing <= (way == Way::key ? 0 : 1); };
   for (const Field& field : fields) {
     if (2 * std::ranges::count_if(field.by_subject, is_named) < std::ssize(field.by_subject)) continue;
     fitting.has_raw_rows = fitting.has_raw_rows || way == Way::statistic;
@@ -285,12 +311,12 @@ Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, co
       add_fitting_files(fields, way, fitting);
       Bindings found(bindings.size());
       for (const Line& line : layout.lines) {
-        LineBinder binder(table, layout, line, fields, sources.chosen_from, way, anchor, settings);
+        LineBinder binder(table, layout, line, fields, sources, way, anchor, settings);
         for (std::size_t subject = 0; subject < line.numbers.size(); ++subject) {
           if (line.numbers[subject]) found[*line.numbers[subject]] = binder.bind(subject);
         }
       }
-      drop_doubtful_rows(layout, found);
+      drop_doubtful_rows(layout, bindings, found);
       for (std::size_t number = 0; number < found.size(); ++number) {
         std::optional<Binding>& known = bindings[number];
         if (!found[number] || (known && known->holds())) continue;

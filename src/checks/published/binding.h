@@ -16,6 +16,11 @@ struct Binding {
   relations::Support support;
   Anchor anchor = Anchor::cited;
   bool is_exact = false;      ///< The subject's words and those of its row are the same.
+  int missing_elsewhere = 0;  ///< The least that the rows of the line's other numbers lack of their subjects' words.
+  bool has_choices = false;   ///< Other values would have done as well.
+  bool spells_key = false;    ///< The subject and the line's name have all words of the key between them.
+  bool needs_row = false;     ///< The header names the field, but only other numbers can show that this is the row.
+  bool supports_itself = false;  ///< Its own digits were needed. That can show it stale, but cannot verify it.
   bool is_elsewhere = false;  ///< It does not hold, but another row or field of that subject has the number.
 
   // How it was found, to find it again in another version of the file.

@@ -78,7 +78,7 @@ class Gatherer {
     if (all.place->in_case) return;
     const Matcher::Best best = matcher.best(rows);
     if (way_ == Way::statistic) {
-      if (best.rows.size() > 1 && matcher.describe(matcher.tags_of(rows, best.rows.front()))->missing <= 1) add_groups(file, matcher, rows, best.rows);
+      if (best.rows.size() > 1 && matcher.has_most_words(rows, best.rows.front())) add_groups(file, matcher, rows, best.rows);
       return;
     }
     for (std::size_t i = 0; i < best.rows.size() && best.rows.size() <= k_most_fitting_rows; ++i) {

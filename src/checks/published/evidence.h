@@ -51,6 +51,7 @@ struct Sources {
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
   bool tries_statistics = true;
+  bool are_earlier = false;  ///< Versions from history.
   bool has_raw_rows = false;  ///< The subjects name groups of their rows, whose statistics a table may show.
   float chosen_from = 1;  ///< How many files were looked at for each of these.
 };

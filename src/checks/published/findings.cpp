@@ -122,12 +122,12 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     const std::string& label = table.layouts[0].subjects[number.row].text;
     const Bound bound{number, *bindings[i], fmt::format("`{}`", clip(header, 60)) + (label.empty() ? "" : fmt::format(" of `{}`", clip(label, 80)))};
     // A table that also shows the present value compares two runs.
-    if (settle(receipt, bound) || (!bound.is_certain() && shown.contains(&bound.binding.evidence.value.node()))) continue;
+    if (settle(receipt, bound) || (!bound.is_certain() && !bound.binding.has_choices && shown.contains(&bound.binding.evidence.value.node()))) continue;
     // "800 passes (3,276,800 messages)" has the value in its other number.
     const auto has_value = [&](const Number& other) {
       return other.figure->joint == '(' && other.row == number.row && other.column == number.column && agreement(other.value, bound.binding.comparison.computed, false).holds;
     };
-    if (!bound.is_certain() && !bound.binding.outdated && std::ranges::any_of(table.numbers, has_value)) continue;
+    if (!bound.is_certain() && !bound.binding.outdated && number.figure->counts_things && std::ranges::any_of(table.numbers, has_value)) continue;
     if (!bound.binding.outdated) {
       wrong.push_back(bound);
     } else {

@@ -74,6 +74,10 @@ Matcher::Best Matcher::best(std::size_t rows, const Place* field) const {
   return best;
 }
 
+bool Matcher::has_most_words(std::size_t rows, Cell row) const {
+  return std::popcount(subject_.wording.telling & ~subject_.remarks & ~by_row_[rows][row].mine) <= 1;
+}
+
 std::vector<TagId> Matcher::tags_of(std::size_t rows, Cell row) const {
   std::vector<TagId> tags;
   for (bool is_root = false; !is_root; row = file_->rows[rows].parents[row], rows = file_->rows[rows].above) {
@@ -106,7 +110,7 @@ MatchPtr Matcher::describe(std::vector<TagId> tags) const {
     const Tag& tag = file_->tags[id];
     model::Overlap& shared = overlaps_[id];
     if (shared.mine != 0 && shared.theirs == 0) shared = model::overlap(subject_.wording, tag.wording);
-    add(tag.axis == k_key_axis ? tag.label : tag.axis, tag.label, (shared.mine & subject_.own) != 0 ? never : if_it_decides);
+    add(tag.axis == k_key_axis ? tag.label : tag.axis, tag.label, (shared.mine & subject_.own) != 0 ? never : tag.axis == k_file_axis ? as_a_hint : if_it_decides);
     if (shared.mine != 0) fitting.emplace_back(std::popcount(tag.wording.telling & ~shared.theirs), id);
   }
   std::sort(fitting.begin(), fitting.end());
@@ -123,10 +127,10 @@ MatchPtr Matcher::describe(std::vector<TagId> tags) const {
     match.is_another = match.is_another || (has_other_number && !is_linked_ && (subject_.wording.numbers & subject_.own & ~all.mine) != 0);
     path_fits = path_fits || tag.axis == k_file_axis || tag.axis == k_folder_axis;
     // Rows "1" and "4" are `fast_c1` and `fast_c4`: what is left of the label is the same.
-    if (surplus > 0) add(~tag.axis, tag.wording.sum_of(~shared.theirs), if_it_decides);
+    if (surplus > 0) add(~tag.axis, tag.wording.sum_of(~shared.theirs), tag.axis == k_key_axis ? if_it_decides : as_a_hint);
     // A 4 is the number of threads, and not that of errors.
     for (std::size_t text = 0; text < subject_.wording.texts.size() && !tag.is_text; ++text) {
-      if ((shared.mine & subject_.wording.texts[text]) != 0) add(model::mixed(tag.axis, text + 1), 0, always);
+      if ((shared.mine & subject_.wording.texts[text]) != 0) add(model::mixed(k_path_axis, text + 1), tag.axis, always);
     }
   }
   add(model::mixed(k_path_axis, 0), stable_hash(file_->path()), path_fits ? never : always);

@@ -12,7 +12,12 @@ namespace benchaudit::published {
 /// Something that is true of a row, and that all rows behind a column may have in common.
 struct Trait {
   /// Whether the other rows must have it too, if most have.
-  enum class Binds : std::uint8_t { never, if_it_decides, always };
+  enum class Binds : std::uint8_t {
+    never,
+    if_it_decides,  ///< If some rival of theirs lacks it.
+    as_a_hint,      ///< Likewise, and otherwise it still breaks a tie.
+    always,
+  };
   Hash axis = 0;
   Hash id = 0;
   Binds binds = Binds::never;
@@ -59,6 +64,7 @@ class Matcher {
   };
   /// Of `file->rows[rows]`. With a `field`, its keys count as labels, and one of them must fit.
   Best best(std::size_t rows, const Place* field = nullptr) const;
+  bool has_most_words(std::size_t rows, Cell row) const;
   /// The labels of a row and of those above it.
   std::vector<TagId> tags_of(std::size_t rows, Cell row) const;
   /// Those that spell the subject. The 2 of "02-merge" is not also the number of a repetition.

@@ -14,6 +14,7 @@ namespace {
 
 /// With more, some pair of them would fit any short column.
 constexpr std::size_t k_most_operand_lines = 24;
+constexpr std::size_t k_most_unbound_operands = 6;
 constexpr float k_formulas_of_a_hint = 64;
 
 struct Formula {
@@ -51,16 +52,28 @@ class RatioBinder {
       for (const Line* b : bound) {
         if (a != b) pairs_.push_back({{{a}, {b}}});
       }
+      // The baseline may be somebody else's number, which has no receipt.
+      for (const Line* b : open.size() <= k_most_unbound_operands ? open : std::vector<const Line*>()) pairs_.insert(pairs_.end(), {{{{a}, {b}}}, {{{b}, {a}}}});
       for (const std::size_t row : reference_rows(*a)) pairs_.insert(pairs_.end(), {{{{a}, {a, row}}}, {{{a, row}, {a}}}});
     }
+    const auto is_open = [&](const Side& side) { return std::ranges::count(open, side.line) > 0; };
     for (const Line* line : open) {
       for (const auto& pair : pairs_) {
+        if (pair[0].line == line || pair[1].line == line) continue;
+        // Of two unbound lines that determine each other, the one that is a ratio says so by its unit.
+        if ((is_open(pair[0]) || is_open(pair[1])) && !is_relative(*line)) continue;
         for (const Formula& formula : k_formulas) try_on(*line, formula, pair);
       }
     }
   }
 
  private:
+  bool is_relative(const Line& line) const {
+    return std::ranges::any_of(line.numbers, [&](const auto& index) {
+      return index && (table_.numbers[*index].figure->unit == "x" || table_.numbers[*index].unit.dimension == Dimension::percent);
+    });
+  }
+
   /// The first, the last, the least and the greatest.
   std::vector<std::size_t> reference_rows(const Line& line) const {
     std::vector<std::size_t> rows;
@@ -75,28 +88,30 @@ class RatioBinder {
     return rows;
   }
 
+  bool is_measured(std::size_t index) const { return bindings_[index] && bindings_[index]->formula.empty(); }
+
   enum class Amounts : std::uint8_t { computed, printed };
   Interval in_base_units(std::size_t index, Amounts reading) const {
     const Number& number = table_.numbers[index];
-    const Interval amount = reading == Amounts::printed ? printed(number.value) : bindings_[index]->comparison.computed;
+    const Interval amount = reading == Amounts::printed || !is_measured(index) ? printed(number.value) : bindings_[index]->comparison.computed;
     return amount * Interval::exact(number.unit.scale * number.figure->magnitude);
   }
 
-  /// Nothing if an operand is not bound. `loosely` says whether it follows from the operands as they are printed.
+  /// Nothing if neither operand is bound. `loosely` says whether it follows from the operands as they are printed.
   std::optional<Binding> evaluate(std::size_t row, const Number& number, const Formula& formula, const std::array<Side, 2>& pair, bool& loosely) const {
     const auto a = pair[0].line->numbers[pair[0].row.value_or(row)];
     const auto b = pair[1].line->numbers[pair[1].row.value_or(row)];
-    if (!a || !b || a == b || !bindings_[*a] || !bindings_[*b]) return std::nullopt;
+    if (!a || !b || a == b || (!is_measured(*a) && !is_measured(*b))) return std::nullopt;
     const Factors factor{formula.is_percentage ? 100 : 1 / number.unit.scale};
     const auto compared = [&](Amounts reading) { return compare(number, formula.value(in_base_units(*a, reading), in_base_units(*b, reading)), factor, false); };
-    Binding binding{.comparison = compared(Amounts::computed), .anchor = std::max({bindings_[*a]->anchor, bindings_[*b]->anchor, Anchor::cited})};
+    Binding binding{.comparison = compared(Amounts::computed), .anchor = Anchor::cited};
     if (!std::isfinite(binding.comparison.computed.value)) return std::nullopt;
     if (binding.holds()) return binding;
     const Agreement from_page = compared(Amounts::printed).agreement;
     loosely = from_page.holds;
     binding.comparison.agreement.bits = from_page.bits;
     for (const std::size_t operand : {*a, *b}) {
-      if (loosely && bindings_[operand]->outdated) binding.outdated = bindings_[operand]->outdated;
+      if (loosely && is_measured(operand) && bindings_[operand]->outdated) binding.outdated = bindings_[operand]->outdated;
     }
     return binding;
   }

@@ -48,28 +48,32 @@ void Reading::vote(std::size_t subject) {
   auto& votes = votes_[subject].emplace();
   for (const Evidence* evidence : holding) {
     for (const Trait& trait : evidence->match->traits) {
-      const bool decides = trait.binds == Trait::Binds::if_it_decides && !std::ranges::binary_search(common, trait.id, {}, &Trait::id);
-      if (decides || trait.binds == Trait::Binds::always) votes.emplace(trait.id, trait.axis);
+      using enum Trait::Binds;
+      const bool binds = trait.binds == always || (trait.binds != never && !std::ranges::binary_search(common, trait.id, {}, &Trait::id));
+      if (binds || trait.binds == as_a_hint) votes[trait.id] = {trait.axis, 1, binds ? 1 : 0};
     }
   }
   const int named = captions_.name.in(*holding.front()->match);
   words_in_labels_ = voters_ == 0 ? named : std::min(words_in_labels_, named);
   ++voters_;
-  for (const auto& [trait, axis] : votes) tally_[trait] = {axis, tally_[trait].second + 1};
+  for (const auto& [trait, own] : votes) {
+    Votes& sum = tally_[trait];
+    sum = {own.axis, sum.all + own.all, sum.binding + own.binding};
+  }
 }
 
 Reading::Demands Reading::demands_without(std::size_t subject) const {
   const auto& own = votes_[subject];
   const double needed = std::max(1.0, k_share_for_a_trait * (voters_ - (own ? 1 : 0)));
   Demands demands;
-  for (const auto& [trait, entry] : tally_) {
-    if (entry.second < needed) continue;
-    const int votes = entry.second - (own && own->contains(trait) ? 1 : 0);
-    if (votes < needed) continue;
-    Demand& demand = demands[entry.first];
+  for (const auto& [trait, sum] : tally_) {
+    if (sum.all < needed) continue;
+    const Votes mine = own && own->contains(trait) ? own->at(trait) : Votes();
+    if (sum.all - mine.all < needed) continue;
+    Demand& demand = demands[sum.axis];
     demand.traits.push_back(trait);
     // One row alone also has an id and a time of its own.
-    demand.is_strict = demand.is_strict || votes > 1;
+    demand.is_strict = demand.is_strict || sum.binding - mine.binding >= std::max(needed, 2.0);
   }
   return demands;
 }
@@ -88,9 +92,9 @@ std::vector<const Evidence*> Reading::choose(std::size_t subject, const Demands&
   keep_best(chosen, [&](const Match& match) {
     return static_cast<int>(std::count_if(demands.begin(), demands.end(), [&](const auto& entry) { return meets(match, entry.second); }));
   });
+  keep_best(chosen, [&](const Match& match) { return captions_.name.in(match); });
   keep_best(chosen, [](const Match& match) { return -match.surplus; });
-  for (const WordCounter* words : {&captions_.name, &captions_.context})
-    keep_best(chosen, [&](const Match& match) { return words->in(match); });
+  keep_best(chosen, [&](const Match& match) { return captions_.context.in(match); });
   std::stable_sort(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value < b->amount.value; });
   chosen.erase(std::unique(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value == b->amount.value; }), chosen.end());
   return chosen;
@@ -136,6 +140,16 @@ std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) co
     support = total - support;
   }
   return outcomes;
+}
+
+int Reading::least_missing_without(std::size_t subject) const {
+  std::optional<int> least;
+  for (std::size_t other = 0; other < votes_.size() && least != 0; ++other) {
+    if (other == subject || !votes_[other]) continue;
+    const int missing = field.by_subject[other].front().match->missing;
+    least = std::min(least.value_or(missing), missing);
+  }
+  return least.value_or(0);
 }
 
 Reading::Outcome Reading::outcome(std::size_t subject) {

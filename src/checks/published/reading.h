@@ -32,6 +32,8 @@ class Reading {
   };
   /// The subject's own number has no say in which rows are chosen.
   Outcome outcome(std::size_t subject);
+  /// Over the other subjects whose numbers hold. It is above 0 in a table that adds remarks to every label.
+  int least_missing_without(std::size_t subject) const;
 
  private:
   /// By axis, the traits of which a row should have one.
@@ -51,9 +53,15 @@ class Reading {
   const Table& table_;
   const Line& line_;
   const Captions& captions_;
+  struct Votes {
+    Hash axis = 0;
+    int all = 0;
+    int binding = 0;
+  };
+  using Tally = std::map<Hash, Votes>;  ///< By trait.
   /// By subject, the traits of the rows that have its number; nothing if none has.
-  std::vector<std::optional<std::map<Hash, Hash>>> votes_;
-  std::map<Hash, std::pair<Hash, int>> tally_;  ///< By trait, its axis and its votes.
+  std::vector<std::optional<Tally>> votes_;
+  Tally tally_;
   int voters_ = 0;
   int words_in_labels_ = 0;  ///< Of the line's name, in the labels of each voter's row: a column may be one engine's.
   std::map<Demands, std::vector<Outcome>> outcomes_;

@@ -15,7 +15,7 @@ constexpr double k_bits_to_stand_out = 3;
 /// A file of prompts or logs has the words of any table.
 constexpr std::size_t k_spellings_of_a_wordy_file = 4000;
 /// Like files that are named after one row: versions, machines, repeats.
-constexpr std::size_t k_most_files_of_a_row = 6;
+constexpr std::size_t k_most_files_of_a_row = 4;
 
 /// Raw rows, and a file that was measured again, have the labels of a table but not its numbers.
 std::size_t files_taken_by_labels(Anchor anchor) {
@@ -83,36 +83,37 @@ class Shortlist {
     if (best != ranked.end()) is_taken_[best->second] = true;
   }
 
-  std::vector<std::size_t> files_named_after(const Subject& subject) const {
-    std::vector<std::size_t> found;
-    int most = 0;
+  /// The best few files that are named after the subject, each with the bits of the row's numbers in it.
+  std::vector<std::pair<double, std::size_t>> files_named_after(const Layout& layout, std::size_t row) const {
+    const Subject& subject = layout.subjects[row];
+    std::vector<std::tuple<bool, bool, int, double, std::size_t>> ranked;
     for (std::size_t file = 0; file < files_.size(); ++file) {
       const WordMask words = words_among(subject.wording, files_[file]->words);
       const bool is_linked = std::ranges::count(subject.files, files_[file]->path) > 0;
-      const int count = is_linked ? std::numeric_limits<int>::max() : has_most(words, subject) ? std::popcount(words) : 0;
-      if (count > most) found.clear();
-      if (count >= most && count > 0 && found.size() < k_most_files_of_a_row) found.push_back(file);
-      most = std::max(most, count);
+      if (!is_linked && !has_most(words, subject)) continue;
+      double bits = 0;
+      for (const Line& line : layout.lines) bits += line.numbers[row] ? std::max(0.0F, weights_[file][*line.numbers[row]]) : 0;
+      ranked.emplace_back(!is_linked, bits < k_bits_to_stand_out, -std::popcount(words), -bits, file);
     }
-    return found;
+    std::ranges::sort(ranked);
+    std::vector<std::pair<double, std::size_t>> best;
+    for (const auto& [is_unlinked, lacks_digits, words, bits, file] : ranked) {
+      if (best.size() < k_most_files_of_a_row && (!lacks_digits || words == std::get<2>(ranked.front()))) best.emplace_back(-bits, file);
+    }
+    return best;
   }
 
   /// With one file for each row, that of a wrong number may have nothing else of the table.
   void take_files_of_rows(const Layout& layout) {
-    std::vector<std::size_t> named;
+    std::vector<std::pair<double, std::size_t>> named;
     double bits = 0;
-    for (std::size_t subject = 0; subject < layout.subjects.size(); ++subject) {
-      double best = 0;
-      for (const std::size_t file : files_named_after(layout.subjects[subject])) {
-        double own = 0;
-        for (const Line& line : layout.lines) own += line.numbers[subject] ? std::max(0.0F, weights_[file][*line.numbers[subject]]) : 0;
-        best = std::max(best, own);
-        named.push_back(file);
-      }
-      bits += best;
+    for (std::size_t row = 0; row < layout.subjects.size(); ++row) {
+      const auto files = files_named_after(layout, row);
+      if (!files.empty()) bits += std::ranges::max(files).first;
+      named.insert(named.end(), files.begin(), files.end());
     }
     if (anchor_ > Anchor::named && bits < 2 * k_bits_to_stand_out) return;
-    for (const std::size_t file : named) is_taken_[file] = true;
+    for (const auto& [own, file] : named) is_taken_[file] = true;
   }
 
   void take_by_labels() {

@@ -161,7 +161,7 @@ void compare_with_past(const Receipt& page, const Past& past, std::string_view t
       is_promising = is_promising || may_be_statistics || sought.are_lost(version->phases, file->phases);
     }
     if (!is_promising || !tried.insert(versions).second) continue;
-    Sources then{.selector = sources.selector, .tries_statistics = may_be_statistics};
+    Sources then{.selector = sources.selector, .tries_statistics = may_be_statistics, .are_earlier = true};
     std::map<CataloguePtr, CataloguePtr> today;
     for (std::size_t i = 0; i < versions.size(); ++i) {
       if (versions[i]) today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
@@ -173,6 +173,7 @@ void compare_with_past(const Receipt& page, const Past& past, std::string_view t
       const CataloguePtr& file = today.at(old[i]->evidence.match->file);
       const Evidence* now = successors.of(*old[i], file);
       if (now == nullptr) continue;
+      if (old[i]->supports_itself && compare(table.numbers[i], *now, old[i]->scale).agreement.holds) continue;
       Binding& binding = bindings[i].emplace(*old[i]);
       binding.evidence = *now;
       binding.comparison = compare(table.numbers[i], *now, binding.scale);

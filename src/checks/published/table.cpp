@@ -23,6 +23,8 @@ void find_own_words(std::vector<Subject>& subjects) {
   for (Subject& subject : subjects) {
     const Wording& wording = subject.wording;
     for (std::size_t i = 0; i < wording.words.size(); ++i) subject.own |= uses[wording.words[i]] < subjects.size() ? WordMask{1} << i : 0;
+    const auto is_namesake = [&](const Subject& other) { return &other != &subject && other.wording.sum_of(~other.remarks) == wording.sum_of(~subject.remarks); };
+    if ((subject.own & wording.telling & ~subject.remarks) != 0 && subject.remarks != 0 && std::ranges::none_of(subjects, is_namesake)) subject.own &= ~subject.remarks;
     // "sort" beside "sort, reversed" has only the words that both have.
     if ((subject.own & wording.telling) != 0) subject.own &= wording.telling;
     if (subject.own == 0) subject.own = wording.telling;
@@ -118,7 +120,9 @@ class TableShaper {
       if (const std::string_view text = trim(cells_[row + 1][column].text); !text.empty() || column > 0) label = without_rank(text);
       Subject& subject = table_.layouts[0].subjects[row];
       subject.text.append(subject.text.empty() || label.empty() ? "" : ", ").append(label);
+      const std::size_t before_remark = subject.wording.words.size() + Wording(label.substr(0, label.find(" (")), names_).words.size();
       subject.wording.add(label, names_);
+      if (before_remark < subject.wording.words.size()) subject.remarks |= subject.wording.texts.back() >> before_remark << before_remark;
     }
   }
 

@@ -29,6 +29,7 @@ struct Subject {
   std::string text;
   Wording wording;
   WordMask own = 0;                ///< The words that set it apart from the other subjects.
+  WordMask remarks = 0;            ///< The words from a bracket on: "Sort (in place)".
   std::vector<std::string> files;  ///< The data files that its row links.
 };
 
