@@ -216,8 +216,9 @@ class ComparisonProposer {
     const bool is_fraction = claim_.unit.dimension == Dimension::percent || kind_.has(words::k_thousandths);
     const bool is_difference = is_change_ && claim_.unit.dimension != Dimension::percent && !kind_.has(words::k_thousandths);
     std::vector<std::string_view> formulas{"ab/", "1ba/-", "ab/1-"};
-    if (is_change_) formulas = {"1ba/-", "ba/1-", "ab/", "ab-|b/"};
-    if (is_difference) formulas.insert(claim_.unit.dimension != Dimension::none || claim_.is_count ? formulas.begin() : formulas.end(), {"ab-", "ab-|"});
+    if (is_change_) formulas = std::vector<std::string_view>{"1ba/-", "ba/1-", "ab/", "ab-|b/", "ab-", "ab-|"};
+    if (is_change_ && !is_difference) formulas.resize(4);
+    if (is_difference && (claim_.unit.dimension != Dimension::none || claim_.is_count)) std::rotate(formulas.begin(), formulas.end() - 2, formulas.end());
     if (is_speedup_ && !is_fraction) formulas.resize(1);
     if (direction && !is_fraction) orders.pop_back();
     for (const std::string_view formula : formulas) {
