@@ -46,8 +46,12 @@ bool page_may_read(const Target& target, const Settings& settings, std::span<con
   if (!page) return false;
   const Receipt receipt(*page->document, *target.source, target.path, settings);
   const std::vector<std::string> files = published::files_in_reach(receipt, *page);
-  return std::any_of(files.begin(), files.end(), [&](const std::string& file) { return std::binary_search(paths.begin(), paths.end(), file); }) ||
-         std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return model::is_data_file(path) && contains(page->document->text(), file_name(path)); });
+  return std::any_of(
+             files.begin(), files.end(),
+             [&](const std::string& file) { return std::binary_search(paths.begin(), paths.end(), file); }) ||
+         std::any_of(paths.begin(), paths.end(), [&](const std::string& path) {
+           return model::is_data_file(path) && contains(page->document->text(), file_name(path));
+         });
 }
 
 }  // namespace benchaudit::engine

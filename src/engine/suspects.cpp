@@ -55,8 +55,9 @@ class Reach {
   std::vector<char> suspects() const {
     std::vector<char> found(targets_.size());
     tbb::parallel_for(std::size_t{0}, targets_.size(), [&](std::size_t i) {
-      found[i] = static_cast<char>((glances_[i].is_data && is_suspect(targets_[i].path, glances_[i])) ||
-                                   page_may_read(targets_[i], workspace_.auditor->settings(), workspace_.reached));
+      found[i] =
+          static_cast<char>((glances_[i].is_data && is_suspect(targets_[i].path, glances_[i])) ||
+                            page_may_read(targets_[i], workspace_.auditor->settings(), workspace_.reached));
     });
     return found;
   }

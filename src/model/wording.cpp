@@ -17,7 +17,8 @@ std::size_t letter_length(std::string_view text, std::size_t at) {
   const std::string_view rest = text.substr(at);
   const auto lead = static_cast<unsigned char>(rest.front());
   if (lead < 0xC0) return is_letter(rest.front()) ? 1 : 0;
-  if ((lead == 0xC2 && !rest.starts_with("µ")) || rest.starts_with("×") || lead == 0xE2 || lead >= 0xEF) return 0;
+  if ((lead == 0xC2 && !rest.starts_with("µ")) || rest.starts_with("×") || lead == 0xE2 || lead >= 0xEF)
+    return 0;
   return std::min<std::size_t>(lead < 0xE0 ? 2 : 3, rest.size());
 }
 
@@ -26,7 +27,8 @@ std::string take_number(std::string_view text, std::size_t& at) {
   const auto digit_at = [&](std::size_t i) { return i < text.size() && is_digit(text[i]); };
   std::string number;
   for (; at < text.size(); ++at) {
-    if (text[at] == ',' && digit_at(at + 1) && digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4)) continue;
+    if (text[at] == ',' && digit_at(at + 1) && digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4))
+      continue;
     if (!digit_at(at) && (text[at] != '.' || !digit_at(at + 1))) break;
     number += text[at];
   }
@@ -90,7 +92,8 @@ void Wording::add(std::string_view text, const Names& names) {
       telling &= ~bit;
     }
     std::string run = piece;
-    for (std::size_t last = first + 1; last < std::min(pieces.size(), first + k_most_words_run_together); ++last)
+    for (std::size_t last = first + 1; last < std::min(pieces.size(), first + k_most_words_run_together);
+         ++last)
       spellings.push_back({label_of(run += ' ' + pieces[last]), (bit << (last - first + 1)) - bit, true});
   }
   for (const Spelling& spelling : spellings) sketch_.set(spelling.hash % sketch_.size());

@@ -27,8 +27,13 @@ std::string_view leading_word(std::string_view text) {
 }
 
 double magnitude_named(std::string_view word) {
-  static constexpr std::array<std::pair<std::string_view, double>, 7> k_magnitudes{
-      {{"k", 1e3}, {"K", 1e3}, {"thousand", 1e3}, {"M", 1e6}, {"million", 1e6}, {"G", 1e9}, {"billion", 1e9}}};
+  static constexpr std::array<std::pair<std::string_view, double>, 7> k_magnitudes{{{"k", 1e3},
+                                                                                    {"K", 1e3},
+                                                                                    {"thousand", 1e3},
+                                                                                    {"M", 1e6},
+                                                                                    {"million", 1e6},
+                                                                                    {"G", 1e9},
+                                                                                    {"billion", 1e9}}};
   for (const auto& [name, magnitude] : k_magnitudes) {
     if (name == word) return magnitude;
   }
@@ -67,14 +72,17 @@ std::size_t compound_length(std::string_view text, std::size_t first_part) {
 char joint_in(std::string_view between) {
   if (contains(between, "±") || contains(between, "+/-") || contains(between, "+-")) return '+';
   if (contains(between, "(") || contains(between, "[")) return '(';
-  return ends_with_any(trim(between), {"/"}) ? '/' : ends_with_any(trim(between), {"-", "–", "→", "->"}) ? '-' : ' ';
+  return ends_with_any(trim(between), {"/"})                   ? '/'
+         : ends_with_any(trim(between), {"-", "–", "→", "->"}) ? '-'
+                                                               : ' ';
 }
 
 void share_units(std::vector<Figure>& figures) {
   for (std::size_t i = figures.size(); i-- > 1;) {
     if (figures[i].joint == '(' || figures[i].joint == ' ') continue;
     // In "12.5 ± 3%" the spread is relative.
-    if (figures[i - 1].unit.empty() && (figures[i].joint != '+' || figures[i].unit != "%")) figures[i - 1].unit = figures[i].unit;
+    if (figures[i - 1].unit.empty() && (figures[i].joint != '+' || figures[i].unit != "%"))
+      figures[i - 1].unit = figures[i].unit;
     if (figures[i].unit.empty()) figures[i].unit = figures[i - 1].unit;
   }
 }
@@ -100,9 +108,13 @@ std::vector<Figure> figures_in(const Passage& passage, DecimalMark assumed, cons
     const std::size_t start = at;
     const std::size_t compound = compound_length(text.substr(start), written->token.size());
     at += std::max(compound, written->token.size());
-    Figure figure{.token = std::string(written->token), .number = written->value(assumed), .mark = written->mark,
-                  .offset = passage.offsets[start], .position = start};
-    if (compound > 0 || !std::isfinite(figure.number.value) || ends_with_any(trim(before), {"<", "≤", "≥", "<=", ">=", "[^"}) ||
+    Figure figure{.token = std::string(written->token),
+                  .number = written->value(assumed),
+                  .mark = written->mark,
+                  .offset = passage.offsets[start],
+                  .position = start};
+    if (compound > 0 || !std::isfinite(figure.number.value) ||
+        ends_with_any(trim(before), {"<", "≤", "≥", "<=", ">=", "[^"}) ||
         (trim(before).ends_with('>') && !trim(before).ends_with("->")) ||
         !read_unit(written->suffix, offset_in(text, written->suffix) == at, limits, figure))
       continue;
@@ -116,7 +128,8 @@ std::vector<Figure> figures_in(const Passage& passage, DecimalMark assumed, cons
 }
 
 bool starts_with_number(std::string_view text) {
-  const auto* const first = std::find_if(text.begin(), text.end(), [](char c) { return is_letter(c) || is_digit(c); });
+  const auto* const first =
+      std::find_if(text.begin(), text.end(), [](char c) { return is_letter(c) || is_digit(c); });
   return first != text.end() && is_digit(*first);
 }
 
@@ -127,7 +140,8 @@ std::string printed_like(const Figure& figure, double value) {
   if (token.find_first_of("eE") != std::string_view::npos) return fmt::format("{:.3g}", value);
   const bool has_comma = decimals > 0 && token.rfind(',') + 1 > token.rfind('.') + 1;
   const std::size_t group = token.find_first_of(has_comma ? ". '" : decimals > 0 ? ", '" : "., '");
-  while (value != 0 && decimals < k_most_decimals && std::abs(value) * std::pow(10, decimals) < 0.5) ++decimals;
+  while (value != 0 && decimals < k_most_decimals && std::abs(value) * std::pow(10, decimals) < 0.5)
+    ++decimals;
   std::string text = fmt::format("{:.{}f}", std::abs(value), decimals);
   std::size_t at = std::min(text.find('.'), text.size());
   if (has_comma && at < text.size()) text[at] = ',';

@@ -14,13 +14,20 @@ namespace benchaudit::read {
 namespace {
 
 bool is_table_rule(std::string_view line) {
-  return line.find_first_not_of("|-: \t>") == std::string_view::npos && contains(line, "|") && contains(line, "-");
+  return line.find_first_not_of("|-: \t>") == std::string_view::npos && contains(line, "|") &&
+         contains(line, "-");
 }
 
 std::string_view entity_text(std::string_view entity) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> k_entities{
-      {{"&lt;", "<"}, {"&gt;", ">"}, {"&le;", "<"}, {"&ge;", ">"}, {"&plusmn;", "±"}, {"&times;", "×"}, {"&minus;", "-"},
-       {"&micro;", "µ"}, {"&mu;", "µ"}}};
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> k_entities{{{"&lt;", "<"},
+                                                                                            {"&gt;", ">"},
+                                                                                            {"&le;", "<"},
+                                                                                            {"&ge;", ">"},
+                                                                                            {"&plusmn;", "±"},
+                                                                                            {"&times;", "×"},
+                                                                                            {"&minus;", "-"},
+                                                                                            {"&micro;", "µ"},
+                                                                                            {"&mu;", "µ"}}};
   for (const auto& [name, text] : k_entities) {
     if (name == entity) return text;
   }
@@ -42,7 +49,8 @@ class PageParser {
       const std::string_view before = text.substr(0, header > 0 ? header - 1 : 0);
       if (contains(before.substr(before.rfind('\n') + 1), "|")) continue;
       insert(header, "\n");
-      for (std::size_t at = line->find('-'); at != std::string_view::npos; at = line->find('-', line->find('|', at)))
+      for (std::size_t at = line->find('-'); at != std::string_view::npos;
+           at = line->find('-', line->find('|', at)))
         insert(offset_in(text, *line) + at, "--");
     }
     insert(text.size(), "");
@@ -133,7 +141,8 @@ class PageParser {
     const std::string_view text(bytes, size);
     Passage& into = passage();
     // Line breaks and indents are md4c's own strings.
-    const bool is_source = !std::less<>()(bytes, input_.data()) && std::less<>()(bytes, input_.data() + input_.size());
+    const bool is_source =
+        !std::less<>()(bytes, input_.data()) && std::less<>()(bytes, input_.data() + input_.size());
     if (is_source) advance_to(text);
     if (std::exchange(starts_link_, false) && !into.links.empty()) into.links.back().offset = offset_;
     if (type == MD_TEXT_HTML) {
@@ -193,7 +202,8 @@ class PageParser {
 }  // namespace
 
 bool may_have_table(std::string_view text) {
-  for (std::size_t at = text.find('|'); at != std::string_view::npos; at = text.find('|', line_end(text, at))) {
+  for (std::size_t at = text.find('|'); at != std::string_view::npos;
+       at = text.find('|', line_end(text, at))) {
     const std::size_t start = text.rfind('\n', at) + 1;
     if (is_table_rule(trim(Extent{start, line_end(text, at)}.in(text)))) return true;
   }

@@ -43,7 +43,8 @@ std::optional<PageTable> table_of_numbers(const Block& block, std::size_t index,
   const DecimalMark usual = mark_in(table, 0, width);
   for (std::size_t column = 0; column < width; ++column) {
     const DecimalMark own = mark_in(table, column, column + 1);
-    if ((own == DecimalMark::unknown ? usual : own) == DecimalMark::comma) read_column(column, DecimalMark::comma);
+    if ((own == DecimalMark::unknown ? usual : own) == DecimalMark::comma)
+      read_column(column, DecimalMark::comma);
   }
   return has_numbers ? std::optional(std::move(table)) : std::nullopt;
 }
@@ -54,7 +55,9 @@ void find_linked(const Passage& passage, const Limits& limits, std::vector<Linke
   for (const Passage::Comment& comment : passage.comments) {
     if (!comment.text.starts_with(k_link_mark) || comment.after == 0) continue;
     if (!figures) figures = figures_in(passage, DecimalMark::point, limits);
-    const auto next = std::partition_point(figures->begin(), figures->end(), [&](const Figure& figure) { return figure.position < comment.after; });
+    const auto next = std::partition_point(figures->begin(), figures->end(), [&](const Figure& figure) {
+      return figure.position < comment.after;
+    });
     linked.push_back({comment});
     if (next != figures->begin() && next[-1].position >= from) linked.back().figure = next[-1];
     from = comment.after;
@@ -91,7 +94,8 @@ class TableWriter {
     builder_.begin_array(block_.extent.begin);
     for (std::size_t row = 0; row < table_.figures.size(); ++row) {
       const std::vector<Passage>& cells = block_.rows[row + 1];
-      std::size_t offset = cells.front().offsets.empty() ? block_.extent.begin : cells.front().offsets.front();
+      std::size_t offset =
+          cells.front().offsets.empty() ? block_.extent.begin : cells.front().offsets.front();
       builder_.begin_object(offset);
       for (std::size_t column = 0; column < cells.size(); ++column) {
         if (!cells[column].offsets.empty()) offset = cells[column].offsets.front();
@@ -105,17 +109,23 @@ class TableWriter {
  private:
   void write_cell(std::string_view text, const Figures& figures, std::size_t column, std::size_t offset) {
     const KeyId key = builder_.key(keys_[column]);
-    const bool is_spread = figures.size() == 2 && figures[1].joint == '+' && figures[0].unit == figures[1].unit;
+    const bool is_spread =
+        figures.size() == 2 && figures[1].joint == '+' && figures[0].unit == figures[1].unit;
     // In a receipt, a list of numbers would be taken for samples.
-    const bool is_text = figures.empty() || (limits_ != nullptr && ((figures.size() > 1 && !is_spread) || is_kept_as_text(limits_->meaning(keys_[column]), text)));
+    const bool is_text =
+        figures.empty() || (limits_ != nullptr && ((figures.size() > 1 && !is_spread) ||
+                                                   is_kept_as_text(limits_->meaning(keys_[column]), text)));
     if (is_text) {
-      std::none_of(text.begin(), text.end(), [](char c) { return is_letter(c) || is_digit(c); }) ? builder_.null(offset) : builder_.string(text, offset);
+      std::none_of(text.begin(), text.end(), [](char c) { return is_letter(c) || is_digit(c); })
+          ? builder_.null(offset)
+          : builder_.string(text, offset);
       return;
     }
     if (figures.size() > 1) is_spread ? builder_.begin_object(offset) : builder_.begin_array(offset);
     for (const Figure& figure : figures) {
       if (is_spread) builder_.key(figure.joint == '+' ? "stddev" : "mean");
-      builder_.number(limits_ != nullptr ? converted(figure, key, column) : figure.number, figure.offset, figure.token.size());
+      builder_.number(limits_ != nullptr ? converted(figure, key, column) : figure.number, figure.offset,
+                      figure.token.size());
     }
     if (figures.size() > 1) builder_.end();
   }
@@ -144,7 +154,8 @@ void write_tables(const Page& page, DocumentBuilder& builder, const Limits* limi
   builder.begin_object(0);
   builder.key("tables");
   builder.begin_array(0);
-  for (const PageTable& table : page.tables) TableWriter(page.blocks[table.block], table, builder, limits).write();
+  for (const PageTable& table : page.tables)
+    TableWriter(page.blocks[table.block], table, builder, limits).write();
   builder.end();
 }
 
@@ -162,7 +173,8 @@ std::optional<Page> read_page(std::string bytes, const Limits& limits) {
   builder.key("linked");
   builder.begin_array(0);
   for (const auto& [comment, figure] : page.linked)
-    figure ? builder.number(figure->number, figure->offset, figure->token.size()) : builder.null(comment.offset);
+    figure ? builder.number(figure->number, figure->offset, figure->token.size())
+           : builder.null(comment.offset);
   page.document = builder.finish(std::move(draft.text), std::string(k_page_format));
   return page;
 }

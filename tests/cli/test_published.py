@@ -68,6 +68,10 @@ class Cells(Pages):
         [finding] = findings(self.audit(text), "published/")
         self.assertEqual((finding["severity"], finding["count"]), ("warning", 4))
 
+    def test_a_second_wrong_cell_does_not_hide_the_first(self):
+        text = page("308.6 ms", lead="").replace("41.27", "51.27")
+        self.assertEqual(said(self.audit(text)), [("mismatch", "warning", 7), ("mismatch", "warning", 9)])
+
     def test_cells_as_people_write_them(self):
         for cell in ("`208.6ms`", "208.6&nbsp;ms", "208.6 ms¹", "208.6 ms[^1]", "208.6 ms<sup>2</sup>", "~~300~~ 208.6 ms",
                      "🏆 *0.209 s*", "~200 ms", "208,581 µs", "208.6 ms (1.2x)", "208.6 ± 0.3 ms"):
@@ -85,6 +89,10 @@ class Cells(Pages):
         [finding] = findings(self.audit(text.replace(").\n\n", ").\n")), "published/")
         self.assertEqual((finding["line"], finding["column"]), (8, 11))
 
+    def test_one_dash_may_underline_a_header(self):
+        [finding] = findings(self.audit(page("308.6 ms").replace("|---|---|", "|-|-:|")), "published/")
+        self.assertEqual((finding["line"], finding["column"]), (9, 11))
+
     def test_a_table_in_a_code_block_is_an_example(self):
         self.write("README.md", f"```\n{page('308.6 ms')}```\n")
         self.assertNotIn("README.md", self.check())
@@ -100,6 +108,9 @@ class Cells(Pages):
     def test_a_cited_file_that_is_gone(self):
         text = page(lead=CITED + " See [the rest](results/more.csv) and [theirs](https://example.invalid/a.csv).")
         self.assertEqual(said(self.audit(text)), [("missing-file", "warning", 3)])
+
+    def test_a_copied_page_keeps_the_links_of_its_first_place(self):
+        self.assertEqual(said(self.audit(page(), "site/copy.md")), [])
 
 
 class Shapes(Pages):
@@ -165,6 +176,73 @@ class Shapes(Pages):
             self.write(f"{number}.md", table(("Case", "A", "B"), *((n, *(f"{draw.uniform(1, 99):.1f}" for _ in "ab")) for n in names)))
         self.assertEqual([path for path in self.check() if path.endswith(".md")], [])
 
+    def test_the_source_among_many_like_files(self):
+        draw = random.Random(3)
+        for run in range(40):
+            self.write(f"runs/{run}.json", run_of({name: round(time * draw.uniform(0.5, 2), 3) for name, time in TIMES.items()}))
+        self.write("runs/z.json", run_of(TIMES))
+        self.assertIn("runs/z.json", self.assert_bound(page(lead=""), 4, "208.6", "308.6"))
+
+    def test_rows_that_name_one_half_of_a_key_and_columns_the_other(self):
+        self.write("run.json", {f"{level}_{name}_ms": round(time * factor, 4) for name, time in TIMES.items()
+                                for level, factor in (("mean", 1), ("p99", 3.1))})
+        text = table(("Step", "Mean", "p99"), *((name, f"{time:.2f} ms", f"{time * 3.1:.2f} ms") for name, time in TIMES.items()))
+        self.assert_bound(text, 8, "646.60", "746.60")
+
+    def test_a_remark_after_each_label(self):
+        self.write("run.json", run_of(TIMES))
+        text = table(("Case", "Median"), *((f"{name} ({remark})", f"{time:.2f} ms") for (name, time), remark in zip(
+            TIMES.items(), ("cold page cache", "already half ordered", "eight way tournament", "without any flush"))))
+        self.assert_bound(text, 4, "208.58", "308.58")
+
+    def test_a_cell_with_a_gap_between_its_slashes(self):
+        self.write("run.json", run_of(TIMES))
+        rows = [(name, f"{time:.2f} / {time * 1.37 + 2:.2f}") for name, time in TIMES.items() if name != "merge"]
+        self.assert_bound(table(("Case", "Median / max (ms)"), *rows, ("merge", "— / 287.76")), 7, "287.76", "387.76")
+
+    def test_a_ratio_to_a_baseline_that_has_no_receipt(self):
+        self.write("run.json", run_of(TIMES))
+        text = table(("Case", "Theirs", "Median", "Gain"), *((n, f"{LATER[n]:.1f}", f"{t:.2f}", f"{LATER[n] / t:.2f}x") for n, t in TIMES.items()))
+        self.assert_bound(text, 8, "1.28x", "2.28x")
+
+    def test_a_search_that_is_cut_short_says_so(self):
+        for run in range(3):
+            self.write(f"runs/{run}.json", {"unrelated_ms": run + 0.5})
+        self.write("benchaudit.toml", "[thresholds]\nmax_page_files = 2\n")
+        self.assertEqual(said(self.audit(page(lead="See [the runs](runs)."))), [("search-limit", "note", 5)])
+
+
+class HonestPages(Pages):
+    """Words that lead to a value which the page never meant."""
+
+    def assert_quiet(self, text):
+        self.write("README.md", text)
+        self.write("unrelated.json", {"samples_ms": [1.5, 2.5, 3.5], "median_ms": 2.5})
+        self.assertEqual([line for receipt in self.check().values() for line in said(receipt)], [])
+
+    def test_a_model_of_another_size(self):
+        sizes = {"tiny-1b": 412.731, "small-4b": 233.118, "base-8b": 141.907, "large-32b": 38.2264}
+        self.write("run.json", [{"model": name, "tokens_per_s": rate} for name, rate in sizes.items()])
+        self.assert_quiet(table(("Model", "Tokens/s"), ("tiny-1b", 412.7), ("small-4b", 233.1), ("base-8b", 141.9), ("large-70b", 17.4)))
+
+    def test_a_limit_that_is_also_a_count_of_some_row(self):
+        self.write("README.json", [{"rate": rate, "peak": peak, "output_tps": tps} for rate, peak, tps in ((0.1, 5, 48.2), (0.5, 10, 228.4), (1, 35, 452.3))])
+        self.assert_quiet(table(("Latency under", "Output TPS"), ("5 s", 452), ("10 s", 452)))
+
+    def test_a_header_that_is_a_part_of_another_key(self):
+        self.write("README.json", [{"name": name, "wall_decode_ms": time * 1.2, "engine_ms": time} for name, time in (("a", 40.66), ("b", 37.64))])
+        self.assert_quiet(table(("Model", "Decode"), ("a", "40.7 ms"), ("b", "37.6 ms")))
+
+    def test_a_mean_that_leaves_out_a_failed_run(self):
+        rows = [f"{name},{time + step}" for name, time in TIMES.items() for step in (0, 1.5, 9)]
+        self.write("raw.csv", "\n".join(["case,elapsed_ms", *rows, "merge,0.0", ""]))
+        self.assert_quiet(table(("Case", "Mean"), *((name, f"{time + 3.5:.2f}") for name, time in TIMES.items())))
+
+    def test_a_cell_that_gives_the_value_in_brackets(self):
+        self.write("run.json", [{"name": name, "messages": int(time * 1000)} for name, time in TIMES.items()])
+        rows = [(name, f"{int(time * 1000):,}") for name, time in TIMES.items() if name != "merge"]
+        self.assert_quiet(table(("Case", "Messages"), *rows, ("merge", "800 passes (208,581)")))
+
 
 class Links(Pages):
     def setUp(self):
@@ -176,6 +254,10 @@ class Links(Pages):
         self.assertEqual(self.audit(page(lead=lead))["claims"]["verified"], 4)
         receipt = self.audit(page("208.7 ms", lead).replace("-->\n", "-->"))
         self.assertEqual((said(receipt), receipt["verdict"]), ([("mismatch", "error", 8)], "refuted"))
+
+    def test_a_linked_table_lists_what_it_could_not_check(self):
+        receipt = self.audit(page(lead="<!-- benchaudit: results/run.json -->") + "| Scan | 5.1 ms |\n")
+        self.assertEqual((said(receipt), receipt["claims"]), ([], {"verified": 4, "refuted": 0, "unverifiable": 1}))
 
     def test_a_selector_picks_the_part_of_the_file(self):
         self.write("both.json", {"before": run_of(TIMES), "after": run_of(LATER)})
@@ -229,11 +311,19 @@ class History(GitScenario):
 
     def test_a_page_that_says_it_is_old_gets_a_note(self):
         pages = {"CHANGELOG.md": page(), "a.md": page(title="Run of 2024-05-01"), "b.md": page(lead="At commit 1a2b3c4:"),
-                 "README.md": page(lead="The previous release:")}
+                 "README.md": page(lead="The previous release:"), "adr.md": page(lead="Date: 2024-05-01\n\n## Measurements")}
         self.commit("Write", pages)
-        self.measure_again(page(), "c.md")
+        self.measure_again(page(lead="Generated on 2024-05-01\n\n## Measurements"), "c.md")
         self.assertEqual({name: said(receipt)[0][1] for name, receipt in self.check().items() if name.endswith(".md")},
                          {**dict.fromkeys(pages, "note"), "c.md": "warning"})
+
+    def test_stale_statistics_of_raw_rows(self):
+        def raw(times):
+            return "case,elapsed_ms\n" + "".join(f"{name},{time + step}\n" for name, time in times.items() for step in (0, 1.5, 9))
+        text = table(("Case", "Mean"), *((name, f"{time + 3.5:.2f}") for name, time in TIMES.items()))
+        self.commit("Measure", {"README.md": text, "raw.csv": raw(TIMES)})
+        self.commit("Measure again", {"raw.csv": raw(LATER)})
+        self.assertEqual(said(self.audit(path="README.md")), [("stale", "warning", 3)])
 
     def test_a_stale_linked_table_is_an_error(self):
         self.measure_again(page(lead="<!-- benchaudit: results/run.json -->"))

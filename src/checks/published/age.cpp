@@ -13,14 +13,17 @@ bool names_a_moment(std::string_view text) {
   constexpr std::size_t k_shortest_commit = 7;
   const std::vector<std::string> words = split_words(to_lower(text));
   return !date_in(text).empty() || std::any_of(words.begin(), words.end(), [](const std::string& word) {
-    return word.size() >= k_shortest_commit && is_hex(word) && !is_decimal(word) && std::any_of(word.begin(), word.end(), is_digit);
+    return word.size() >= k_shortest_commit && is_hex(word) && !is_decimal(word) &&
+           std::any_of(word.begin(), word.end(), is_digit);
   });
 }
 
 /// Whether the lines below the title date the whole page, as those of a decision record do.
 bool opens_with_a_moment(const read::Page& page) {
   constexpr std::size_t k_opening_blocks = 6;
-  for (std::size_t i = 1; i < std::min(page.blocks.size(), k_opening_blocks) && page.blocks[i].kind == read::Block::Kind::prose; ++i) {
+  for (std::size_t i = 1;
+       i < std::min(page.blocks.size(), k_opening_blocks) && page.blocks[i].kind == read::Block::Kind::prose;
+       ++i) {
     const std::string& text = page.blocks[i].passage.text;
     if (names_a_moment(text)) return !has_word(split_words(text), "published.kept_current");
   }
@@ -34,14 +37,19 @@ Age age_of(const read::Page& page, std::string_view path, const Table& table) {
   for (const std::size_t heading : table.headings) titles += '\n' + page.blocks[heading].passage.text;
   const bool has_lead = table.block > 0 && page.blocks[table.block - 1].kind == read::Block::Kind::prose;
   const std::string_view lead = has_lead ? page.blocks[table.block - 1].passage.text : std::string_view();
-  if (has_word(split_words(titles), "published.old_title") || has_word(split_words(lead), "published.old_lead")) return Age::superseded;
+  if (has_word(split_words(titles), "published.old_title") ||
+      has_word(split_words(lead), "published.old_lead"))
+    return Age::superseded;
   // A README speaks for the present, whenever its numbers were measured.
   const bool is_front_page = has_word(split_words(model::stem_of(path)), "published.front_page");
-  return names_a_moment(titles) || (!is_front_page && (names_a_moment(lead) || opens_with_a_moment(page))) ? Age::dated : Age::present;
+  return names_a_moment(titles) || (!is_front_page && (names_a_moment(lead) || opens_with_a_moment(page)))
+             ? Age::dated
+             : Age::present;
 }
 
 bool is_called_old(const read::Page& page, const Table& table, const Number& number) {
-  const std::string labels = page.blocks[table.block].rows.front()[number.column].text + '\n' + table.layouts[0].subjects[number.row].text;
+  const std::string labels = page.blocks[table.block].rows.front()[number.column].text + '\n' +
+                             table.layouts[0].subjects[number.row].text;
   return has_word(split_words(labels), "published.old_label") || names_a_moment(labels);
 }
 

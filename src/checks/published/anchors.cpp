@@ -12,7 +12,9 @@
 namespace benchaudit::published {
 namespace {
 
-const Threshold k_page_files("max_page_files", 64, "Most files of one anchor, such as a folder, in which the numbers of a page's table are looked for");
+const Threshold k_page_files(
+    "max_page_files", 64,
+    "Most files of one anchor, such as a folder, in which the numbers of a page's table are looked for");
 
 constexpr std::uint64_t k_most_bytes_of_an_anchor = 8'000'000;
 /// Files that nothing leads to are seldom the source, and every page has them.
@@ -28,7 +30,9 @@ std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (std::size_t at = 0; at < text.size(); ++at) {
     unsigned char byte = 0;
-    const bool is_escape = text[at] == '%' && at + 2 < text.size() && std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16).ptr == &text[at + 2] + 1;
+    const bool is_escape =
+        text[at] == '%' && at + 2 < text.size() &&
+        std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16).ptr == &text[at + 2] + 1;
     decoded += is_escape ? static_cast<char>(byte) : text[at];
     at += is_escape ? 2 : 0;
   }
@@ -36,13 +40,15 @@ std::string percent_decoded(std::string_view text) {
 }
 
 /// Ranks by the words that a path shares with the table, and then by how near it is to the page.
-Files most_promising(const Source& source, const Files& files, const std::vector<Hash>& words, std::string_view page, std::size_t most, bool needs_a_word) {
+Files most_promising(const Source& source, const Files& files, const std::vector<Hash>& words,
+                     std::string_view page, std::size_t most, bool needs_a_word) {
   // Every table looks at every path, and a rare false hit only changes their order.
   std::bitset<std::size_t{1} << 16U> wanted;
   for (const Hash word : words) wanted.set(word % wanted.size());
   std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, const DataFiles::File*>> ranked;
   for (const DataFiles::File* file : files) {
-    const auto shared = std::count_if(file->words.begin(), file->words.end(), [&](Hash word) { return wanted[word % wanted.size()]; });
+    const auto shared = std::count_if(file->words.begin(), file->words.end(),
+                                      [&](Hash word) { return wanted[word % wanted.size()]; });
     if (shared == 0 && needs_a_word) continue;
     const auto [from, to] = std::mismatch(page.begin(), page.end(), file->path.begin(), file->path.end());
     const auto steps = std::count(from, page.end(), '/') + std::count(to, file->path.end(), '/');
@@ -79,19 +85,24 @@ std::pair<std::size_t, std::size_t> section_around(const read::Page& page, std::
 std::optional<std::string> link_path(std::string_view folder, std::string_view target) {
   const std::string path = percent_decoded(target.substr(0, target.find_first_of("#?")));
   if (path.empty() || contains(path, ":")) return std::nullopt;
-  return path.starts_with('/') ? resolve_path("", std::string_view(path).substr(1)) : resolve_path(folder, path);
+  return path.starts_with('/') ? resolve_path("", std::string_view(path).substr(1))
+                               : resolve_path(folder, path);
 }
 
 void Anchors::add_mention(std::string_view name, std::string_view folder, Mentions& found) const {
   const DataFiles& data = DataFiles::of(source_, names_);
   // "results/*.json" and "results/<model>.json" name their folder.
-  if (const std::size_t wild = name.find_first_of("*<{$"); wild != std::string_view::npos) name = parent_path(name.substr(0, wild + 1));
+  if (const std::size_t wild = name.find_first_of("*<{$"); wild != std::string_view::npos)
+    name = parent_path(name.substr(0, wild + 1));
   if (name.empty()) return;
   // Prose gives paths from the page, from the top of the project, or from anywhere between.
   for (std::string_view base = folder;; base = parent_path(base)) {
     if (const auto path = link_path(base, name); path && !path->empty()) {
-      std::vector<std::string>* kind = data.find(*path) != nullptr ? &found.files : !data.below(*path).empty() ? &found.folders : nullptr;
-      if (kind == nullptr && read::hint_in_name(*path) == read::NameHint::markdown && source_.stat(*path)) kind = &found.pages;
+      std::vector<std::string>* kind = data.find(*path) != nullptr  ? &found.files
+                                       : !data.below(*path).empty() ? &found.folders
+                                                                    : nullptr;
+      if (kind == nullptr && read::hint_in_name(*path) == read::NameHint::markdown && source_.stat(*path))
+        kind = &found.pages;
       if (kind != nullptr) {
         kind->push_back(*path);
         return;
@@ -101,14 +112,16 @@ void Anchors::add_mention(std::string_view name, std::string_view folder, Mentio
   }
   if (!model::is_data_file(name)) return;
   const auto namesakes = data.ending_with(name);
-  for (std::size_t i = 0; i < namesakes.size() && namesakes.size() <= k_most_namesakes; ++i) found.files.push_back(namesakes[i]->path);
+  for (std::size_t i = 0; i < namesakes.size() && namesakes.size() <= k_most_namesakes; ++i)
+    found.files.push_back(namesakes[i]->path);
 }
 
 void Anchors::add_mentions(const read::Passage& passage, std::string_view folder, Mentions& found) const {
   for (const auto& link : passage.links) {
     // A site that is built from the pages links the repository in full: ".../blob/main/results/a.json".
     const std::size_t view = std::min(link.target.find("/blob/"), link.target.find("/tree/"));
-    const std::size_t top = view == std::string::npos ? 0 : link.target.find('/', view + std::string_view("/blob/").size());
+    const std::size_t top =
+        view == std::string::npos ? 0 : link.target.find('/', view + std::string_view("/blob/").size());
     if (top != std::string::npos) add_mention(std::string_view(link.target).substr(top), folder, found);
   }
   const std::string_view text = passage.text;
@@ -116,7 +129,8 @@ void Anchors::add_mentions(const read::Passage& passage, std::string_view folder
     end = std::min(text.find_first_of(" \t\n\"'`()[],;:=", at), text.size());
     std::string_view word = text.substr(at, end - at);
     if (word.ends_with('.')) word.remove_suffix(1);
-    if (contains(word, "/") || model::is_data_file(word) || word.ends_with(".md")) add_mention(word, folder, found);
+    if (contains(word, "/") || model::is_data_file(word) || word.ends_with(".md"))
+      add_mention(word, folder, found);
   }
 }
 
@@ -144,7 +158,8 @@ const Anchors::Mentions& Anchors::one_link_away() {
     if (all.pages.size() == k_most_linked_pages) break;
     all.pages.push_back(page);
     const std::string_view folder = parent_path(page);
-    const Mentions theirs = mentions_in(read::parse_markdown(source_.read(page, k_longest_linked_page).value_or("")), folder);
+    const Mentions theirs =
+        mentions_in(read::parse_markdown(source_.read(page, k_longest_linked_page).value_or("")), folder);
     all.files.insert(all.files.end(), theirs.files.begin(), theirs.files.end());
     all.folders.insert(all.folders.end(), theirs.folders.begin(), theirs.folders.end());
     if (!is_within(path_, folder)) all.folders.emplace_back(folder);
@@ -156,7 +171,8 @@ void Anchors::tie_rows(Table& table) const {
   std::vector<Subject>& rows = table.layouts[0].subjects;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     Mentions found;
-    for (const read::Passage& cell : page_.blocks[table.block].rows[row + 1]) add_mentions(cell, parent_path(path_), found);
+    for (const read::Passage& cell : page_.blocks[table.block].rows[row + 1])
+      add_mentions(cell, parent_path(path_), found);
     rows[row].files = std::move(found.files);
   }
 }
@@ -165,8 +181,11 @@ Files Anchors::files(const Table& table, Anchor anchor) {
   const DataFiles& data = DataFiles::of(source_, names_);
   const std::string_view folder = parent_path(path_);
   const auto [first, end] = section_around(page_, table.block);
-  Mentions from = anchor <= Anchor::named ? mentions_in(std::span(page_.blocks).subspan(first, end - first), folder)
-                  : anchor == Anchor::nearby ? on_page() : anchor == Anchor::indirect ? one_link_away() : Mentions{.folders = {""}};
+  Mentions from = anchor <= Anchor::named
+                      ? mentions_in(std::span(page_.blocks).subspan(first, end - first), folder)
+                  : anchor == Anchor::nearby   ? on_page()
+                  : anchor == Anchor::indirect ? one_link_away()
+                                               : Mentions{.folders = {""}};
   if (anchor == Anchor::cited) from.folders.clear();
   if (anchor == Anchor::named) from.files = on_page().files;
   if (anchor == Anchor::nearby) from.folders.emplace_back(folder);
@@ -176,8 +195,9 @@ Files Anchors::files(const Table& table, Anchor anchor) {
     for (const DataFiles::File& file : data.below(named)) found.push_back(&file);
   }
   const std::string stem = join_path(folder, model::stem_of(path_)) + '.';
-  for (const DataFiles::File& file : anchor == Anchor::cited ? data.below(folder) : std::span<const DataFiles::File>()) {
-    if ( file.path.starts_with(stem)) found.push_back(&file);
+  for (const DataFiles::File& file :
+       anchor == Anchor::cited ? data.below(folder) : std::span<const DataFiles::File>()) {
+    if (file.path.starts_with(stem)) found.push_back(&file);
   }
   std::vector<Hash> words;
   add_telling_words(table.context, words);
@@ -189,7 +209,8 @@ Files Anchors::files(const Table& table, Anchor anchor) {
   const bool is_distant = anchor == Anchor::alike;
   if (!std::ranges::is_sorted(found)) std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
-  Files chosen = most_promising(source_, found, words, path_, is_distant ? most / k_share_of_distant_files : most, is_distant);
+  Files chosen = most_promising(source_, found, words, path_,
+                                is_distant ? most / k_share_of_distant_files : most, is_distant);
   if (anchor <= Anchor::named && chosen.size() < found.size()) cut_block_ = table.block;
   return chosen;
 }

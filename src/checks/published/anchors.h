@@ -20,7 +20,8 @@ enum class Anchor : std::uint8_t {
   indirect,  ///< Named by or beside a page that it links.
   alike,     ///< Anywhere, with words of the table in its path.
 };
-inline constexpr std::array k_guessed_anchors{Anchor::cited, Anchor::named, Anchor::nearby, Anchor::indirect, Anchor::alike};
+inline constexpr std::array k_guessed_anchors{Anchor::cited, Anchor::named, Anchor::nearby, Anchor::indirect,
+                                              Anchor::alike};
 
 /// The blocks [first, end) between the headings around a block.
 std::pair<std::size_t, std::size_t> section_around(const read::Page& page, std::size_t block);

@@ -15,12 +15,10 @@ struct Binding {
   Comparison comparison;
   relations::Support support;
   Anchor anchor = Anchor::cited;
-  bool is_exact = false;      ///< The subject's words and those of its row are the same.
-  int missing_elsewhere = 0;  ///< The least that the rows of the line's other numbers lack of their subjects' words.
-  bool has_choices = false;   ///< Other values would have done as well.
-  bool spells_key = false;    ///< The subject and the line's name have all words of the key between them.
-  bool needs_row = false;     ///< The header names the field, but only other numbers can show that this is the row.
-  bool supports_itself = false;  ///< Its own digits were needed. That can show it stale, but cannot verify it.
+  bool is_exact = false;     ///< The subject's words and those of its row are the same.
+  bool has_choices = false;  ///< Other values would have done as well.
+  bool supports_itself =
+      false;                  ///< Its own digits were needed. That can show it stale, but cannot verify it.
   bool is_elsewhere = false;  ///< It does not hold, but another row or field of that subject has the number.
 
   // How it was found, to find it again in another version of the file.
@@ -46,6 +44,7 @@ bool is_wrong(const std::optional<Binding>& binding);
 bool is_mostly_bound(const Bindings& bindings);
 
 /// Adds to `bindings` what the sources give. Returns the files whose labels fit most subjects, bound or not.
-Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings, Budget& budget, Bindings& bindings);
+Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings,
+                   Budget& budget, Bindings& bindings);
 
 }  // namespace benchaudit::published

@@ -7,6 +7,7 @@
 
 #include "checks/published/digits.h"
 #include "model/model.h"
+#include "source/source.h"
 
 namespace benchaudit::published {
 
@@ -28,8 +29,8 @@ class Catalogue {
   /// The rows of one place.
   struct Rows {
     const Place* place = nullptr;
-    std::size_t above = 0;       ///< The rows that these lie in. The root is the first, and lies in itself.
-    std::vector<Cell> parents;   ///< For each row, the one of those that holds it.
+    std::size_t above = 0;      ///< The rows that these lie in. The root is the first, and lies in itself.
+    std::vector<Cell> parents;  ///< For each row, the one of those that holds it.
     std::vector<std::vector<TagId>> tags;  ///< For each row.
     std::vector<const Place*> numbers;     ///< Their fields.
   };
@@ -41,6 +42,8 @@ class Catalogue {
   std::vector<Tag> tags;
   std::vector<Rows> rows;  ///< Outer ones first.
 
+  /// The rows and tags that a subject is compared with.
+  std::size_t size() const { return row_count_ + tags.size(); }
   const std::string& path() const { return model.files.front().path; }
   const Document& document() const { return *model.files.front().document; }
   /// By tag, the words of `wording` that it has. `theirs` is left out.
@@ -54,6 +57,7 @@ class Catalogue {
   TagId tag(Hash axis, std::string_view text, bool is_text);
   void add_rows(const Place& place, std::size_t above);
 
+  std::size_t row_count_ = 0;
   std::unordered_map<Hash, TagId> known_;
   std::unordered_map<Hash, std::vector<TagId>> by_spelling_;
   std::vector<std::vector<TagId>> keys_;

@@ -44,7 +44,8 @@ Phase phase_of(double value) {
 std::vector<Phase> phases_in(const Document& document) {
   std::vector<Phase> phases;
   for (NodeId id = 0; id < document.node_count(); ++id) {
-    if (const double number = document.value(id).number(); std::isnormal(number)) phases.push_back(phase_of(number));
+    if (const double number = document.value(id).number(); std::isnormal(number))
+      phases.push_back(phase_of(number));
   }
   std::ranges::sort(phases);
   return {phases.begin(), std::unique(phases.begin(), phases.end())};
@@ -69,7 +70,8 @@ Digits::Digits(const Number& number) {
 }
 
 bool Digits::fit(Phase phase) const {
-  return std::ranges::any_of(ranges_, [&](const auto& range) { return range.first <= phase && phase <= range.second; });
+  return std::ranges::any_of(
+      ranges_, [&](const auto& range) { return range.first <= phase && phase <= range.second; });
 }
 
 bool Digits::fit_any(std::span<const Phase> sorted) const {

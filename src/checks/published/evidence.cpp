@@ -20,15 +20,20 @@ constexpr std::size_t k_most_candidates = 200;
 constexpr std::size_t k_most_groups = 12;
 /// What a described row, and a value that is kept, take beside one that is only read.
 constexpr std::size_t k_cost_of_a_match = 8, k_cost_of_evidence = 2;
+constexpr std::size_t k_labels_for_a_value = 64;
 
 std::vector<Estimator> estimators_for(const Layout& layout) {
   constexpr std::size_t k_most_definitions = 4;
   std::vector<Estimator> all;
   const auto add = [&](Statistic statistic, double fraction) {
-    if (statistic == Statistic::none || std::any_of(all.begin(), all.end(), [&](const Estimator& known) { return known.statistic == statistic && known.fraction == fraction; }))
+    if (statistic == Statistic::none || std::any_of(all.begin(), all.end(), [&](const Estimator& known) {
+          return known.statistic == statistic && known.fraction == fraction;
+        }))
       return;
     const std::vector<Estimator> definitions = estimators_of(statistic, fraction);
-    all.insert(all.end(), definitions.begin(), definitions.begin() + static_cast<std::ptrdiff_t>(std::min(definitions.size(), k_most_definitions)));
+    all.insert(
+        all.end(), definitions.begin(),
+        definitions.begin() + static_cast<std::ptrdiff_t>(std::min(definitions.size(), k_most_definitions)));
   };
   add(Statistic::mean, 0);
   add(Statistic::median, 0.5);
@@ -39,15 +44,17 @@ std::vector<Estimator> estimators_for(const Layout& layout) {
 
 class Gatherer {
  public:
-  Gatherer(const Layout& layout, Way way, const Sources& sources, Budget& budget) : layout_(layout), way_(way), sources_(sources), budget_(budget), selection_(sources) {
+  Gatherer(const Layout& layout, Way way, const Sources& sources, Budget& budget)
+      : layout_(layout), way_(way), sources_(sources), budget_(budget), selection_(sources) {
     if (way == Way::statistic) estimators_ = estimators_for(layout);
   }
 
   std::vector<Field> gather() && {
     for (subject_ = 0; subject_ < layout_.subjects.size(); ++subject_) {
       for (const CataloguePtr& file : sources_.files) {
+        budget_.spend(file->size() / k_labels_for_a_value);
         const Matcher matcher(layout_.subjects[subject_], file);
-        for (std::size_t rows = 0; matcher.finds_anything() && rows < file->rows.size() ; ++rows) {
+        for (std::size_t rows = 0; matcher.finds_anything() && rows < file->rows.size(); ++rows) {
           if (budget_.is_spent()) return {};
           if (!file->rows[rows].numbers.empty()) add_rows(*file, matcher, rows);
         }
@@ -55,11 +62,14 @@ class Gatherer {
     }
     if (budget_.is_spent()) return {};
     for (Field& field : fields_) {
-      for (std::vector<Evidence>& found : field.by_subject) found.resize(found.size() > k_most_candidates ? 0 : found.size());
+      for (std::vector<Evidence>& found : field.by_subject)
+        found.resize(found.size() > k_most_candidates ? 0 : found.size());
     }
     const auto is_rare = [&](const Field& field) {
-      const auto subjects = std::count_if(field.by_subject.begin(), field.by_subject.end(), [](const auto& found) { return !found.empty(); });
-      return subjects < (sources_.keeps_rare_fields ? 1 : std::min<std::ptrdiff_t>(2, std::ssize(layout_.subjects)));
+      const auto subjects = std::count_if(field.by_subject.begin(), field.by_subject.end(),
+                                          [](const auto& found) { return !found.empty(); });
+      return subjects <
+             (sources_.keeps_rare_fields ? 1 : std::min<std::ptrdiff_t>(2, std::ssize(layout_.subjects)));
     };
     std::erase_if(fields_, is_rare);
     return std::move(fields_);
@@ -78,7 +88,8 @@ class Gatherer {
     if (all.place->in_case) return;
     const Matcher::Best best = matcher.best(rows);
     if (way_ == Way::statistic) {
-      if (best.rows.size() > 1 && matcher.has_most_words(rows, best.rows.front())) add_groups(file, matcher, rows, best.rows);
+      if (best.rows.size() > 1 && matcher.has_most_words(rows, best.rows.front()))
+        add_groups(file, matcher, rows, best.rows);
       return;
     }
     for (std::size_t i = 0; i < best.rows.size() && best.rows.size() <= k_most_fitting_rows; ++i) {
@@ -106,10 +117,12 @@ class Gatherer {
   }
 
   /// The rows that spell the subject in one way are a group, and so are those among them that share a text.
-  void add_groups(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& cells) {
+  void add_groups(const Catalogue& file, const Matcher& matcher, std::size_t rows,
+                  const std::vector<Cell>& cells) {
     budget_.spend(k_cost_of_a_match * cells.size());
     std::map<std::vector<TagId>, std::vector<Cell>> by_spelling;
-    for (const Cell cell : cells) by_spelling[matcher.spelling_among(matcher.tags_of(rows, cell))].push_back(cell);
+    for (const Cell cell : cells)
+      by_spelling[matcher.spelling_among(matcher.tags_of(rows, cell))].push_back(cell);
     for (const auto& [spelling, group] : by_spelling) {
       std::map<Hash, std::map<TagId, std::vector<Cell>>> by_axis;
       for (const Cell cell : group) {
@@ -119,7 +132,8 @@ class Gatherer {
       }
       std::set<std::vector<Cell>> parts{group};
       for (const auto& [axis, by_tag] : by_axis) {
-        for (auto part = by_tag.begin(); part != by_tag.end() && by_tag.size() <= k_most_groups; ++part) parts.insert(part->second);
+        for (auto part = by_tag.begin(); part != by_tag.end() && by_tag.size() <= k_most_groups; ++part)
+          parts.insert(part->second);
       }
       for (const std::vector<Cell>& part : parts) {
         if (part.size() > 1 && !budget_.is_spent()) add_statistics(file, matcher, rows, part);
@@ -127,7 +141,8 @@ class Gatherer {
     }
   }
 
-  void add_statistics(const Catalogue& file, const Matcher& matcher, std::size_t rows, const std::vector<Cell>& group) {
+  void add_statistics(const Catalogue& file, const Matcher& matcher, std::size_t rows,
+                      const std::vector<Cell>& group) {
     std::vector<TagId> common = matcher.tags_of(rows, group.front());
     for (const Cell cell : group) {
       const std::vector<TagId> own = matcher.tags_of(rows, cell);
@@ -153,9 +168,13 @@ class Gatherer {
     for (const Value value : values) sample_.add(match->file->interval(place, value));
     for (std::size_t i = 0; i < estimators_.size(); ++i) {
       // By its other definitions, the median of two values is either of them.
-      if (values.size() == 2 && i > 0 && estimators_[i].statistic == Statistic::median && estimators_[i - 1].statistic == Statistic::median) continue;
+      if (values.size() == 2 && i > 0 && estimators_[i].statistic == Statistic::median &&
+          estimators_[i - 1].statistic == Statistic::median)
+        continue;
       const Interval amount = sample_.estimate(estimators_[i]);
-      if (std::isfinite(amount.value)) offer(model::mixed(place.id, i), estimators_[i], {match, &place, values.front(), amount, values.size()});
+      if (std::isfinite(amount.value))
+        offer(model::mixed(place.id, i), estimators_[i],
+              {match, &place, values.front(), amount, values.size()});
     }
   }
 
@@ -178,7 +197,8 @@ class Gatherer {
     budget_.spend(k_cost_of_evidence);
     if (evidence.match->is_another || is_outdone(id, evidence.match->score)) return;
     const auto [known, is_new] = positions_.try_emplace(id, fields_.size());
-    if (is_new) fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
+    if (is_new)
+      fields_.push_back({id, estimator, std::vector<std::vector<Evidence>>(layout_.subjects.size())});
     std::vector<Evidence>& found = fields_[known->second].by_subject[subject_];
     if (!found.empty() && found.front().match->score < evidence.match->score) found.clear();
     if (found.size() > k_most_candidates) return;
@@ -204,7 +224,8 @@ Selection::Selection(const Sources& sources) {
   if (!sources.selector) return;
   selected_.emplace();
   for (const CataloguePtr& file : sources.files) {
-    for (const Value value : packs::select(*sources.selector, file->document().root())) selected_->insert(&value.node());
+    for (const Value value : packs::select(*sources.selector, file->document().root()))
+      selected_->insert(&value.node());
   }
 }
 
@@ -217,10 +238,18 @@ std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sour
   return Gatherer(layout, way, sources, budget).gather();
 }
 
+std::size_t candidates_of(std::size_t subject, std::span<const Field> fields) {
+  std::size_t count = 0;
+  for (const Field& field : fields) count += field.by_subject[subject].size();
+  return count;
+}
+
 std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source) {
   const std::string file = source.display(evidence.match->file->path());
-  if (estimator.statistic == Statistic::none) return fmt::format("{} in {}", clip(evidence.value.pointer(), 120), file);
-  return fmt::format("the {} of {} values of `{}` in {}", relations::spell(estimator), evidence.count, evidence.place->path(), file);
+  if (estimator.statistic == Statistic::none)
+    return fmt::format("{} in {}", clip(evidence.value.pointer(), 120), file);
+  return fmt::format("the {} of {} values of `{}` in {}", relations::spell(estimator), evidence.count,
+                     evidence.place->path(), file);
 }
 
 }  // namespace benchaudit::published

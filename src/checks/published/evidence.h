@@ -51,9 +51,9 @@ struct Sources {
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
   bool tries_statistics = true;
-  bool are_earlier = false;  ///< Versions from history.
+  bool are_earlier = false;   ///< Versions from history.
   bool has_raw_rows = false;  ///< The subjects name groups of their rows, whose statistics a table may show.
-  float chosen_from = 1;  ///< How many files were looked at for each of these.
+  float chosen_from = 1;      ///< How many files were looked at for each of these.
 };
 
 /// The values that lie in what the selector selects; all if there is none.
@@ -69,6 +69,8 @@ class Selection {
 /// Unless the sources keep rare ones, only the fields that two subjects have, or the only subject. None if
 /// the budget runs out.
 std::vector<Field> fields_for(const Layout& layout, Way way, const Sources& sources, Budget& budget);
+/// How many values the fields have for the subject.
+std::size_t candidates_of(std::size_t subject, std::span<const Field> fields);
 /// For messages: "/cases/2/median_ms in results/run.json".
 std::string describe(const Evidence& evidence, const Estimator& estimator, const Source& source);
 

@@ -16,16 +16,20 @@ const BuiltinRule k_mismatch({
     .id = "published/mismatch",
     .severity = Severity::warning,
     .summary = "A number on a page is not the one in its receipt",
-    .explanation = R"(A Markdown table says `| sort | 361.1 ms |`, the other rows of that column are the `median_ms` of a receipt near the page, and the receipt has 261.1 for `sort`. Rows are found by their labels, and a column's field by its header and its other cells. Under a `<!-- benchaudit: FILE -->` comment it is an error. A slip in the last digit is a note, and so is a number that another run of that row has.)",
-    .remedy = "Print the receipt's value; if the number has another source, name that in a `<!-- benchaudit: FILE -->` comment.",
+    .explanation =
+        R"(A Markdown table says `| sort | 361.1 ms |`, the other rows of that column are the `median_ms` of a receipt near the page, and the receipt has 261.1 for `sort`. Rows are found by their labels, and a column's field by its header and its other cells. Under a `<!-- benchaudit: FILE -->` comment it is an error. A slip in the last digit is a note, and so is a number that another run of that row has.)",
+    .remedy = "Print the receipt's value; if the number has another source, name that in a `<!-- benchaudit: "
+              "FILE -->` comment.",
 });
 
 const BuiltinRule k_stale({
     .id = "published/stale",
     .severity = Severity::warning,
     .summary = "A table shows an earlier version of its receipt",
-    .explanation = R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous".)",
-    .remedy = "Update the table (`--claims` lists each present value), or say in its heading when it was measured.",
+    .explanation =
+        R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous".)",
+    .remedy =
+        "Update the table (`--claims` lists each present value), or say in its heading when it was measured.",
 });
 
 /// In a shorter number, one in the last digit is more than a slip.
@@ -37,8 +41,12 @@ constexpr std::size_t k_most_single_mismatches = 3;
 
 std::string with_unit(const Number& number, const std::string& digits) {
   const read::Figure& figure = *number.figure;
-  const std::string_view magnitude = figure.magnitude == 1e3 ? "k" : figure.magnitude == 1e6 ? "M" : figure.magnitude == 1e9 ? "G" : "";
-  return fmt::format("{}{}{}{}", digits, magnitude, figure.unit.empty() || figure.unit == "%" || figure.unit == "x" ? "" : " ", figure.unit);
+  const std::string_view magnitude = figure.magnitude == 1e3   ? "k"
+                                     : figure.magnitude == 1e6 ? "M"
+                                     : figure.magnitude == 1e9 ? "G"
+                                                               : "";
+  return fmt::format("{}{}{}{}", digits, magnitude,
+                     figure.unit.empty() || figure.unit == "%" || figure.unit == "x" ? "" : " ", figure.unit);
 }
 
 /// A number with what it is bound to.
@@ -48,17 +56,25 @@ struct Bound {
   std::string title;
 
   double gap() const { return std::abs(number.value.number() - binding.comparison.computed.value); }
-  double change() const { return gap() / std::max(std::abs(number.value.number()), std::abs(binding.comparison.computed.value)); }
+  double change() const {
+    return gap() / std::max(std::abs(number.value.number()), std::abs(binding.comparison.computed.value));
+  }
   bool is_certain() const { return binding.anchor == Anchor::linked && binding.is_exact; }
   bool is_slip() const {
     const double unit = 2 * half_unit(number.value);
-    const bool is_count = binding.evidence.place != nullptr && binding.evidence.place->is_count && number.value.is_integer() && binding.evidence.amount.value == binding.comparison.computed.value;
-    return !is_count && gap() <= 1.5 * unit && std::abs(number.value.number()) >= k_least_units_of_a_slip * unit;
+    const bool is_count = binding.evidence.place != nullptr && binding.evidence.place->is_count &&
+                          number.value.is_integer() &&
+                          binding.evidence.amount.value == binding.comparison.computed.value;
+    return !is_count && gap() <= 1.5 * unit &&
+           std::abs(number.value.number()) >= k_least_units_of_a_slip * unit;
   }
   std::string stated() const { return with_unit(number, number.figure->token); }
-  std::string right() const { return with_unit(number, read::printed_like(*number.figure, binding.comparison.computed.value)); }
+  std::string right() const {
+    return with_unit(number, read::printed_like(*number.figure, binding.comparison.computed.value));
+  }
   std::string origin(const Receipt& receipt) const {
-    return binding.formula.empty() ? describe(binding.evidence, binding.estimator, receipt.source) : binding.formula;
+    return binding.formula.empty() ? describe(binding.evidence, binding.estimator, receipt.source)
+                                   : binding.formula;
   }
 };
 
@@ -69,84 +85,129 @@ bool settle(Receipt& receipt, const Bound& bound) {
   if (is_near_enough || bound.binding.comparison.agreement.is_sharp) {
     receipt.ledger.verified(k_mismatch, bound.number.value, bound.origin(receipt));
   } else {
-    receipt.ledger.unverifiable(k_mismatch, bound.number.value, bound.origin(receipt) + " agrees, but with too few digits to tell");
+    receipt.ledger.unverifiable(k_mismatch, bound.number.value,
+                                bound.origin(receipt) + " agrees, but with too few digits to tell");
   }
   return true;
 }
 
 void report_mismatch(Receipt& receipt, const Bound& bound, bool is_old, std::string cause) {
-  const std::string_view excuse = bound.is_certain() ? "" : bound.is_slip() ? "; only the last digit differs"
-                                  : bound.binding.is_elsewhere ? "; another run or row of that name has the page's number"
-                                  : is_old ? "; the page says that it is old" : "";
+  const std::string_view excuse = bound.is_certain() ? ""
+                                  : bound.is_slip()  ? "; only the last digit differs"
+                                  : bound.binding.is_elsewhere
+                                      ? "; another run or row of that name has the page's number"
+                                  : is_old ? "; the page says that it is old"
+                                           : "";
   receipt.ledger.refuted(k_mismatch, bound.number.value,
-                         {.message = fmt::format("{} is {}, but {} gives {}{}", bound.title, bound.stated(), bound.origin(receipt), bound.right(), excuse),
+                         {.message = fmt::format("{} is {}, but {} gives {}{}", bound.title, bound.stated(),
+                                                 bound.origin(receipt), bound.right(), excuse),
                           .stated = bound.number.value.number(),
                           .computed = bound.binding.comparison.computed.value,
-                          .severity = bound.is_certain() ? Severity::error : excuse.empty() ? Severity::warning : Severity::note,
+                          .severity = bound.is_certain() ? Severity::error
+                                      : excuse.empty()   ? Severity::warning
+                                                         : Severity::note,
                           .cause = std::move(cause)});
 }
 
 void report_stale(Receipt& receipt, const std::vector<Bound>& stale, Severity severity) {
   if (stale.empty()) return;
   const Bound& worst = *std::max_element(stale.begin(), stale.end(), [](const Bound& a, const Bound& b) {
-    return std::pair(a.binding.formula.empty(), a.change()) < std::pair(b.binding.formula.empty(), b.change());
+    return std::pair(a.binding.formula.empty(), a.change()) <
+           std::pair(b.binding.formula.empty(), b.change());
   });
-  Detail detail{.message = fmt::format("{} of this table {} out of date since {}: {} is {}, but {} now gives {}", counted(stale.size(), "number"),
-                                       stale.size() == 1 ? "is" : "are", *worst.binding.outdated, worst.title, worst.stated(), worst.origin(receipt), worst.right()),
-                .stated = worst.number.value.number(), .computed = worst.binding.comparison.computed.value, .severity = severity, .count = stale.size()};
+  Detail detail{
+      .message = fmt::format("{} of this table {} out of date since {}: {} is {}, but {} now gives {}",
+                             counted(stale.size(), "number"), stale.size() == 1 ? "is" : "are",
+                             *worst.binding.outdated, worst.title, worst.stated(), worst.origin(receipt),
+                             worst.right()),
+      .stated = worst.number.value.number(),
+      .computed = worst.binding.comparison.computed.value,
+      .severity = severity,
+      .count = stale.size()};
   for (const Bound& bound : stale) {
-    receipt.ledger.refuted_too(k_stale, bound.number.value, severity, fmt::format("{} now gives {}", bound.origin(receipt), bound.right()));
+    receipt.ledger.refuted_too(k_stale, bound.number.value, severity,
+                               fmt::format("{} now gives {}", bound.origin(receipt), bound.right()));
     if (&bound != &worst) detail.members.push_back(bound.number.value);
   }
   receipt.ledger.report(k_stale, worst.number.value, std::move(detail));
 }
 
-}  // namespace
-
-void report_number(Receipt& receipt, const Number& number, const Binding& binding) {
-  if (const Bound bound{number, binding, "the number"}; !settle(receipt, bound)) report_mismatch(receipt, bound, false, {});
-}
-
-void report_table(Receipt& receipt, const read::Page& page, const Table& table, const Bindings& bindings) {
-  const Age age = age_of(page, receipt.path, table);
-  std::unordered_set<const Node*> shown;
-  for (const std::optional<Binding>& binding : bindings) {
-    if (binding && binding->holds() && binding->evidence.count == 1 && binding->evidence.value) shown.insert(&binding->evidence.value.node());
-  }
-  std::map<Severity, std::vector<Bound>> stale;
-  std::vector<Bound> wrong;
-  for (std::size_t i = 0; i < bindings.size(); ++i) {
-    const Number& number = table.numbers[i];
-    if (!bindings[i]) continue;
-    const std::string_view header = trim(page.blocks[table.block].rows.front()[number.column].text);
-    const std::string& label = table.layouts[0].subjects[number.row].text;
-    const Bound bound{number, *bindings[i], fmt::format("`{}`", clip(header, 60)) + (label.empty() ? "" : fmt::format(" of `{}`", clip(label, 80)))};
-    // A table that also shows the present value compares two runs.
-    if (settle(receipt, bound) || (!bound.is_certain() && !bound.binding.has_choices && shown.contains(&bound.binding.evidence.value.node()))) continue;
-    // "800 passes (3,276,800 messages)" has the value in its other number.
-    const auto has_value = [&](const Number& other) {
-      return other.figure->joint == '(' && other.row == number.row && other.column == number.column && agreement(other.value, bound.binding.comparison.computed, false).holds;
-    };
-    if (!bound.is_certain() && !bound.binding.outdated && number.figure->counts_things && std::ranges::any_of(table.numbers, has_value)) continue;
-    if (!bound.binding.outdated) {
-      wrong.push_back(bound);
-    } else {
-      const bool is_old = age != Age::present || is_called_old(page, table, number);
-      stale[bound.binding.anchor == Anchor::linked ? Severity::error : is_old ? Severity::note : Severity::warning].push_back(bound);
-    }
-  }
-  for (const auto& [severity, numbers] : stale) {
-    const bool only_slips = severity == Severity::warning && std::all_of(numbers.begin(), numbers.end(), [](const Bound& bound) { return bound.is_slip(); });
-    report_stale(receipt, numbers, only_slips ? Severity::note : severity);
-  }
+void report_mismatches(Receipt& receipt, const Table& table, const std::vector<Bound>& wrong, Age age) {
   std::set<std::size_t> rows;
   for (const Bound& bound : wrong) {
     if (!bound.is_slip() && !bound.binding.is_elsewhere) rows.insert(bound.number.row);
   }
-  const bool has_one_cause = wrong.size() > k_most_single_mismatches;
-  // If several rows differ on the record of a day, the receipt has moved on, even where git no longer shows it.
+  // If several rows of a dated page differ, the receipt has moved on, even where git no longer shows it.
   const bool is_old = age == Age::superseded || (age == Age::dated && rows.size() > 1);
-  for (const Bound& bound : wrong) report_mismatch(receipt, bound, is_old, has_one_cause ? std::to_string(table.block) : fmt::format("{} {}", table.block, bound.number.row));
+  for (const Bound& bound : wrong) {
+    const std::size_t row = wrong.size() > k_most_single_mismatches ? 0 : bound.number.row;
+    report_mismatch(receipt, bound, is_old, fmt::format("{} {}", table.block, row));
+  }
+}
+
+std::string title_of(const read::Page& page, const Table& table, const Number& number) {
+  const std::string_view header = trim(page.blocks[table.block].rows.front()[number.column].text);
+  const std::string& label = table.layouts[0].subjects[number.row].text;
+  return fmt::format("`{}`", clip(header, 60)) +
+         (label.empty() ? "" : fmt::format(" of `{}`", clip(label, 80)));
+}
+
+std::unordered_set<const Node*> values_shown(const Bindings& bindings) {
+  std::unordered_set<const Node*> shown;
+  for (const std::optional<Binding>& binding : bindings) {
+    if (binding && binding->holds() && binding->evidence.count == 1 && binding->evidence.value)
+      shown.insert(&binding->evidence.value.node());
+  }
+  return shown;
+}
+
+/// "800 passes (3,276,800 messages)"
+bool has_value_in_brackets(const Table& table, const Bound& bound) {
+  const Number* next = &bound.number + 1;
+  return bound.number.figure->counts_things && next != std::to_address(table.numbers.end()) &&
+         next->figure->joint == '(' && agreement(next->value, bound.binding.comparison.computed, false).holds;
+}
+
+}  // namespace
+
+void report_number(Receipt& receipt, const Number& number, const Binding& binding) {
+  if (const Bound bound{number, binding, "the number"}; !settle(receipt, bound))
+    report_mismatch(receipt, bound, false, {});
+}
+
+void report_table(Receipt& receipt, const read::Page& page, const Table& table, const Bindings& bindings) {
+  const Age age = age_of(page, receipt.path, table);
+  const std::unordered_set<const Node*> shown = values_shown(bindings);
+  std::map<Severity, std::vector<Bound>> stale;
+  std::vector<Bound> wrong;
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    const Number& number = table.numbers[i];
+    const std::optional<Binding>& binding = bindings[i];
+    if (!binding) continue;
+    const Bound bound{number, *binding, title_of(page, table, number)};
+    if (settle(receipt, bound)) continue;
+    // A table that also shows the present value compares two runs.
+    const bool is_compared = !binding->has_choices && shown.contains(&binding->evidence.value.node());
+    if (!bound.is_certain() && (is_compared || has_value_in_brackets(table, bound))) continue;
+    if (!binding->outdated) {
+      wrong.push_back(bound);
+    } else if (bound.is_certain()) {
+      stale[Severity::error].push_back(bound);
+    } else {
+      stale[age != Age::present || is_called_old(page, table, number) ? Severity::note : Severity::warning]
+          .push_back(bound);
+    }
+  }
+  for (const auto& [severity, numbers] : stale) {
+    const bool only_slips = severity == Severity::warning && std::ranges::all_of(numbers, &Bound::is_slip);
+    report_stale(receipt, numbers, only_slips ? Severity::note : severity);
+  }
+  report_mismatches(receipt, table, wrong, age);
+}
+
+void report_unbound(Receipt& receipt, const Number& number) {
+  receipt.ledger.unverifiable(k_mismatch, number.value,
+                              "its label and header lead to no one value of the file that the comment names");
 }
 
 }  // namespace benchaudit::published

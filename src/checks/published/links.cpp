@@ -16,7 +16,8 @@ namespace {
 const BuiltinRule k_link({
     .id = "published/link",
     .summary = "A `benchaudit:` comment leads to no evidence",
-    .explanation = R"(A comment such as `<!-- benchaudit: results/run.json $.median_ms -->` promises that a number or a table is checked. If the file is gone, the selector finds nothing, or no row and column of the table is in the file, then nothing is, and that must not pass.)",
+    .explanation =
+        R"(A comment such as `<!-- benchaudit: results/run.json $.median_ms -->` promises that a number or a table is checked. If the file is gone, the selector finds nothing, or no row and column of the table is in the file, then nothing is, and that must not pass.)",
     .remedy = "Correct the path or the selector, or word the table's labels and headers as the receipt does.",
 });
 
@@ -25,7 +26,8 @@ const BuiltinRule k_missing_file({
     .severity = Severity::warning,
     .effect = Verdict::incomplete,
     .summary = "A page cites a result file that does not exist",
-    .explanation = R"(The section of a table links to `results/run.json`, and there is no such file. It was renamed, deleted or never committed, so a reader cannot check the table.)",
+    .explanation =
+        R"(The section of a table links to `results/run.json`, and there is no such file. It was renamed, deleted or never committed, so a reader cannot check the table.)",
     .remedy = "Commit the file, or correct the link.",
 });
 
@@ -48,7 +50,7 @@ bool is_left_out(const Receipt& receipt, const std::string& path) {
     if (!tracked) return false;
     const auto item = place->repository().item(place->history.tip(), *tracked);
     if (!item || !*item) return false;
-    return !item->is_file()  || !place->repository().blob_size(item->id);
+    return !item->is_file() || !place->repository().blob_size(item->id);
   } catch (const provenance::UnreadableHistory&) {
     return false;
   }
@@ -66,12 +68,18 @@ bool resolves_from_above(const Receipt& receipt, std::string_view target) {
 void check_cited_in(Receipt& receipt, const read::Passage& passage, std::set<std::string>& seen) {
   for (const auto& link : passage.links) {
     // A site serves paths with a leading slash from a folder of its own.
-    const auto path = link.target.starts_with('/') ? std::nullopt : link_path(parent_path(receipt.path), link.target);
+    const auto path =
+        link.target.starts_with('/') ? std::nullopt : link_path(parent_path(receipt.path), link.target);
     if (!path || !model::is_data_file(*path) || !seen.insert(*path).second) continue;
     const auto entry = receipt.source.stat(*path);
-    if (entry || entry.error().kind != Failure::Kind::missing || is_left_out(receipt, *path) || resolves_from_above(receipt, link.target)) continue;
-    receipt.ledger.report(k_missing_file, receipt.root(),
-                          {.message = fmt::format("the page cites `{}`, which does not exist", clip(link.target, 200)), .cause = "missing", .offset = link.offset});
+    if (entry || entry.error().kind != Failure::Kind::missing || is_left_out(receipt, *path) ||
+        resolves_from_above(receipt, link.target))
+      continue;
+    receipt.ledger.report(
+        k_missing_file, receipt.root(),
+        {.message = fmt::format("the page cites `{}`, which does not exist", clip(link.target, 200)),
+         .cause = "missing",
+         .offset = link.offset});
   }
 }
 
@@ -84,7 +92,8 @@ void report_link(Receipt& receipt, const read::Passage::Comment& comment, std::s
 const read::Passage::Comment* link_above(const read::Page& page, const Table& table) {
   if (table.block == 0) return nullptr;
   const auto& comments = page.blocks[table.block - 1].passage.comments;
-  return !comments.empty() && comments.back().after == 0 && is_link(comments.back()) ? &comments.back() : nullptr;
+  return !comments.empty() && comments.back().after == 0 && is_link(comments.back()) ? &comments.back()
+                                                                                     : nullptr;
 }
 
 std::optional<Sources> follow_link(Receipt& receipt, const read::Passage::Comment& comment) {
@@ -95,13 +104,15 @@ std::optional<Sources> follow_link(Receipt& receipt, const read::Passage::Commen
   };
   const auto path = link_path(parent_path(receipt.path), name);
   if (!path) return refuse("which is no path inside the audit root");
-  if (!receipt.source.stat(*path)) return is_left_out(receipt, *path) ? std::nullopt : refuse("which does not exist");
+  if (!receipt.source.stat(*path))
+    return is_left_out(receipt, *path) ? std::nullopt : refuse("which does not exist");
   Sources sources{{catalogue_of(receipt.source, receipt.settings, *path)}};
   if (!sources.files.front()) return refuse("which cannot be read as a receipt");
   if (selector.empty()) return sources;
   auto parsed = packs::parse_selector(selector);
   if (!parsed) return refuse("but its selector is malformed: " + parsed.error().message);
-  if (!packs::select_first(*parsed, sources.files.front()->document().root())) return refuse(fmt::format("in which `{}` selects nothing", clip(selector, 200)));
+  if (!packs::select_first(*parsed, sources.files.front()->document().root()))
+    return refuse(fmt::format("in which `{}` selects nothing", clip(selector, 200)));
   sources.selector = std::move(*parsed);
   return sources;
 }
@@ -118,17 +129,23 @@ void check_linked_numbers(Receipt& receipt, const read::Page& page, const Names&
     const auto match = std::make_shared<const Match>(Match{file});
     for (const Place* place : file->model.numbers.all()) {
       for (const Value value : place->cells) {
-        if (!place->in_view && value.is_number() && selection.has(value)) found.push_back({match, place, value, file->interval(*place, value)});
+        if (!place->in_view && value.is_number() && selection.has(value))
+          found.push_back({match, place, value, file->interval(*place, value)});
       }
     }
     if (found.size() != 1) {
-      report_link(receipt, comment, fmt::format("the comment leads to {}, and needs a selector that picks one", counted(found.size(), "number")));
+      report_link(receipt, comment,
+                  fmt::format("the comment leads to {}, and needs a selector that picks one",
+                              counted(found.size(), "number")));
       continue;
     }
     const Number number{receipt.root()["linked"].at(i), &*figure, unit_of(*figure, names)};
-    const Binding binding{found.front(), compare(number, found.front(), all_scales().front()), {}, Anchor::linked, true};
+    const Binding binding{
+        found.front(), compare(number, found.front(), all_scales().front()), {}, Anchor::linked, true};
     if (std::isnan(binding.comparison.computed.value)) {
-      report_link(receipt, comment, fmt::format("the number is in `{}`, which `{}` cannot be converted to", figure->unit, found.front().place->path()));
+      report_link(receipt, comment,
+                  fmt::format("the number is in `{}`, which `{}` cannot be converted to", figure->unit,
+                              found.front().place->path()));
     } else {
       report_number(receipt, number, binding);
     }
@@ -138,10 +155,13 @@ void check_linked_numbers(Receipt& receipt, const read::Page& page, const Names&
 void check_stray_links(Receipt& receipt, const read::Page& page) {
   for (std::size_t block = 0; block < page.blocks.size(); ++block) {
     const auto& comments = page.blocks[block].passage.comments;
-    const bool is_above_table = std::any_of(page.tables.begin(), page.tables.end(), [&](const read::PageTable& table) { return table.block == block + 1; });
+    const bool is_above_table =
+        std::any_of(page.tables.begin(), page.tables.end(),
+                    [&](const read::PageTable& table) { return table.block == block + 1; });
     for (const auto& comment : comments) {
       if (is_link(comment) && comment.after == 0 && !(is_above_table && &comment == &comments.back()))
-        report_link(receipt, comment, "the comment stands neither after a number on its line nor above a table of numbers");
+        report_link(receipt, comment,
+                    "the comment stands neither after a number on its line nor above a table of numbers");
     }
   }
 }

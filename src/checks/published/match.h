@@ -27,7 +27,7 @@ struct Match {
   CataloguePtr file;
   std::vector<TagId> tags;
   std::vector<Trait> traits;  ///< Sorted by id.
-  Hash spelling = 0;  ///< Of the labels that have the subject's own words.
+  Hash spelling = 0;          ///< Of the labels that have the subject's own words.
   int score = 0;
   int missing = 0;  ///< Telling words of the subject that no label has.
   int surplus = 0;  ///< Telling words of the fitting labels that the subject has not.

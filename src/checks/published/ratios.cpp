@@ -45,7 +45,8 @@ class RatioBinder {
     std::vector<const Line*> bound;
     std::vector<const Line*> open;
     for (const Line& line : layout_.lines) {
-      const auto count = std::count_if(line.numbers.begin(), line.numbers.end(), [&](const auto& number) { return number && bindings_[*number]; });
+      const auto count = std::count_if(line.numbers.begin(), line.numbers.end(),
+                                       [&](const auto& number) { return number && bindings_[*number]; });
       (count > 1 && bound.size() < k_most_operand_lines ? bound : open).push_back(&line);
     }
     for (const Line* a : bound) {
@@ -53,8 +54,10 @@ class RatioBinder {
         if (a != b) pairs_.push_back({{{a}, {b}}});
       }
       // The baseline may be somebody else's number, which has no receipt.
-      for (const Line* b : open.size() <= k_most_unbound_operands ? open : std::vector<const Line*>()) pairs_.insert(pairs_.end(), {{{{a}, {b}}}, {{{b}, {a}}}});
-      for (const std::size_t row : reference_rows(*a)) pairs_.insert(pairs_.end(), {{{{a}, {a, row}}}, {{{a, row}, {a}}}});
+      for (const Line* b : open.size() <= k_most_unbound_operands ? open : std::vector<const Line*>())
+        pairs_.insert(pairs_.end(), {{{{a}, {b}}}, {{{b}, {a}}}});
+      for (const std::size_t row : reference_rows(*a))
+        pairs_.insert(pairs_.end(), {{{{a}, {a, row}}}, {{{a, row}, {a}}}});
     }
     const auto is_open = [&](const Side& side) { return std::ranges::count(open, side.line) > 0; };
     for (const Line* line : open) {
@@ -70,7 +73,8 @@ class RatioBinder {
  private:
   bool is_relative(const Line& line) const {
     return std::ranges::any_of(line.numbers, [&](const auto& index) {
-      return index && (table_.numbers[*index].figure->unit == "x" || table_.numbers[*index].unit.dimension == Dimension::percent);
+      return index && (table_.numbers[*index].figure->unit == "x" ||
+                       table_.numbers[*index].unit.dimension == Dimension::percent);
     });
   }
 
@@ -80,8 +84,11 @@ class RatioBinder {
     for (std::size_t row = 0; row < line.numbers.size(); ++row) {
       if (line.numbers[row] && bindings_[*line.numbers[row]]) rows.push_back(row);
     }
-    const auto amount = [&](std::size_t row) { return in_base_units(*line.numbers[row], Amounts::computed).value; };
-    const auto [least, greatest] = std::minmax_element(rows.begin(), rows.end(), [&](std::size_t a, std::size_t b) { return amount(a) < amount(b); });
+    const auto amount = [&](std::size_t row) {
+      return in_base_units(*line.numbers[row], Amounts::computed).value;
+    };
+    const auto [least, greatest] = std::minmax_element(
+        rows.begin(), rows.end(), [&](std::size_t a, std::size_t b) { return amount(a) < amount(b); });
     rows = {rows.front(), rows.back(), *least, *greatest};
     std::sort(rows.begin(), rows.end());
     rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
@@ -93,17 +100,24 @@ class RatioBinder {
   enum class Amounts : std::uint8_t { computed, printed };
   Interval in_base_units(std::size_t index, Amounts reading) const {
     const Number& number = table_.numbers[index];
-    const Interval amount = reading == Amounts::printed || !is_measured(index) ? printed(number.value) : bindings_[index]->comparison.computed;
+    const Interval amount = reading == Amounts::printed || !is_measured(index)
+                                ? printed(number.value)
+                                : bindings_[index]->comparison.computed;
     return amount * Interval::exact(number.unit.scale * number.figure->magnitude);
   }
 
-  /// Nothing if neither operand is bound. `loosely` says whether it follows from the operands as they are printed.
-  std::optional<Binding> evaluate(std::size_t row, const Number& number, const Formula& formula, const std::array<Side, 2>& pair, bool& loosely) const {
+  /// Nothing if neither operand is bound. `loosely` says whether it follows from the operands as they are
+  /// printed.
+  std::optional<Binding> evaluate(std::size_t row, const Number& number, const Formula& formula,
+                                  const std::array<Side, 2>& pair, bool& loosely) const {
     const auto a = pair[0].line->numbers[pair[0].row.value_or(row)];
     const auto b = pair[1].line->numbers[pair[1].row.value_or(row)];
     if (!a || !b || a == b || (!is_measured(*a) && !is_measured(*b))) return std::nullopt;
     const Factors factor{formula.is_percentage ? 100 : 1 / number.unit.scale};
-    const auto compared = [&](Amounts reading) { return compare(number, formula.value(in_base_units(*a, reading), in_base_units(*b, reading)), factor, false); };
+    const auto compared = [&](Amounts reading) {
+      return compare(number, formula.value(in_base_units(*a, reading), in_base_units(*b, reading)), factor,
+                     false);
+    };
     Binding binding{.comparison = compared(Amounts::computed), .anchor = Anchor::cited};
     if (!std::isfinite(binding.comparison.computed.value)) return std::nullopt;
     if (binding.holds()) return binding;
@@ -111,7 +125,8 @@ class RatioBinder {
     loosely = from_page.holds;
     binding.comparison.agreement.bits = from_page.bits;
     for (const std::size_t operand : {*a, *b}) {
-      if (loosely && is_measured(operand) && bindings_[operand]->outdated) binding.outdated = bindings_[operand]->outdated;
+      if (loosely && is_measured(operand) && bindings_[operand]->outdated)
+        binding.outdated = bindings_[operand]->outdated;
     }
     return binding;
   }
@@ -133,14 +148,17 @@ class RatioBinder {
       found.emplace_back(*line.numbers[row], std::move(*binding), own);
     }
     const auto name = [&](const Side& term) {
-      return fmt::format("`{}`{}", clip(term.line->text, 40), term.row ? fmt::format(" of `{}`", clip(layout_.subjects[*term.row].text, 40)) : "");
+      return fmt::format("`{}`{}", clip(term.line->text, 40),
+                         term.row ? fmt::format(" of `{}`", clip(layout_.subjects[*term.row].text, 40)) : "");
     };
     for (auto& [index, binding, own] : found) {
       binding.support = total - own;
-      binding.support.bits -= std::max(0.0F, std::log2(static_cast<float>(pairs_.size() * k_formulas.size()) / k_formulas_of_a_hint));
+      binding.support.bits -= std::max(
+          0.0F, std::log2(static_cast<float>(pairs_.size() * k_formulas.size()) / k_formulas_of_a_hint));
       std::optional<Binding>& known = bindings_[index];
       const std::pair merit(total.holds, binding.holds());
-      if (relations::standing_of(relations::Fit::hinted, binding.support, settings_) == nullptr || (known && known->formula.empty()) || merit <= merits_[index])
+      if (relations::standing_of(relations::Fit::hinted, binding.support, settings_) == nullptr ||
+          (known && known->formula.empty()) || merit <= merits_[index])
         continue;
       merits_[index] = merit;
       binding.formula = fmt::format(fmt::runtime(formula.text), name(pair[0]), name(pair[1]));

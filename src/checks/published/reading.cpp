@@ -25,8 +25,14 @@ void keep_best(std::vector<const Evidence*>& all, FunctionRef<int(const Match&)>
 
 }  // namespace
 
-Reading::Reading(const Table& table, const Line& line, const Captions& captions, const Field& field, const Scale& scale)
-    : field(field), scale(scale), table_(table), line_(line), captions_(captions), votes_(line.numbers.size()) {
+Reading::Reading(const Table& table, const Line& line, const Captions& captions, const Field& field,
+                 const Scale& scale)
+    : field(field),
+      scale(scale),
+      table_(table),
+      line_(line),
+      captions_(captions),
+      votes_(line.numbers.size()) {
   for (std::size_t subject = 0; subject < votes_.size(); ++subject) {
     if (line.numbers[subject]) vote(subject);
   }
@@ -40,16 +46,20 @@ void Reading::vote(std::size_t subject) {
   const std::vector<Evidence>& all = field.by_subject[subject];
   std::vector<const Evidence*> holding;
   for (const Evidence& evidence : all) {
-    if (const Agreement found = compared(subject, evidence).agreement; found.holds && found.is_sharp) holding.push_back(&evidence);
+    if (const Agreement found = compared(subject, evidence).agreement; found.holds && found.is_sharp)
+      holding.push_back(&evidence);
   }
   if (holding.empty()) return;
   std::vector<Trait> common = all.front().match->traits;
-  for (const Evidence& other : std::span(all).subspan(1)) std::erase_if(common, [&](const Trait& trait) { return !other.match->has(trait.id); });
+  for (const Evidence& other : std::span(all).subspan(1))
+    std::erase_if(common, [&](const Trait& trait) { return !other.match->has(trait.id); });
   auto& votes = votes_[subject].emplace();
   for (const Evidence* evidence : holding) {
     for (const Trait& trait : evidence->match->traits) {
       using enum Trait::Binds;
-      const bool binds = trait.binds == always || (trait.binds != never && !std::ranges::binary_search(common, trait.id, {}, &Trait::id));
+      const bool binds =
+          trait.binds == always ||
+          (trait.binds != never && !std::ranges::binary_search(common, trait.id, {}, &Trait::id));
       if (binds || trait.binds == as_a_hint) votes[trait.id] = {trait.axis, 1, binds ? 1 : 0};
     }
   }
@@ -80,23 +90,32 @@ Reading::Demands Reading::demands_without(std::size_t subject) const {
 
 std::vector<const Evidence*> Reading::choose(std::size_t subject, const Demands& demands) const {
   const auto meets = [](const Match& match, const Demand& demand) {
-    return std::any_of(demand.traits.begin(), demand.traits.end(), [&](Hash trait) { return match.has(trait); });
+    return std::any_of(demand.traits.begin(), demand.traits.end(),
+                       [&](Hash trait) { return match.has(trait); });
   };
   std::vector<const Evidence*> chosen;
   for (const Evidence& evidence : field.by_subject[subject]) {
-    const auto allows = [&](const auto& entry) { return !entry.second.is_strict || meets(*evidence.match, entry.second); };
+    const auto allows = [&](const auto& entry) {
+      return !entry.second.is_strict || meets(*evidence.match, entry.second);
+    };
     if (words_in_labels_ > 0 && captions_.name.in(*evidence.match) < words_in_labels_) continue;
-    if (std::all_of(demands.begin(), demands.end(), allows) && !factors_of(scale, *evidence.place, table_.numbers[*line_.numbers[subject]]).empty())
+    if (std::all_of(demands.begin(), demands.end(), allows) &&
+        !factors_of(scale, *evidence.place, table_.numbers[*line_.numbers[subject]]).empty())
       chosen.push_back(&evidence);
   }
   keep_best(chosen, [&](const Match& match) {
-    return static_cast<int>(std::count_if(demands.begin(), demands.end(), [&](const auto& entry) { return meets(match, entry.second); }));
+    return static_cast<int>(std::count_if(demands.begin(), demands.end(),
+                                          [&](const auto& entry) { return meets(match, entry.second); }));
   });
   keep_best(chosen, [&](const Match& match) { return captions_.name.in(match); });
   keep_best(chosen, [](const Match& match) { return -match.surplus; });
   keep_best(chosen, [&](const Match& match) { return captions_.context.in(match); });
-  std::stable_sort(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value < b->amount.value; });
-  chosen.erase(std::unique(chosen.begin(), chosen.end(), [](const Evidence* a, const Evidence* b) { return a->amount.value == b->amount.value; }), chosen.end());
+  std::stable_sort(chosen.begin(), chosen.end(),
+                   [](const Evidence* a, const Evidence* b) { return a->amount.value < b->amount.value; });
+  chosen.erase(
+      std::unique(chosen.begin(), chosen.end(),
+                  [](const Evidence* a, const Evidence* b) { return a->amount.value == b->amount.value; }),
+      chosen.end());
   return chosen;
 }
 
@@ -104,26 +123,36 @@ std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) co
   std::vector<Outcome> outcomes(votes_.size());
   std::vector<std::vector<const Evidence*>> chosen(votes_.size());
   // Of two subjects that lead to one value, it belongs to the one that names it better, or to neither.
-  const auto merit = [](const Evidence& evidence) { return std::pair(evidence.match->score, -evidence.match->missing); };
+  const auto merit = [](const Evidence& evidence) {
+    return std::pair(evidence.match->score, -evidence.match->missing);
+  };
   std::multimap<const Node*, std::pair<int, int>> takers;
   for (std::size_t subject = 0; subject < chosen.size(); ++subject) {
     if (line_.numbers[subject]) chosen[subject] = choose(subject, demands);
-    if (!chosen[subject].empty()) takers.emplace(&chosen[subject].front()->value.node(), merit(*chosen[subject].front()));
+    if (!chosen[subject].empty())
+      takers.emplace(&chosen[subject].front()->value.node(), merit(*chosen[subject].front()));
   }
   std::map<double, float> bits;
   relations::Support total;
   for (std::size_t subject = 0; subject < chosen.size(); ++subject) {
     const std::vector<const Evidence*>& choices = chosen[subject];
     // If runs that nothing tells apart are in several files, there may be more of them than were tried.
-    const auto is_in_first_file = [&](const Evidence* other) { return other->match->file == choices.front()->match->file; };
-    if (choices.empty() || choices.size() > k_most_choices || (choices.size() > 2 && !std::ranges::all_of(choices, is_in_first_file))) continue;
+    const auto is_in_first_file = [&](const Evidence* other) {
+      return other->match->file == choices.front()->match->file;
+    };
+    if (choices.empty() || choices.size() > k_most_choices ||
+        (choices.size() > 2 && !std::ranges::all_of(choices, is_in_first_file)))
+      continue;
     const auto [first, last] = takers.equal_range(&choices.front()->value.node());
-    if (std::count_if(first, last, [&](const auto& taker) { return taker.second >= merit(*choices.front()); }) > 1) continue;
+    if (std::count_if(first, last,
+                      [&](const auto& taker) { return taker.second >= merit(*choices.front()); }) > 1)
+      continue;
     Outcome& outcome = outcomes[subject];
     const double stated = table_.numbers[*line_.numbers[subject]].value.number();
     for (const Evidence* evidence : choices) {
       const Comparison found = compared(subject, *evidence);
-      if (outcome.evidence == nullptr || found.agreement.holds || std::abs(found.computed.value - stated) < std::abs(outcome.comparison.computed.value - stated))
+      if (outcome.evidence == nullptr || found.agreement.holds ||
+          std::abs(found.computed.value - stated) < std::abs(outcome.comparison.computed.value - stated))
         outcome = {evidence, found, choices.size()};
       if (found.agreement.holds) break;
     }
@@ -136,7 +165,8 @@ std::vector<Reading::Outcome> Reading::outcomes_under(const Demands& demands) co
   }
   for (std::size_t subject = 0; subject < outcomes.size(); ++subject) {
     relations::Support& support = outcomes[subject].support;
-    if (outcomes[subject].evidence != nullptr) support.bits = bits[table_.numbers[*line_.numbers[subject]].value.number()];
+    if (outcomes[subject].evidence != nullptr)
+      support.bits = bits[table_.numbers[*line_.numbers[subject]].value.number()];
     support = total - support;
   }
   return outcomes;

@@ -19,7 +19,8 @@ struct Captions {
 
 class Reading {
  public:
-  Reading(const Table& table, const Line& line, const Captions& captions, const Field& field, const Scale& scale);
+  Reading(const Table& table, const Line& line, const Captions& captions, const Field& field,
+          const Scale& scale);
 
   const Field& field;
   const Scale& scale;
@@ -27,7 +28,7 @@ class Reading {
   struct Outcome {
     const Evidence* evidence = nullptr;  ///< Null if the labels leave none, or too many.
     Comparison comparison;
-    std::size_t choices = 0;  ///< The different values that nothing decides between. Any of them will do.
+    std::size_t choices = 0;     ///< The different values that nothing decides between. Any of them will do.
     relations::Support support;  ///< Of the other subjects.
   };
   /// The subject's own number has no say in which rows are chosen.
@@ -63,7 +64,8 @@ class Reading {
   std::vector<std::optional<Tally>> votes_;
   Tally tally_;
   int voters_ = 0;
-  int words_in_labels_ = 0;  ///< Of the line's name, in the labels of each voter's row: a column may be one engine's.
+  int words_in_labels_ =
+      0;  ///< Of the line's name, in the labels of each voter's row: a column may be one engine's.
   std::map<Demands, std::vector<Outcome>> outcomes_;
 };
 

@@ -8,16 +8,38 @@ namespace benchaudit::published {
 namespace {
 
 constexpr std::array<Scale, 19> k_scales{{{1, false, true},
-                                          {1}, {1e-3}, {1e-6}, {1e-9}, {1e3}, {1e6}, {1e9}, {100}, {0.01}, {1.0 / 60},
-                                          {1, true}, {1e-3, true}, {1e-6, true}, {1e-9, true}, {1e3, true}, {1e6, true}, {1e9, true}, {1e-12}}};
+                                          {1},
+                                          {1e-3},
+                                          {1e-6},
+                                          {1e-9},
+                                          {1e3},
+                                          {1e6},
+                                          {1e9},
+                                          {100},
+                                          {0.01},
+                                          {1.0 / 60},
+                                          {1, true},
+                                          {1e-3, true},
+                                          {1e-6, true},
+                                          {1e-9, true},
+                                          {1e3, true},
+                                          {1e6, true},
+                                          {1e9, true},
+                                          {1e-12}}};
 
 /// No sharp agreement is further off.
 constexpr double k_near_share = 0.03;
 
 /// 1024 for 1000.
 double in_binary(double scale) {
-  static constexpr std::array<std::pair<double, double>, 8> k_powers{
-      {{1e3, 0x1p10}, {1e6, 0x1p20}, {1e9, 0x1p30}, {1e12, 0x1p40}, {1e-3, 0x1p-10}, {1e-6, 0x1p-20}, {1e-9, 0x1p-30}, {1e-12, 0x1p-40}}};
+  static constexpr std::array<std::pair<double, double>, 8> k_powers{{{1e3, 0x1p10},
+                                                                      {1e6, 0x1p20},
+                                                                      {1e9, 0x1p30},
+                                                                      {1e12, 0x1p40},
+                                                                      {1e-3, 0x1p-10},
+                                                                      {1e-6, 0x1p-20},
+                                                                      {1e-9, 0x1p-30},
+                                                                      {1e-12, 0x1p-40}}};
   for (const auto& [decimal, binary] : k_powers) {
     if (std::abs(decimal - scale) < k_float_slack * scale) return binary;
   }
@@ -49,12 +71,16 @@ Factors factors_of(const Scale& scale, const Place& from, const Number& to) {
   const Dimension source = from.unit.dimension;
   const Dimension target = to.unit.dimension;
   const bool both_have_units = source != Dimension::none && target != Dimension::none;
-  if ((both_have_units && source != target) || (from.is_count && !from.is_time && target == Dimension::time) || (from.is_time && source == Dimension::none && target != Dimension::none && target != Dimension::time && target != Dimension::percent && target != Dimension::rate))
+  if ((both_have_units && source != target) ||
+      (from.is_count && !from.is_time && target == Dimension::time) ||
+      (from.is_time && source == Dimension::none && target != Dimension::none && target != Dimension::time &&
+       target != Dimension::percent && target != Dimension::rate))
     return {};
   const double own = both_have_units ? from.unit.scale : 1;
   const double magnitude = to.figure->magnitude;
   const auto factor = [&](double step, bool is_binary) {
-    return (is_binary ? in_binary(own * step) / in_binary(to.unit.scale * magnitude) : own * step / (to.unit.scale * magnitude));
+    return (is_binary ? in_binary(own * step) / in_binary(to.unit.scale * magnitude)
+                      : own * step / (to.unit.scale * magnitude));
   };
   const bool may_be_binary = source != Dimension::time && target != Dimension::time;
   if (!scale.is_plain) {
@@ -70,27 +96,37 @@ Factors factors_of(const Scale& scale, const Place& from, const Number& to) {
 
 Comparison compare(const Number& number, const Interval& amount, const Factors& factors, bool is_count) {
   const double stated = number.value.number();
-  const auto distance = [&](const Interval& computed) { return std::abs(computed.value - stated) / (std::abs(computed.value) + std::abs(stated)); };
+  const auto distance = [&](const Interval& computed) {
+    return std::abs(computed.value - stated) / (std::abs(computed.value) + std::abs(stated));
+  };
   Comparison nearest{Interval::exact(std::numeric_limits<double>::quiet_NaN())};
   for (const double factor : factors) {
     const Interval computed = amount * Interval::exact(factor);
     // A page rounds 1,084,212 to 1,084,000, but no count of three digits.
     constexpr double k_least_rounded_count = 1000;
-    const Agreement found = agreement(number.value, computed, is_count && factor == 1 && std::abs(stated) < k_least_rounded_count);
+    const Agreement found = agreement(number.value, computed,
+                                      is_count && factor == 1 && std::abs(stated) < k_least_rounded_count);
     if (found.holds) return {computed, found};
-    if (std::isnan(nearest.computed.value) || distance(computed) < distance(nearest.computed)) nearest = {computed, found};
+    if (std::isnan(nearest.computed.value) || distance(computed) < distance(nearest.computed))
+      nearest = {computed, found};
   }
   return nearest;
 }
 
 float bits_of_agreement(const Number& number, const Evidence& evidence, const Scale& scale) {
   const double stated = number.value.number();
-  const auto is_near = [&](double factor) { return std::abs(evidence.amount.value * factor - stated) <= 2 * half_unit(number.value) + k_near_share * std::abs(stated); };
-  return std::ranges::any_of(factors_of(scale, *evidence.place, number), is_near) ? compare(number, evidence, scale).agreement.bits : 0;
+  const auto is_near = [&](double factor) {
+    return std::abs(evidence.amount.value * factor - stated) <=
+           2 * half_unit(number.value) + k_near_share * std::abs(stated);
+  };
+  return std::ranges::any_of(factors_of(scale, *evidence.place, number), is_near)
+             ? compare(number, evidence, scale).agreement.bits
+             : 0;
 }
 
 Comparison compare(const Number& number, const Evidence& evidence, const Scale& scale) {
-  return compare(number, evidence.amount, factors_of(scale, *evidence.place, number), evidence.place->is_count && evidence.count == 1);
+  return compare(number, evidence.amount, factors_of(scale, *evidence.place, number),
+                 evidence.place->is_count && evidence.count == 1);
 }
 
 }  // namespace benchaudit::published

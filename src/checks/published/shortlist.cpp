@@ -34,10 +34,17 @@ double bits_of(const Line& line, std::span<const float> weights) {
 
 class Shortlist {
  public:
-  Shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor)
-      : page_(page), table_(table), bindings_(bindings), files_(files), anchor_(anchor), is_taken_(files.size()) {
+  Shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files,
+            Anchor anchor)
+      : page_(page),
+        table_(table),
+        bindings_(bindings),
+        files_(files),
+        anchor_(anchor),
+        is_taken_(files.size()) {
     const SoughtNumbers sought(table, bindings);
-    for (std::size_t file = 0; file < files.size(); ++file) weights_.push_back(sought.weights_in(survey(file).phases));
+    for (std::size_t file = 0; file < files.size(); ++file)
+      weights_.push_back(sought.weights_in(survey(file).phases));
   }
 
   Files choose() && {
@@ -54,7 +61,9 @@ class Shortlist {
   }
 
  private:
-  const Survey& survey(std::size_t file) const { return Survey::of(page_.source, page_.settings, files_[file]->path); }
+  const Survey& survey(std::size_t file) const {
+    return Survey::of(page_.source, page_.settings, files_[file]->path);
+  }
 
   /// The share of the subjects that have most of their words in the file.
   double share_of_labels(std::size_t file, const Layout& layout) const {
@@ -64,7 +73,11 @@ class Shortlist {
     double found = 0;
     for (std::size_t i = 0; i < layout.subjects.size(); i += stride, ++sought) {
       const Subject& subject = layout.subjects[i];
-      found += has_most(words_among(subject.wording, known.spellings) | words_among(subject.wording, files_[file]->words), subject) ? 1 : 0;
+      found += has_most(words_among(subject.wording, known.spellings) |
+                            words_among(subject.wording, files_[file]->words),
+                        subject)
+                   ? 1
+                   : 0;
     }
     return found / std::max(sought, 1.0);
   }
@@ -78,7 +91,8 @@ class Shortlist {
     std::sort(ranked.begin(), ranked.end());
     const Layout& other = table_.layouts[&layout == table_.layouts.data() ? 1 : 0];
     const auto best = std::ranges::find_if(ranked, [&](const auto& entry) {
-      return is_taken_[entry.second] || share_of_labels(entry.second, layout) > 0 || share_of_labels(entry.second, other) > 0;
+      return is_taken_[entry.second] || share_of_labels(entry.second, layout) > 0 ||
+             share_of_labels(entry.second, other) > 0;
     });
     if (best != ranked.end()) is_taken_[best->second] = true;
   }
@@ -92,13 +106,15 @@ class Shortlist {
       const bool is_linked = std::ranges::count(subject.files, files_[file]->path) > 0;
       if (!is_linked && !has_most(words, subject)) continue;
       double bits = 0;
-      for (const Line& line : layout.lines) bits += line.numbers[row] ? std::max(0.0F, weights_[file][*line.numbers[row]]) : 0;
+      for (const Line& line : layout.lines)
+        bits += line.numbers[row] ? std::max(0.0F, weights_[file][*line.numbers[row]]) : 0;
       ranked.emplace_back(!is_linked, bits < k_bits_to_stand_out, -std::popcount(words), -bits, file);
     }
     std::ranges::sort(ranked);
     std::vector<std::pair<double, std::size_t>> best;
     for (const auto& [is_unlinked, lacks_digits, words, bits, file] : ranked) {
-      if (best.size() < k_most_files_of_a_row && (!lacks_digits || words == std::get<2>(ranked.front()))) best.emplace_back(-bits, file);
+      if (best.size() < k_most_files_of_a_row && (!lacks_digits || words == std::get<2>(ranked.front())))
+        best.emplace_back(-bits, file);
     }
     return best;
   }
@@ -120,7 +136,9 @@ class Shortlist {
     std::size_t left = files_taken_by_labels(anchor_);
     for (std::size_t file = 0; file < files_.size() && left > 0; ++file) {
       const auto fits = [&](const Layout& layout) { return 2 * share_of_labels(file, layout) >= 1; };
-      if ((anchor_ > Anchor::cited && survey(file).spellings.size() > k_spellings_of_a_wordy_file) || std::ranges::none_of(table_.layouts, fits)) continue;
+      if ((anchor_ > Anchor::cited && survey(file).spellings.size() > k_spellings_of_a_wordy_file) ||
+          std::ranges::none_of(table_.layouts, fits))
+        continue;
       is_taken_[file] = true;
       --left;
     }
@@ -137,12 +155,14 @@ class Shortlist {
 
 }  // namespace
 
-SoughtNumbers::SoughtNumbers(const Table& table, const Bindings& bindings) : table_(table), bindings_(bindings) {
+SoughtNumbers::SoughtNumbers(const Table& table, const Bindings& bindings)
+    : table_(table), bindings_(bindings) {
   // Of a larger table, evenly spaced rows stand for the rest.
   constexpr std::size_t k_most_numbers_sought = 120;
   const std::size_t stride = table_.numbers.size() / k_most_numbers_sought + 1;
   for (std::size_t i = 0; i < table_.numbers.size(); ++i) {
-    if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0)) sought_.emplace_back(i, table.numbers[i]);
+    if (!is_settled(bindings[i]) && (bindings[i] || table.numbers[i].row % stride == 0))
+      sought_.emplace_back(i, table.numbers[i]);
   }
 }
 
@@ -153,23 +173,29 @@ std::vector<float> SoughtNumbers::weights_in(std::span<const Phase> sorted) cons
     const double chance = digits.chance() * static_cast<double>(sorted.size());
     // A large file has any three digits, which then say nothing.
     if (chance == 0 || chance >= k_share_in_own_file) continue;
-    const double odds = digits.fit_any(sorted) ? k_share_in_own_file / chance : (1 - k_share_in_own_file) / (1 - chance);
+    const double odds =
+        digits.fit_any(sorted) ? k_share_in_own_file / chance : (1 - k_share_in_own_file) / (1 - chance);
     weights[number] = std::log2(static_cast<float>(odds));
   }
   return weights;
 }
 
 bool SoughtNumbers::are_lost(std::span<const Phase> before, std::span<const Phase> after) const {
-  const auto is_lost = [&](const auto& entry) { return bindings_[entry.first] && entry.second.fit_any(before) && !entry.second.fit_any(after); };
+  const auto is_lost = [&](const auto& entry) {
+    return bindings_[entry.first] && entry.second.fit_any(before) && !entry.second.fit_any(after);
+  };
   if (std::ranges::any_of(sought_, is_lost)) return true;
   const std::vector<float> then = weights_in(before);
   const std::vector<float> now = weights_in(after);
   return std::ranges::any_of(table_.layouts, [&](const Layout& layout) {
-    return std::ranges::any_of(layout.lines, [&](const Line& line) { return bits_of(line, then) >= k_bits_to_stand_out + std::max(k_bits_to_stand_out, bits_of(line, now)); });
+    return std::ranges::any_of(layout.lines, [&](const Line& line) {
+      return bits_of(line, then) >= k_bits_to_stand_out + std::max(k_bits_to_stand_out, bits_of(line, now));
+    });
   });
 }
 
-Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor) {
+Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files,
+                Anchor anchor) {
   return files.empty() ? Files() : Shortlist(page, table, bindings, files, anchor).choose();
 }
 

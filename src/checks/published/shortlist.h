@@ -23,8 +23,9 @@ class SoughtNumbers {
   std::vector<std::pair<std::size_t, Digits>> sought_;
 };
 
-/// Those that have the table's labels and its open numbers, those that are named after a row, and the first that
-/// have its labels alone. `files` has the most promising first.
-Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files, Anchor anchor);
+/// Those that have the table's labels and its open numbers, those that are named after a row, and the first
+/// that have its labels alone. `files` has the most promising first.
+Files shortlist(const Receipt& page, const Table& table, const Bindings& bindings, const Files& files,
+                Anchor anchor);
 
 }  // namespace benchaudit::published

@@ -37,9 +37,11 @@ class Past {
   }
 
   /// The places in the log to look at, the likeliest first.
-  std::vector<std::size_t> positions(std::string_view table_text, const std::vector<CataloguePtr>& files) const {
+  std::vector<std::size_t> positions(std::string_view table_text,
+                                     const std::vector<CataloguePtr>& files) const {
     std::vector<std::size_t> found;
-    const bool has_history = std::ranges::any_of(files, [&](const CataloguePtr& file) { return changes_of(file->path()).size() > 1; });
+    const bool has_history = std::ranges::any_of(
+        files, [&](const CataloguePtr& file) { return changes_of(file->path()).size() > 1; });
     const auto edits = has_history ? changes_of(page_.path) : std::span<const git::Change>();
     for (std::size_t i = 1; i <= std::min(edits.size(), k_most_versions_read); ++i) {
       const git::Change& edit = edits[edits.size() - i];
@@ -53,7 +55,9 @@ class Past {
       const auto changes = changes_of(file->path());
       for (std::size_t i = 1; i < changes.size(); ++i) before_changes.insert(changes[i].position - 1);
     }
-    found.insert(found.end(), before_changes.begin(), std::next(before_changes.begin(), static_cast<std::ptrdiff_t>(std::min(before_changes.size(), k_latest_changes))));
+    found.insert(found.end(), before_changes.begin(),
+                 std::next(before_changes.begin(),
+                           static_cast<std::ptrdiff_t>(std::min(before_changes.size(), k_latest_changes))));
     return found;
   }
 
@@ -70,7 +74,9 @@ class Past {
     const std::string pointer = old.pointer();
     for (std::size_t i = 0; i < later.size(); ++i) {
       const VersionPtr version = i < k_most_versions_read ? version_of(*file, later[i].after) : nullptr;
-      if (!version || !same_content((version->document ? *version->document : file->document()).at_pointer(pointer), old)) return "commit " + git::describe(*later[i].commit);
+      if (!version ||
+          !same_content((version->document ? *version->document : file->document()).at_pointer(pointer), old))
+        return "commit " + git::describe(*later[i].commit);
     }
     // A statistic may change while its first value does not.
     const VersionPtr last = later.empty() ? nullptr : version_of(*file, later.back().after);
@@ -82,7 +88,8 @@ class Past {
     std::string text;
     const auto& repository = place_.repository();
     // A partial clone lacks old versions, which then explain nothing.
-    if (item.is_file() && repository.blob_size(item.id).value_or(0) <= reading_limits(page_.settings).unpacked_bytes)
+    if (item.is_file() &&
+        repository.blob_size(item.id).value_or(0) <= reading_limits(page_.settings).unpacked_bytes)
       std::ignore = repository.read_blob(item.id, [&](std::string_view bytes) { text = bytes; });
     return text;
   }
@@ -93,13 +100,15 @@ class Past {
       std::string text = text_of(item);
       const std::size_t bytes = text.size();
       if (text == file.document().text()) return {std::make_shared<const Version>()};
-      const std::shared_ptr<const Document> document = read::read_document(std::move(text), file.path(), reading_limits(page_.settings)).document;
+      const std::shared_ptr<const Document> document =
+          read::read_document(std::move(text), file.path(), reading_limits(page_.settings)).document;
       if (!document->root().is_container()) return {};
       if (same_content(document->root(), file.document().root())) return {std::make_shared<const Version>()};
       return {std::make_shared<const Version>(Version{document, phases_in(*document)}), bytes};
     };
     model::Shelf& shelf = model::Shelf::of(page_.source, page_.settings);
-    return std::static_pointer_cast<const Version>(shelf.keep("version " + item.id.hex() + file.path(), load));
+    return std::static_pointer_cast<const Version>(
+        shelf.keep("version " + item.id.hex() + file.path(), load));
   }
 
   const Receipt& page_;
@@ -115,16 +124,21 @@ class Successors {
   const Evidence* of(const Binding& old, const CataloguePtr& file) {
     const auto [known, is_new] = fields_.try_emplace({file.get(), old.layout, old.way});
     Budget budget;
-    if (is_new) known->second = fields_for(table_.layouts[old.layout], old.way, {.files = {file}, .keeps_rare_fields = true}, budget);
-    const auto field = std::find_if(known->second.begin(), known->second.end(), [&](const Field& own) { return own.id == old.field; });
+    if (is_new)
+      known->second = fields_for(table_.layouts[old.layout], old.way,
+                                 {.files = {file}, .keeps_rare_fields = true}, budget);
+    const auto field = std::find_if(known->second.begin(), known->second.end(),
+                                    [&](const Field& own) { return own.id == old.field; });
     if (field == known->second.end()) return nullptr;
     const Match& was = *old.evidence.match;
     const Evidence* best = nullptr;
     std::pair<std::ptrdiff_t, bool> most(-1, false);
     for (const Evidence& evidence : field->by_subject[old.subject]) {
-      const std::pair merit(std::count_if(was.traits.begin(), was.traits.end(), [&](const Trait& trait) { return evidence.match->has(trait.id); }),
+      const std::pair merit(std::count_if(was.traits.begin(), was.traits.end(),
+                                          [&](const Trait& trait) { return evidence.match->has(trait.id); }),
                             evidence.value.pointer() == old.evidence.value.pointer());
-      if (evidence.place->id != old.evidence.place->id || evidence.match->score < was.score || merit <= most) continue;
+      if (evidence.place->id != old.evidence.place->id || evidence.match->score < was.score || merit <= most)
+        continue;
       best = &evidence;
       most = merit;
     }
@@ -139,37 +153,47 @@ class Successors {
 CataloguePtr catalogue_of(const Version& version, const CataloguePtr& today, const Receipt& page) {
   if (!version.document) return today;
   const Settings& lasting = model::Shelf::of(page.source, page.settings).settings;
-  if (!version.catalogue) version.catalogue = std::make_shared<const Catalogue>(model::File{today->path(), version.document}, lasting);
+  if (!version.catalogue)
+    version.catalogue =
+        std::make_shared<const Catalogue>(model::File{today->path(), version.document}, lasting);
   return version.catalogue;
 }
 
-void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table, const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
+void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table,
+                       const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
   Successors successors(table);
   std::set<std::vector<VersionPtr>> tried;
   for (const std::size_t position : past.positions(table_text, sources.files)) {
     const SoughtNumbers sought(table, bindings);
     std::vector<VersionPtr> versions;
-    const auto is_wrong_statistic = [](const std::optional<Binding>& binding) { return is_wrong(binding) && binding->way == Way::statistic; };
-    const bool lacks_statistics = sources.has_raw_rows && (!is_mostly_bound(bindings) || std::ranges::any_of(bindings, is_wrong_statistic));
+    const auto is_wrong_statistic = [](const std::optional<Binding>& binding) {
+      return is_wrong(binding) && binding->way == Way::statistic;
+    };
+    const bool lacks_statistics = sources.has_raw_rows && (!is_mostly_bound(bindings) ||
+                                                           std::ranges::any_of(bindings, is_wrong_statistic));
     bool may_be_statistics = false;
     bool is_promising = false;
     for (const CataloguePtr& file : sources.files) {
       const VersionPtr& version = versions.emplace_back(past.version_at(*file, position));
       if (!version || !version->document) continue;
       // The digits of a statistic are in no version, so each is tried for it, if the file is small.
-      may_be_statistics = may_be_statistics || (lacks_statistics && file->document().text().size() <= k_longest_raw_file);
+      may_be_statistics =
+          may_be_statistics || (lacks_statistics && file->document().text().size() <= k_longest_raw_file);
       is_promising = is_promising || may_be_statistics || sought.are_lost(version->phases, file->phases);
     }
     if (!is_promising || !tried.insert(versions).second) continue;
     Sources then{.selector = sources.selector, .tries_statistics = may_be_statistics, .are_earlier = true};
     std::map<CataloguePtr, CataloguePtr> today;
     for (std::size_t i = 0; i < versions.size(); ++i) {
-      if (versions[i]) today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
+      if (versions[i])
+        today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
     }
     Bindings old(bindings.size());
     bind_table(table, then, anchor, page.settings, budget, old);
     for (std::size_t i = 0; i < old.size(); ++i) {
-      if (!old[i] || is_settled(bindings[i]) || (!old[i]->holds() && (bindings[i] || old[i]->support.holds == 0))) continue;
+      if (!old[i] || is_settled(bindings[i]) ||
+          (!old[i]->holds() && (bindings[i] || old[i]->support.holds == 0)))
+        continue;
       const CataloguePtr& file = today.at(old[i]->evidence.match->file);
       const Evidence* now = successors.of(*old[i], file);
       if (now == nullptr) continue;
@@ -177,7 +201,8 @@ void compare_with_past(const Receipt& page, const Past& past, std::string_view t
       Binding& binding = bindings[i].emplace(*old[i]);
       binding.evidence = *now;
       binding.comparison = compare(table.numbers[i], *now, binding.scale);
-      if (old[i]->holds() && !binding.holds()) binding.outdated = past.change_after(position, file, old[i]->evidence.value);
+      if (old[i]->holds() && !binding.holds())
+        binding.outdated = past.change_after(position, file, old[i]->evidence.value);
     }
     if (std::all_of(bindings.begin(), bindings.end(), is_settled)) return;
   }
@@ -185,12 +210,14 @@ void compare_with_past(const Receipt& page, const Past& past, std::string_view t
 
 }  // namespace
 
-void find_outdated(const Receipt& page, const read::Block& block, const Table& table, const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
+void find_outdated(const Receipt& page, const read::Block& block, const Table& table, const Sources& sources,
+                   Anchor anchor, Budget& budget, Bindings& bindings) {
   try {
     auto place = provenance::place_of(page, parent_path(page.path));
     if (!place) return;
     const Past past(page, std::move(*place));
-    compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, budget, bindings);
+    compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, budget,
+                      bindings);
   } catch (const provenance::UnreadableHistory& why) {
     log_debug(std::string("no earlier versions were tried: ") + why.what());
   }

@@ -30,7 +30,8 @@ Survey survey_of(const Document& document, const Names& names) {
     std::size_t& count = texts[value.key_id()];
     if (value.is_string() && count < k_most_texts_of_a_key && add_text(value.text())) ++count;
     if (value.is_boolean()) add_text(value.is_true() ? "true" : "false");
-    if (value.is_number() && value.node().printed_length <= k_longest_numeric_label) spellings.insert(model::label_of(value));
+    if (value.is_number() && value.node().printed_length <= k_longest_numeric_label)
+      spellings.insert(model::label_of(value));
   }
   Survey survey{{spellings.begin(), spellings.end()}, phases_in(document)};
   std::ranges::sort(survey.spellings);

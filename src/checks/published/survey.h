@@ -17,7 +17,6 @@ inline constexpr std::uint64_t k_longest_source = 64'000'000;
 struct Survey {
   /// Empty if the file cannot be read.
   static const Survey& of(const Source& source, const Settings& settings, const std::string& path);
-  
 
   std::vector<Hash> spellings;  ///< Of its keys, its short texts and its short numbers; sorted.
   std::vector<Phase> phases;    ///< Of its numbers; sorted.

@@ -17,14 +17,19 @@ std::string_view without_rank(std::string_view label) {
 
 void find_own_words(std::vector<Subject>& subjects) {
   std::map<model::Label, std::size_t> uses;
+  std::map<Hash, std::size_t> namesakes;  // But for their remarks.
   for (const Subject& subject : subjects) {
-    for (const model::Label word : std::set(subject.wording.words.begin(), subject.wording.words.end())) ++uses[word];
+    ++namesakes[subject.wording.sum_of(~subject.remarks)];
+    for (const model::Label word : std::set(subject.wording.words.begin(), subject.wording.words.end()))
+      ++uses[word];
   }
   for (Subject& subject : subjects) {
     const Wording& wording = subject.wording;
-    for (std::size_t i = 0; i < wording.words.size(); ++i) subject.own |= uses[wording.words[i]] < subjects.size() ? WordMask{1} << i : 0;
-    const auto is_namesake = [&](const Subject& other) { return &other != &subject && other.wording.sum_of(~other.remarks) == wording.sum_of(~subject.remarks); };
-    if ((subject.own & wording.telling & ~subject.remarks) != 0 && subject.remarks != 0 && std::ranges::none_of(subjects, is_namesake)) subject.own &= ~subject.remarks;
+    for (std::size_t i = 0; i < wording.words.size(); ++i)
+      subject.own |= uses[wording.words[i]] < subjects.size() ? WordMask{1} << i : 0;
+    if ((subject.own & wording.telling & ~subject.remarks) != 0 &&
+        namesakes[wording.sum_of(~subject.remarks)] == 1)
+      subject.own &= ~subject.remarks;
     // "sort" beside "sort, reversed" has only the words that both have.
     if ((subject.own & wording.telling) != 0) subject.own &= wording.telling;
     if (subject.own == 0) subject.own = wording.telling;
@@ -43,7 +48,8 @@ struct Slot {
 std::size_t slashes_in(std::string_view text) {
   std::size_t count = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_in_symbol = at + 1 < text.size() && (is_letter(text[at + 1]) || (at > 0 && text[at - 1] == '+'));
+    const bool is_in_symbol =
+        at + 1 < text.size() && (is_letter(text[at + 1]) || (at > 0 && text[at - 1] == '+'));
     count += text[at] == '/' && !is_in_symbol ? 1 : 0;
   }
   return count;
@@ -52,8 +58,11 @@ std::size_t slashes_in(std::string_view text) {
 class TableShaper {
  public:
   TableShaper(const read::Page& page, std::size_t index, const Names& names)
-      : figures_(page.tables[index].figures), cells_(page.blocks[page.tables[index].block].rows),
-        values_(page.document->root()["tables"].at(index)), names_(names), table_{.block = page.tables[index].block} {
+      : figures_(page.tables[index].figures),
+        cells_(page.blocks[page.tables[index].block].rows),
+        values_(page.document->root()["tables"].at(index)),
+        names_(names),
+        table_{.block = page.tables[index].block} {
     auto level = static_cast<unsigned>(-1);
     for (std::size_t block = table_.block; block-- > 0 && level > 1;) {
       const read::Block& above = page.blocks[block];
@@ -96,9 +105,11 @@ class TableShaper {
   /// Sizes, thread counts and rates that somebody chose.
   bool may_be_a_setting(std::size_t column) const {
     constexpr std::size_t k_longest_fraction = 4;
-    return column + 1 < cells_.front().size() && std::all_of(figures_.begin(), figures_.end(), [&](const auto& row) {
-      return row[column].empty() || row[column].front().number.integer || row[column].front().token.size() <= k_longest_fraction;
-    });
+    return column + 1 < cells_.front().size() &&
+           std::all_of(figures_.begin(), figures_.end(), [&](const auto& row) {
+             return row[column].empty() || row[column].front().number.integer ||
+                    row[column].front().token.size() <= k_longest_fraction;
+           });
   }
 
   bool tells_rows_apart() const {
@@ -108,27 +119,37 @@ class TableShaper {
   }
 
   void add_labels(std::size_t column) {
-    const bool numbers_rows = header(column) == "#" || equals_ignoring_case(header(column), "rank") || (header(column).empty() && is_numeric(column) && cells_.front().size() > 2 && !is_numeric(1));
+    const bool numbers_rows =
+        header(column) == "#" || equals_ignoring_case(header(column), "rank") ||
+        (header(column).empty() && is_numeric(column) && cells_.front().size() > 2 && !is_numeric(1));
     // A long row of facts that all rows share would crowd out the words that tell them apart.
     constexpr std::size_t k_words_of_a_long_label = 4;
     const auto is_as_first = [&](const auto& row) { return row[column].text == cells_[1][column].text; };
     const bool is_long = table_.layouts[0].subjects.front().wording.words.size() >= k_words_of_a_long_label;
-    if (numbers_rows || (is_long && figures_.size() > 1 && std::all_of(cells_.begin() + 1, cells_.end(), is_as_first))) return;
+    if (numbers_rows ||
+        (is_long && figures_.size() > 1 && std::all_of(cells_.begin() + 1, cells_.end(), is_as_first)))
+      return;
     std::string_view label;
     for (std::size_t row = 0; row < figures_.size(); ++row) {
       // A blank in the first column repeats the label above it.
-      if (const std::string_view text = trim(cells_[row + 1][column].text); !text.empty() || column > 0) label = without_rank(text);
+      if (const std::string_view text = trim(cells_[row + 1][column].text); !text.empty() || column > 0)
+        label = without_rank(text);
       Subject& subject = table_.layouts[0].subjects[row];
       subject.text.append(subject.text.empty() || label.empty() ? "" : ", ").append(label);
-      const std::size_t before_remark = subject.wording.words.size() + Wording(label.substr(0, label.find(" (")), names_).words.size();
+      const std::size_t before_remark =
+          subject.wording.words.size() + Wording(label.substr(0, label.find(" (")), names_).words.size();
       subject.wording.add(label, names_);
-      if (before_remark < subject.wording.words.size()) subject.remarks |= subject.wording.texts.back() >> before_remark << before_remark;
+      if (before_remark < subject.wording.words.size())
+        subject.remarks |= subject.wording.texts.back() >> before_remark << before_remark;
     }
   }
 
   Line line_named(std::string_view text, char joint, std::size_t subjects) const {
     const Name& name = names_.of(text);
-    Line line{std::string(text), Wording(text, names_), {name.statistic, name.fraction}, std::vector<std::optional<std::size_t>>(subjects)};
+    Line line{std::string(text),
+              Wording(text, names_),
+              {name.statistic, name.fraction},
+              std::vector<std::optional<std::size_t>>(subjects)};
     if (joint == '+') {
       line.name = Wording("stddev", names_);
       line.estimator = {Statistic::deviation};
@@ -156,13 +177,17 @@ class TableShaper {
         for (std::size_t part = 0; part < figures_[row][column].size(); ++part) {
           const read::Figure& figure = figures_[row][column][part];
           const std::size_t slashes = slashes_in(text.substr(0, figure.position));
-          slot = part > 0 && slashes == slot.slashes ? Slot{slashes, slot.position + 1, figure.joint} : Slot{slashes};
+          slot = part > 0 && slashes == slot.slashes ? Slot{slashes, slot.position + 1, figure.joint}
+                                                     : Slot{slashes};
           const auto [of_column, is_new_column] = lines[0].try_emplace({column, slot}, down.lines.size());
           const auto [of_row, is_new_row] = lines[1].try_emplace({row, slot}, across.lines.size());
           if (is_new_column) down.lines.push_back(line_named(header(column), figure.joint, figures_.size()));
-          if (is_new_row) across.lines.push_back(line_named(down.subjects[row].text, figure.joint, measured.size()));
-          down.lines[of_column->second].numbers[row] = across.lines[of_row->second].numbers[subject] = table_.numbers.size();
-          table_.numbers.push_back({cell.is_container() ? cell.at(part) : cell, &figure, unit_in_context(figure, row, column), row, column});
+          if (is_new_row)
+            across.lines.push_back(line_named(down.subjects[row].text, figure.joint, measured.size()));
+          down.lines[of_column->second].numbers[row] = across.lines[of_row->second].numbers[subject] =
+              table_.numbers.size();
+          table_.numbers.push_back({cell.is_container() ? cell.at(part) : cell, &figure,
+                                    unit_in_context(figure, row, column), row, column});
         }
       }
     }

@@ -37,7 +37,7 @@ struct Subject {
 struct Line {
   std::string text;
   Wording name;
-  Estimator estimator;                               ///< The statistic that the name asks for.
+  Estimator estimator;                              ///< The statistic that the name asks for.
   std::vector<std::optional<std::size_t>> numbers;  ///< By subject; positions in `Table::numbers`.
 };
 
@@ -48,8 +48,8 @@ struct Layout {
 
 struct Table {
   std::size_t block = 0;
-  std::vector<Number> numbers;    ///< Without those that label a row.
-  std::array<Layout, 2> layouts;  ///< Read down the columns, and across the rows.
+  std::vector<Number> numbers;        ///< Without those that label a row.
+  std::array<Layout, 2> layouts;      ///< Read down the columns, and across the rows.
   std::vector<std::size_t> headings;  ///< The blocks of those that it stands under, the nearest first.
   Wording context;                    ///< Their words.
 };
