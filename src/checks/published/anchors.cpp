@@ -190,6 +190,7 @@ Files Anchors::files(const Table& table, Anchor anchor) {
   if (anchor == Anchor::named) from.files = on_page().files;
   if (anchor == Anchor::nearby) from.folders.emplace_back(folder);
   std::vector<const DataFiles::File*> found;
+  found.reserve(from.files.size());
   for (const std::string& path : from.files) found.push_back(data.find(path));
   for (const std::string& named : std::unordered_set(from.folders.begin(), from.folders.end())) {
     for (const DataFiles::File& file : data.below(named)) found.push_back(&file);

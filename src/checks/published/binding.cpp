@@ -28,13 +28,13 @@ void keep_better(std::optional<Binding>& known, Binding found) {
   known->is_elsewhere = is_elsewhere;
 }
 
-void add_fitting_files(const std::vector<Field>& fields, Way way, Sources& fitting) {
+void add_fitting_files(const std::vector<Field>& fields, Way way, std::size_t layout, Sources& fitting) {
   const auto is_named = [&](const std::vector<Evidence>& found) {
     return !found.empty() && found.front().match->missing <= (way == Way::key ? 0 : 1);
   };
   for (const Field& field : fields) {
     if (2 * std::ranges::count_if(field.by_subject, is_named) < std::ssize(field.by_subject)) continue;
-    fitting.has_raw_rows = fitting.has_raw_rows || way == Way::statistic;
+    fitting.ways.emplace(way, layout);
     for (const std::vector<Evidence>& found : field.by_subject) {
       for (const Evidence& evidence : found) {
         if (std::ranges::count(fitting.files, evidence.match->file) == 0)
@@ -60,26 +60,23 @@ bool is_mostly_bound(const Bindings& bindings) {
 
 Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings,
                    Budget& budget, Bindings& bindings) {
-  Sources fitting{.selector = sources.selector};
-  for (const Way way : {Way::row, Way::key, Way::statistic}) {
-    for (std::size_t index = 0; index < table.layouts.size() && !std::ranges::all_of(bindings, holds);
-         ++index) {
-      const Layout& layout = table.layouts[index];
-      const bool is_guess = anchor > Anchor::cited;
-      if (way == Way::statistic && (!sources.tries_statistics || (is_guess && is_mostly_bound(bindings))))
-        continue;
-      if (is_guess && layout.subjects.size() < 2) continue;
-      const Attempt attempt{
-          table, layout, sources, settings, way, anchor, fields_for(layout, way, sources, budget)};
-      if (attempt.fields.empty()) continue;
-      add_fitting_files(attempt.fields, way, fitting);
-      Bindings found = bind_lines(attempt, bindings);
-      for (std::size_t number = 0; number < found.size(); ++number) {
-        std::optional<Binding>& binding = found[number];
-        if (!binding || holds(bindings[number])) continue;
-        binding->layout = index;
-        keep_better(bindings[number], std::move(*binding));
-      }
+  Sources fitting{.selector = sources.selector, .ways = {}};
+  for (const auto& [way, index] : sources.ways) {
+    if (std::ranges::all_of(bindings, holds)) break;
+    const Layout& layout = table.layouts[index];
+    const bool is_guess = anchor > Anchor::cited;
+    if (way == Way::statistic && is_guess && is_mostly_bound(bindings)) continue;
+    if (is_guess && layout.subjects.size() < 2) continue;
+    const Attempt attempt{
+        table, layout, sources, settings, way, anchor, fields_for(layout, way, sources, budget)};
+    if (attempt.fields.empty()) continue;
+    add_fitting_files(attempt.fields, way, index, fitting);
+    Bindings found = bind_lines(attempt, bindings);
+    for (std::size_t number = 0; number < found.size(); ++number) {
+      std::optional<Binding>& binding = found[number];
+      if (!binding || holds(bindings[number])) continue;
+      binding->layout = index;
+      keep_better(bindings[number], std::move(*binding));
     }
   }
   return fitting;

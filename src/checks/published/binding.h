@@ -43,7 +43,8 @@ bool is_settled(const std::optional<Binding>& binding);
 bool is_wrong(const std::optional<Binding>& binding);
 bool is_mostly_bound(const Bindings& bindings);
 
-/// Adds to `bindings` what the sources give. Returns the files whose labels fit most subjects, bound or not.
+/// Adds to `bindings` what the sources give. Returns the files, and the ways, in which the labels fit most
+/// subjects, bound or not.
 Sources bind_table(const Table& table, const Sources& sources, Anchor anchor, const Settings& settings,
                    Budget& budget, Bindings& bindings);
 

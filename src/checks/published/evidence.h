@@ -1,6 +1,7 @@
 // What the receipts have for each subject of a table, found by labels alone.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <unordered_set>
@@ -50,10 +51,11 @@ struct Sources {
   std::vector<CataloguePtr> files;
   std::optional<packs::Selector> selector;
   bool keeps_rare_fields = false;
-  bool tries_statistics = true;
-  bool are_earlier = false;   ///< Versions from history.
-  bool has_raw_rows = false;  ///< The subjects name groups of their rows, whose statistics a table may show.
-  float chosen_from = 1;      ///< How many files were looked at for each of these.
+  /// Each with a position in `Table::layouts`, in the order in which they are tried.
+  std::set<std::pair<Way, std::size_t>> ways{{Way::row, 0}, {Way::row, 1},       {Way::key, 0},
+                                             {Way::key, 1}, {Way::statistic, 0}, {Way::statistic, 1}};
+  bool are_earlier = false;  ///< Versions from history.
+  float chosen_from = 1;     ///< How many files were looked at for each of these.
 };
 
 /// The values that lie in what the selector selects; all if there is none.

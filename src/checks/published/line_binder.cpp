@@ -163,8 +163,10 @@ std::optional<Proposal> LineBinder::propose(const Reading& reading, Reading::Out
 bool LineBinder::stands(const Reading& reading, const Reading::Outcome& outcome, std::size_t subject) const {
   const auto binds = [&](Fit fit, std::size_t readings, float allowed) {
     relations::Support support = outcome.support;
-    // People copy these numbers, so a second slip in a column is no sign of a wrong reading.
-    if (support.holds >= k_holds_for_a_second_slip && support.breaks > 0) --support.breaks;
+    // People copy these numbers, so a second slip in a column is no sign of a wrong reading. Among unlike
+    // fields it is: two runs agree in their settings and differ in their results.
+    if (attempt_.way != Way::key && support.holds >= k_holds_for_a_second_slip && support.breaks > 0)
+      --support.breaks;
     const float cost = std::log2(static_cast<float>(readings) * attempt_.sources.chosen_from / allowed);
     support.bits = std::max(0.0F, support.bits - std::max(0.0F, cost));
     return relations::standing_of(fit, support, attempt_.settings) != nullptr;

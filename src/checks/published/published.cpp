@@ -47,11 +47,11 @@ bool is_explained(const Bindings& bindings) {
 void bind_to(const Receipt& receipt, const read::Page& page, const Table& table, const Sources& sources,
              Anchor anchor, Budget& budget, Bindings& bindings) {
   Sources fitting = bind_table(table, sources, anchor, receipt.settings, budget, bindings);
-  if (anchor == Anchor::linked) fitting.files = sources.files;
+  if (anchor == Anchor::linked) fitting = sources;
   // Git is slow to unpack a large file, and such a file has the labels of many tables.
   std::erase_if(fitting.files, [&](const CataloguePtr& file) {
-    return anchor > Anchor::cited && file->document().text().size() > k_longest_guessed_history &&
-           !is_bound_to(bindings, file);
+    return anchor != Anchor::linked && file->document().text().size() > k_longest_guessed_history &&
+           (is_explained(bindings) || (anchor > Anchor::cited && !is_bound_to(bindings, file)));
   });
   if (!std::ranges::all_of(bindings, is_settled) && !fitting.files.empty())
     find_outdated(receipt, page.blocks[table.block], table, fitting, anchor, budget, bindings);

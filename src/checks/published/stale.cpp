@@ -159,54 +159,78 @@ CataloguePtr catalogue_of(const Version& version, const CataloguePtr& today, con
   return version.catalogue;
 }
 
-void compare_with_past(const Receipt& page, const Past& past, std::string_view table_text, const Table& table,
-                       const Sources& sources, Anchor anchor, Budget& budget, Bindings& bindings) {
-  Successors successors(table);
-  std::set<std::vector<VersionPtr>> tried;
-  for (const std::size_t position : past.positions(table_text, sources.files)) {
-    const SoughtNumbers sought(table, bindings);
+bool is_statistic(const std::pair<Way, std::size_t>& way) {
+  return way.first == Way::statistic;
+}
+
+/// The digits of a statistic are in no version, so a small file's versions must be tried to tell.
+bool may_lack_statistics(const Sources& sources, const Catalogue& file, const Bindings& bindings) {
+  const auto is_wrong_statistic = [](const std::optional<Binding>& binding) {
+    return binding && is_wrong(binding) && binding->way == Way::statistic;
+  };
+  return file.document().text().size() <= k_longest_raw_file &&
+         std::ranges::any_of(sources.ways, is_statistic) &&
+         (!is_mostly_bound(bindings) || std::ranges::any_of(bindings, is_wrong_statistic));
+}
+
+class Retrial {
+ public:
+  Retrial(const Receipt& page, const Past& past, const Table& table, const Sources& sources,
+          Bindings& bindings)
+      : page_(page), past_(past), table_(table), sources_(sources), bindings_(bindings), successors_(table) {}
+
+  /// With the files as they were at that place in the log.
+  void try_at(std::size_t position, Anchor anchor, Budget& budget) {
+    const SoughtNumbers sought(table_, bindings_);
     std::vector<VersionPtr> versions;
-    const auto is_wrong_statistic = [](const std::optional<Binding>& binding) {
-      return is_wrong(binding) && binding->way == Way::statistic;
-    };
-    const bool lacks_statistics = sources.has_raw_rows && (!is_mostly_bound(bindings) ||
-                                                           std::ranges::any_of(bindings, is_wrong_statistic));
-    bool may_be_statistics = false;
-    bool is_promising = false;
-    for (const CataloguePtr& file : sources.files) {
-      const VersionPtr& version = versions.emplace_back(past.version_at(*file, position));
+    bool lacks_statistics = false;
+    bool has_lost_digits = false;
+    for (const CataloguePtr& file : sources_.files) {
+      const VersionPtr& version = versions.emplace_back(past_.version_at(*file, position));
       if (!version || !version->document) continue;
-      // The digits of a statistic are in no version, so each is tried for it, if the file is small.
-      may_be_statistics =
-          may_be_statistics || (lacks_statistics && file->document().text().size() <= k_longest_raw_file);
-      is_promising = is_promising || may_be_statistics || sought.are_lost(version->phases, file->phases);
+      lacks_statistics = lacks_statistics || may_lack_statistics(sources_, *file, bindings_);
+      has_lost_digits = has_lost_digits || sought.are_lost(version->phases, file->phases);
     }
-    if (!is_promising || !tried.insert(versions).second) continue;
-    Sources then{.selector = sources.selector, .tries_statistics = may_be_statistics, .are_earlier = true};
+    if ((!lacks_statistics && !has_lost_digits) || !tried_.insert(versions).second) return;
+    Sources then{.selector = sources_.selector, .ways = sources_.ways, .are_earlier = true};
+    if (!lacks_statistics) std::erase_if(then.ways, is_statistic);
     std::map<CataloguePtr, CataloguePtr> today;
     for (std::size_t i = 0; i < versions.size(); ++i) {
       if (versions[i])
-        today[then.files.emplace_back(catalogue_of(*versions[i], sources.files[i], page))] = sources.files[i];
+        today[then.files.emplace_back(catalogue_of(*versions[i], sources_.files[i], page_))] =
+            sources_.files[i];
     }
-    Bindings old(bindings.size());
-    bind_table(table, then, anchor, page.settings, budget, old);
-    for (std::size_t i = 0; i < old.size(); ++i) {
-      if (!old[i] || is_settled(bindings[i]) ||
-          (!old[i]->holds() && (bindings[i] || old[i]->support.holds == 0)))
-        continue;
-      const CataloguePtr& file = today.at(old[i]->evidence.match->file);
-      const Evidence* now = successors.of(*old[i], file);
-      if (now == nullptr) continue;
-      if (old[i]->supports_itself && compare(table.numbers[i], *now, old[i]->scale).agreement.holds) continue;
-      Binding& binding = bindings[i].emplace(*old[i]);
-      binding.evidence = *now;
-      binding.comparison = compare(table.numbers[i], *now, binding.scale);
-      if (old[i]->holds() && !binding.holds())
-        binding.outdated = past.change_after(position, file, old[i]->evidence.value);
+    Bindings old(bindings_.size());
+    bind_table(table_, then, anchor, page_.settings, budget, old);
+    for (std::size_t number = 0; number < old.size(); ++number) {
+      if (const std::optional<Binding>& binding = old[number])
+        carry_over(number, *binding, today.at(binding->evidence.match->file), position);
     }
-    if (std::all_of(bindings.begin(), bindings.end(), is_settled)) return;
   }
-}
+
+ private:
+  void carry_over(std::size_t number, const Binding& old, const CataloguePtr& file, std::size_t position) {
+    std::optional<Binding>& known = bindings_[number];
+    if (is_settled(known) || (!old.holds() && (known || old.support.holds == 0))) return;
+    const Evidence* now = successors_.of(old, file);
+    if (now == nullptr) return;
+    Binding binding = old;
+    binding.evidence = *now;
+    binding.comparison = compare(table_.numbers[number], *now, old.scale);
+    if (old.supports_itself && binding.holds()) return;
+    if (old.holds() && !binding.holds())
+      binding.outdated = past_.change_after(position, file, old.evidence.value);
+    known = std::move(binding);
+  }
+
+  const Receipt& page_;
+  const Past& past_;
+  const Table& table_;
+  const Sources& sources_;
+  Bindings& bindings_;
+  Successors successors_;
+  std::set<std::vector<VersionPtr>> tried_;
+};
 
 }  // namespace
 
@@ -216,8 +240,10 @@ void find_outdated(const Receipt& page, const read::Block& block, const Table& t
     auto place = provenance::place_of(page, parent_path(page.path));
     if (!place) return;
     const Past past(page, std::move(*place));
-    compare_with_past(page, past, block.extent.in(page.document.text()), table, sources, anchor, budget,
-                      bindings);
+    Retrial retrial(page, past, table, sources, bindings);
+    for (const std::size_t position : past.positions(block.extent.in(page.document.text()), sources.files)) {
+      if (!std::ranges::all_of(bindings, is_settled)) retrial.try_at(position, anchor, budget);
+    }
   } catch (const provenance::UnreadableHistory& why) {
     log_debug(std::string("no earlier versions were tried: ") + why.what());
   }
