@@ -32,7 +32,8 @@ namespace {
 void check_relations(Receipt& receipt) {
   receipt.facts.relations = std::make_shared<relations::Search>(receipt);
   relations::Search& search = *receipt.facts.relations;
-  for (const auto propose : {stats::propose, count::propose, derived::propose, pattern::propose}) propose(search);
+  for (const auto propose : {stats::propose, count::propose, derived::propose, pattern::propose})
+    propose(search);
   search.conclude(pattern::find_rival);
   stats::review(search);
   count::check_grids(search);
@@ -145,7 +146,8 @@ std::optional<ReceiptChange> Auditor::compare_with_base(Receipt& receipt, const 
       report_crash(receipt, "change", cause);
     }
   };
-  if (!ancestor.path.empty()) audit({target.merge_base, ancestor.path, true}, [&](Receipt& before) { compare(&before); });
+  if (!ancestor.path.empty())
+    audit({target.merge_base, ancestor.path, true}, [&](Receipt& before) { compare(&before); });
   if (!is_compared) compare(nullptr);
   return result;
 }

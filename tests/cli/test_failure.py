@@ -224,3 +224,7 @@ class Searches(RuleScenario):
         case = {"name": "fused", "error": "could not be built"}
         self.silent("failure/has-result", {"rows": [{**case, "baseline": {"median_ms": 2.5}}]})
         self.one({"rows": [{**case, "patched": {"median_ms": 2.5}}]}, "failure/has-result")
+
+    def test_partial_is_a_status_or_a_grade(self):
+        self.one(self.losses([{"status": "partial"}] * 3, 3), "failure/disclosed")
+        self.silent("failure/", {"rows": [{"name": "a", "outcome": grade} for grade in ("complete", "partial")]})

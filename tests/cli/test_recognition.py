@@ -16,7 +16,7 @@ class Walk(Scenario):
     def test_the_broken_inputs_of_tests_are_no_receipts(self):
         broken = '{"median_ms": [1, 2'
         found = self.walked({"tests/parser/cut.json": '{"a": "b', "tests/parser/empty.json": "", "fuzz/corpus/1.json": broken,
-                             "tests/perf/cut.json": broken})
+                             "results/reply.json": '{"choices": [], "usage": {"total_tokens": 1', "tests/perf/cut.json": broken})
         self.assertEqual({path: receipt["verdict"] for path, receipt in found.items()}, {"tests/perf/cut.json": "unreadable"})
 
     def test_what_is_written_before_a_run_is_no_receipt(self):

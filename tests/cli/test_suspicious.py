@@ -272,3 +272,6 @@ class NoConclusion(RuleScenario):
     def test_a_rival_may_miss_the_tolerance(self):
         self.silent("suspicious/over-tolerance", {"tolerance": 1e-8, "residual": 9e-9, "baseline_residual": 6e-6})
         self.one({"tolerance": 1e-8, "error_vs_baseline": 6e-6}, "suspicious/over-tolerance")
+
+    def test_a_column_of_standard_errors_is_no_timing(self):
+        self.silent("suspicious/noise", {"rows": [{"seed": i, "sem": x} for i, x in enumerate((0.18, 0.33, 0.25, 0.45, 0.2))], "max_sem": 0.45})

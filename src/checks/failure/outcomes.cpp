@@ -15,7 +15,7 @@ constexpr std::size_t k_longest_status = 60;
 Ending status_ending(const Receipt& receipt, Value status) {
   if (status.is_integer()) {
     // Only HTTP statuses are numbers with an agreed meaning.
-    const double code = has_word(receipt.name(status).words, "word.http_status") ? status.number() : 0;
+    const double code = has_word(receipt.name(status).words, "word.status") ? status.number() : 0;
     return code >= 400 && code < 600   ? Ending::errored
            : code >= 200 && code < 300 ? Ending::succeeded
                                        : Ending::unknown;
@@ -29,7 +29,9 @@ Ending status_ending(const Receipt& receipt, Value status) {
   if (text.starts_with(words::k_succeeded)) return Ending::succeeded;
   const Ending named = ending_named(text);
   if (named > Ending::succeeded) return text.starts_with(words::k_finished) ? Ending::unknown : named;
-  if (text.starts_with(words::k_bad_status) || is_phrase(head, "failure.unfinished")) return Ending::failed;
+  const bool is_unfinished =
+      is_phrase(head, "failure.unfinished") && has_word(receipt.name(status).words, "word.status");
+  if (text.starts_with(words::k_bad_status) || is_unfinished) return Ending::failed;
   return text.is(words::k_finished) ? Ending::succeeded : Ending::unknown;
 }
 

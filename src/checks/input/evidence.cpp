@@ -70,8 +70,9 @@ bool is_timestamp(Value value, const Name& key) {
 /// As in `{"name": "parse", "value": 12, "unit": "ms"}`.
 bool is_unit_of_timing(const Receipt& receipt, Value text) {
   constexpr std::size_t k_longest_unit = 16;
-  if (!text.is_string() || text.key() != "unit" || text.text().size() > k_longest_unit || !text.parent()["value"].is_number() ||
-      !case_name(receipt, text.parent()) || !text.parent().parent().is_array())
+  if (!text.is_string() || text.key() != "unit" || text.text().size() > k_longest_unit ||
+      !text.parent()["value"].is_number() || !case_name(receipt, text.parent()) ||
+      !text.parent().parent().is_array())
     return false;
   const Dimension dimension = receipt.name("value " + std::string(text.text())).unit.dimension;
   return dimension == Dimension::time || dimension == Dimension::rate;
@@ -137,7 +138,8 @@ bool has_evidence(const Receipt& receipt) {
       return true;
     if (value.is_string() || value.is_boolean()) continue;
     // Scores may be called anything, and are known by the summary that holds them.
-    if (among_results && name.is(k_summary_keys) && value.is_object() && holds_number(value, true)) return true;
+    if (among_results && name.is(k_summary_keys) && value.is_object() && holds_number(value, true))
+      return true;
     const Hint hint = hint_of(name);
     if (hint == Hint::weak && receipt.name(value.parent()).ends_with(k_setting_blocks)) continue;
     const bool is_average = name.statistic == Statistic::mean || name.statistic == Statistic::median;

@@ -124,6 +124,8 @@ bool may_have_been_receipt(const Receipt& receipt) {
   if (any_key([](std::string_view, const Name& name) { return name.is(k_log_levels); }) &&
       any_key([](std::string_view, const Name& name) { return name.is(k_log_messages); }))
     return false;
+  // The reply of a model is saved for a person to read, and often cut short on purpose.
+  if (any_key([](std::string_view key, const Name&) { return is_phrase(key, "input.reply"); })) return false;
   // Free text with some JSON in it is easily misjudged, so it needs a statistic or samples to count.
   if (!promised) {
     return !table && any_key([](std::string_view, const Name& name) {

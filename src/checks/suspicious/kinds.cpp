@@ -101,7 +101,7 @@ bool is_timing(const Receipt& receipt, const Measured& measured, Value sample) {
   // A list that is only called `samples` holds times, but a bare `mean` may be that of anything.
   const bool counts_things = sample.is_integer() && measured.minimum == measured.maximum;
   return measured.series != nullptr && measured.unit.dimension == Dimension::none && key.subject.empty() &&
-         !counts_things &&
+         key.statistic == Statistic::none && !counts_things &&
          !under_key(receipt, sample, 2, [](const Name& above) { return above.has(words::k_not_timing); });
 }
 
