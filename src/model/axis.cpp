@@ -31,16 +31,15 @@ void gather_labels(const Place& object, int depth, std::vector<const Place*>& fo
   }
 }
 
-const std::vector<const Place*>& label_places(const Place& object) {
-  const auto [entry, added] = object.model->memory.label_places.try_emplace(&object);
-  if (added && object.kind == Kind::object) gather_labels(object, k_deepest_label, entry->second);
-  if (!added || !object.is_row || object.parent == nullptr || object.parent->parent == nullptr) return entry->second;
+std::vector<const Place*> label_places(const Place& object) {
+  std::vector<const Place*> found;
+  if (object.kind == Kind::object) gather_labels(object, k_deepest_label, found);
+  if (!object.is_row || object.parent == nullptr || object.parent->parent == nullptr) return found;
   for (const Place* list : object.parent->siblings()) {
     const Place* items = list->rows();
-    if (items != nullptr && items != &object && entry->second.size() < k_most_label_places && is_beside(object, *items) && may_label(*items))
-      entry->second.push_back(items);
+    if (items != nullptr && items != &object && found.size() < k_most_label_places && is_beside(object, *items) && may_label(*items)) found.push_back(items);
   }
-  return entry->second;
+  return found;
 }
 
 /// "fast" of "bench-fast-v2.json", beside "bench-slow-v2.json".
@@ -91,26 +90,51 @@ Label Axis::at(const Place& from, Cell cell) const {
   return reading == Reading::file ? label_of(stem_of(value.text())) : label_of(value);
 }
 
-const std::unordered_set<Label>& Axis::labels() const {
-  const auto [entry, added] = place->model->memory.labels.try_emplace(id());
-  for (Cell cell = 0; added && cell < place->cells.size(); ++cell) {
-    if (const Label label = at(*place, cell)) entry->second.insert(label);
+Labels::Labels(std::vector<Label> labels) : sorted_(std::move(labels)) {
+  std::sort(sorted_.begin(), sorted_.end());
+  sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
+  sorted_.shrink_to_fit();
+  for (const Label label : sorted_) sieve_ |= std::uint64_t{1} << (label % 64U);
+}
+
+PlaceLabels& labels_of(const Place& place) {
+  if (!place.labels) place.labels = std::make_shared<PlaceLabels>();
+  return *place.labels;
+}
+
+const Labels& Axis::labels() const {
+  std::optional<Labels>& known = labels_of(*place).by_reading[static_cast<std::size_t>(reading)];
+  if (known) return *known;
+  std::vector<Label> all;
+  for (Cell cell = 0; cell < place->cells.size(); ++cell) {
+    if (const Label label = at(*place, cell); label != 0 && (all.empty() || label != all.back())) all.push_back(label);
   }
-  return entry->second;
+  return known.emplace(std::move(all));
+}
+
+const std::vector<Axis>& axes_of(const Place& row) {
+  std::optional<std::vector<Axis>>& known = labels_of(row).axes;
+  if (known) return *known;
+  std::vector<Axis> axes;
+  if (row.is_keyed || (row.parent == nullptr && row.cells.size() > 1)) axes = {{&row, Axis::Reading::key}, {&row, Axis::Reading::varying}};
+  for (const Place* label : label_places(row)) {
+    axes.push_back({label});
+    if (label->kind == Kind::string && is_data_file(label->cells.front().text())) axes.push_back({label, Axis::Reading::file});
+  }
+  const auto own = static_cast<std::ptrdiff_t>(axes.size());
+  for (const Axis& above : row.parent != nullptr ? std::span(axes_of(*row.parent)) : std::span<const Axis>()) {
+    if (std::none_of(axes.begin(), axes.begin() + own, [&](const Axis& axis) { return axis.place == above.place; })) axes.push_back(above);
+  }
+  return known.emplace(std::move(axes));
 }
 
 std::vector<Axis> axes_of(const Place& row, const Place* anchor) {
-  std::vector<Axis> axes;
-  for (const Place* above = &row; above != anchor; above = above->parent) {
-    const bool has_keys = above->is_keyed || (above->parent == nullptr && above->cells.size() > 1);
-    if (has_keys) axes.insert(axes.end(), {{above, Axis::Reading::key}, {above, Axis::Reading::varying}});
-    for (const Place* label : label_places(*above)) {
-      const auto is_known = [&](const Axis& axis) { return axis.place == label; };
-      if (std::any_of(axes.begin(), axes.end(), is_known)) continue;
-      axes.push_back({label});
-      if (label->kind == Kind::string && is_data_file(label->cells.front().text())) axes.push_back({label, Axis::Reading::file});
-    }
-  }
+  std::vector<Axis> axes = axes_of(row);
+  if (anchor == nullptr) return axes;
+  const std::vector<Axis>& above = axes_of(*anchor);
+  std::erase_if(axes, [&](const Axis& axis) {
+    return !axis.place->lies_within(row) && std::any_of(above.begin(), above.end(), [&](const Axis& other) { return other.place == axis.place; });
+  });
   return axes;
 }
 

@@ -28,14 +28,15 @@ class Speller {
       separated = false;
     }
   }
-  Label label() const { return hash_; }
+  Label label() const { return last_ != 0 ? mixed(hash_, 1) : 0; }
 
  private:
   void put(char c) {
-    hash_ = mixed(hash_, static_cast<unsigned char>(c));
+    hash_ = (hash_ + static_cast<unsigned char>(c)) * k_multiplier;
     last_ = c;
   }
 
+  static constexpr Hash k_multiplier = 0x9E3779B97F4A7C15;
   Hash hash_ = 0;
   char last_ = 0;
 };

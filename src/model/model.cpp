@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include <algorithm>
+#include <atomic>
 #include <array>
 
 #include "claims/cases.h"
@@ -19,6 +20,11 @@ constexpr std::size_t k_most_text_members = 256;
 constexpr std::size_t k_most_places = 100000;
 constexpr std::size_t k_deepest_place = 24;
 constexpr std::ptrdiff_t k_near_each_side = 24;
+
+Hash next_serial() {
+  static std::atomic<Hash> next = 0;
+  return ++next;
+}
 
 /// "run1_ms", "seed 42".
 bool is_numbered(const Names& names, const Name& name) {
@@ -71,7 +77,10 @@ class ModelBuilder {
     const bool repeats = place.is_repeated() || model_.files.size() > 1;
     if (repeats && (place.is_number() || place.kind == Kind::boolean)) model_.columns.add(place);
     if (place.is_row && repeats) model_.row_places.add(place);
-    if (place.depth == k_deepest_place) return;
+    if (place.depth == k_deepest_place) {
+      model_.is_too_deep = model_.is_too_deep || place.kind == Kind::object || place.kind == Kind::array;
+      return;
+    }
     std::vector<Place*> children;
     if (place.kind == Kind::array) add_items(place, children);
     if (place.kind == Kind::object) add_members(place, children);
@@ -226,7 +235,7 @@ class ModelBuilder {
   std::uint32_t next_order_ = 0;
 };
 
-Model::Model(std::vector<File> files, const Settings& settings) : files(std::move(files)), names(settings) {
+Model::Model(std::vector<File> files, const Settings& settings) : files(std::move(files)), names(settings), serial(next_serial()) {
   const ModelBuilder builder(*this);
 }
 

@@ -42,6 +42,7 @@ class Model {
 
   const std::vector<File> files;
   const Names names;
+  const Hash serial;  ///< No other model has it, as one may have this one's address later.
 
   const Place& root() const { return places_.front(); }
   /// Outer ones first.
@@ -56,11 +57,11 @@ class Model {
   Directory row_places;  ///< Rows of anything.
   bool is_cut = false;   ///< It has too many places, and some are left out.
 
+  bool is_too_deep = false;
+
   /// What is worked out about its places on first use.
   struct Memory {
-    std::unordered_map<Hash, std::unordered_set<Label>> labels;
     std::unordered_map<Hash, std::unordered_map<Hash, std::vector<Cell>>> groups;
-    std::unordered_map<const Place*, std::vector<const Place*>> label_places;
     std::unordered_map<Hash, std::shared_ptr<const Sample>> samples;
     std::size_t sampled_values = 0;
     std::vector<std::pair<double, const Place*>> by_value;

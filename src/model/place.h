@@ -16,6 +16,7 @@
 namespace benchaudit::model {
 
 class Model;
+struct PlaceLabels;
 
 /// The position of a value among those of its place.
 using Cell = std::uint32_t;
@@ -65,6 +66,8 @@ struct Place {
   Statistic statistic = Statistic::none;
   double fraction = 0;
   const Place* statistic_at = nullptr;  ///< Whose key names the statistic: `medians` in `medians.fast.wall_s`.
+
+  mutable std::shared_ptr<PlaceLabels> labels;  ///< Worked out on first use.
 
   const Name& title() const { return *titled->name; }
   bool is_number() const { return kind == Kind::number; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_set>
+#include <utility>
 
 #include "model/words.h"
 #include "util/text.h"
@@ -24,6 +26,34 @@ bool have_one_name(const Axis& a, const Axis& b) {
   return a.reading == b.reading && a.reading == Axis::Reading::label && a.place->title().word_sum == b.place->title().word_sum;
 }
 
+/// The words on the way from an anchor to a claim.
+struct PathWording {
+  std::vector<std::string_view> words;
+  std::vector<Phrase> phrases;
+  std::vector<Phrase> numbers;  ///< Keys that are a number and nothing else.
+  bool has_a_number = false;
+};
+
+/// Valid until the next call. A claim is routed to many rows in turn, so the last answer is kept.
+const PathWording& wording_of(const Place& claim, const Place* anchor) {
+  thread_local PathWording last;
+  thread_local Hash last_key = 0;
+  const Hash key = mixed(mixed(claim.model->serial, claim.id), anchor != nullptr ? anchor->depth : 0);
+  if (std::exchange(last_key, key) == key) return last;
+  last = {};
+  std::vector<const Place*> keys;
+  for (const Place* at = &claim; at != anchor && at->parent != nullptr; at = at->parent) keys.push_back(at);
+  for (auto place = keys.rbegin(); place != keys.rend(); ++place) {
+    const std::vector<std::string>& own = (*place)->name->words;
+    if (!own.empty() && is_digit((*place)->key.back()) && parse_number((*place)->key))
+      last.numbers.push_back({label_of((*place)->key), static_cast<std::uint16_t>(last.words.size()), static_cast<std::uint16_t>(own.size())});
+    last.words.insert(last.words.end(), own.begin(), own.end());
+  }
+  last.phrases = phrases_in(last.words);
+  last.has_a_number = std::any_of(last.words.begin(), last.words.end(), [](std::string_view word) { return is_digit(word.front()); });
+  return last;
+}
+
 bool share_a_word(const Name& a, const Name& b) {
   return std::any_of(a.terms.begin(), a.terms.end(), [&](const Term& term) {
     return term.weight != Term::Weight::light && std::find(b.terms.begin(), b.terms.end(), term) != b.terms.end();
@@ -34,32 +64,27 @@ bool share_a_word(const Name& a, const Name& b) {
 
 class RoutePlanner {
  public:
-  explicit RoutePlanner(Route& route) : route_(route), claim_(route.claim), theirs_(axes_of(route.row, route.anchor)) {
+  explicit RoutePlanner(Route& route) : route_(route), claim_(route.claim) {
     // The fields of the objects above the rows tell no rows apart.
-    if (route.anchor != nullptr)
-      std::erase_if(theirs_, [&](const Axis& axis) { return axis.place->row->depth <= route.anchor->depth; });
+    for (const Axis& axis : axes_of(route.row)) {
+      if (route.anchor == nullptr || axis.place->row->depth > route.anchor->depth) theirs_.push_back(axis);
+    }
   }
 
   void filter_by_words_of_the_path() {
-    std::vector<std::string_view> words;
-    std::vector<const Place*> keys;
-    for (const Place* at = &claim_; at != route_.anchor && at->parent != nullptr; at = at->parent) keys.push_back(at);
-    std::vector<Phrase> numbers;
-    for (auto key = keys.rbegin(); key != keys.rend(); ++key) {
-      const std::vector<std::string>& own = (*key)->name->words;
-      if (parse_number((*key)->key))
-        numbers.push_back({label_of((*key)->key), static_cast<std::uint16_t>(words.size()), static_cast<std::uint16_t>(own.size())});
-      words.insert(words.end(), own.begin(), own.end());
-    }
-    const std::vector<Phrase> phrases = phrases_in(words);
+    if (theirs_.empty()) return;
+    const PathWording& wording = wording_of(claim_, route_.anchor);
+    const std::vector<std::string_view>& words = wording.words;
+    const std::vector<Phrase>& phrases = wording.phrases;
     const std::size_t words_of_key = claim_.name->words.size();
     std::vector<bool> used(words.size());
     for (const Axis& axis : theirs_) {
-      if (is_filtered(axis) || axis.place->kind == Kind::boolean || axis.labels().empty()) continue;
+      if (axis.place->kind == Kind::boolean || (!is_text(axis) && !wording.has_a_number) || is_filtered(axis)) continue;
+      const Labels& labels = axis.labels();
       // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
       const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) || share_a_word(axis.place->title(), claim_.titled->parent->title());
-      for (const Phrase& phrase : any_phrase ? phrases : numbers) {
-        if (!axis.labels().contains(phrase.label) || (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row)))) continue;
+      for (const Phrase& phrase : any_phrase ? phrases : wording.numbers) {
+        if (!labels.contains(phrase.label) || (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row)))) continue;
         // `min_of_c1_c4` names two rows, and may mean any between them.
         const auto is_another = [&](const Phrase& other) { return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() && phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label); };
         route_.is_conflicting = route_.is_conflicting || (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
@@ -76,17 +101,12 @@ class RoutePlanner {
 
   /// Joins on as few axes as tell the claims apart, the surest first.
   void filter_by_labels_of_the_claim(bool may_narrow) {
-    struct Join {
-      Filter filter;
-      double merit;
-    };
     std::vector<Join> joins;
     const bool is_alone = claims_are_told_apart();
-    for (const Axis& mine : axes_of(*claim_.parent, nullptr)) {
-      if (mine.place == &claim_) continue;
-      for (const Axis& theirs : theirs_) {
-        if (const double merit = merit_of(mine, theirs, is_alone); merit > 0) joins.push_back({{theirs, mine}, merit});
-      }
+    for (const Join& join : joins_of_its_object(is_alone)) {
+      if (join.filter.mine.place == &claim_) continue;
+      if (join.merit > 0) joins.push_back(join);
+      route_.is_conflicting = route_.is_conflicting || join.merit < 0;
     }
     if (claim_.is_keyed) {
       for (const Axis& theirs : theirs_) {
@@ -186,21 +206,34 @@ class RoutePlanner {
     return matched;
   }
 
+  /// The same for all the claims of one object.
+  const std::vector<Join>& joins_of_its_object(bool is_alone) {
+    const Hash key = mixed(mixed(route_.row.model->serial, route_.row.id), is_alone ? 1 : 0);
+    const auto [entry, added] = labels_of(*claim_.parent).joins.try_emplace(key);
+    for (const Axis& mine : added && !theirs_.empty() ? std::span(axes_of(*claim_.parent)) : std::span<const Axis>()) {
+      for (const Axis& theirs : theirs_) {
+        if (const double merit = merit_of(mine, theirs, is_alone); merit != 0) entry->second.push_back({{theirs, mine}, merit});
+      }
+    }
+    return entry->second;
+  }
+
   /// 0 if the two are not one axis.
-  double merit_of(const Axis& mine, const Axis& theirs, bool is_alone) {
+  double merit_of(const Axis& mine, const Axis& theirs, bool is_alone) const {
     const bool named = have_one_name(mine, theirs);
     const bool texts = is_text(mine) && is_text(theirs);
     const bool has_keys = mine.reading != Axis::Reading::label || theirs.reading != Axis::Reading::label;
     if (!named && !has_keys && mine.place->kind != theirs.place->kind) return 0;
     if (mine.place->kind == Kind::boolean && (!named || is_alone)) return 0;
-    const std::unordered_set<Label>& own = mine.labels();
+    const Labels& own = mine.labels();
     const bool names_its_row = mine.reading != Axis::Reading::label || mine.place->title().ends_with(words::k_name);
     if (!named && own.size() < (texts || has_keys ? 2 : k_least_unnamed_numbers) && !(texts && names_its_row)) return 0;
-    const std::unordered_set<Label>& others = theirs.labels();
+    const Labels& others = theirs.labels();
+    if (!named && !own.may_meet(others)) return 0;
     const std::size_t compared = std::min({own.size(), k_most_labels_compared});
-    const auto found = std::count_if(own.begin(), std::next(own.begin(), static_cast<std::ptrdiff_t>(compared)), [&](Label label) { return others.contains(label); });
+    const auto found = std::count_if(own.all().begin(), own.all().begin() + static_cast<std::ptrdiff_t>(compared), [&](Label label) { return others.contains(label); });
     const double share = static_cast<double>(found) / static_cast<double>(std::max<std::size_t>(1, std::min(compared, texts ? others.size() : compared)));
-    if (named && texts && found == 0 && names_its_row) route_.is_conflicting = true;
+    if (named && texts && found == 0 && names_its_row) return -1;
     if (share < (texts ? k_shared_texts : named ? k_shared_numbers : 1) || (others.size() < 2 && own.size() < 2)) return 0;
     // Counts of a few things meet by chance: a summary's `errors` is no label of rows that have `errors` too.
     const bool is_chosen = mine.place->role != Role::result || mine.place->title().has(words::k_workers) || mine.place->kind != Kind::number;

@@ -1,6 +1,8 @@
 // Which values of one place go with a value of another: the one way to find rows, in any layout.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,6 +10,20 @@
 #include "model/model.h"
 
 namespace benchaudit::model {
+
+/// A set of labels.
+class Labels {
+ public:
+  explicit Labels(std::vector<Label> labels);
+  bool contains(Label label) const { return (sieve_ >> (label % 64U) & 1U) != 0 && std::binary_search(sorted_.begin(), sorted_.end(), label); }
+  bool may_meet(const Labels& other) const { return (sieve_ & other.sieve_) != 0; }
+  std::size_t size() const { return sorted_.size(); }
+  std::span<const Label> all() const { return sorted_; }
+
+ private:
+  std::vector<Label> sorted_;
+  std::uint64_t sieve_ = 0;  ///< One bit for each, which settles most questions about a small set.
+};
 
 /// Something that tells rows apart.
 struct Axis {
@@ -26,7 +42,7 @@ struct Axis {
   explicit operator bool() const { return place != nullptr; }
   Label at(const Place& from, Cell cell) const;
   /// Of all its cells.
-  const std::unordered_set<Label>& labels() const;
+  const Labels& labels() const;
   Hash id() const { return mixed(place->id, static_cast<Hash>(reading)); }
 };
 
@@ -48,7 +64,22 @@ struct Filter {
   Label label = 0;
 };
 
-/// The axes of the rows at and above `row`, and below `anchor` unless that is null.
+struct Join {
+  Filter filter;
+  double merit;  ///< Negative if the two have one name and no label in common.
+};
+
+/// What is known of the labels of one place.
+struct PlaceLabels {
+  std::array<std::optional<Labels>, static_cast<std::size_t>(Axis::Reading::presence) + 1> by_reading;
+  std::optional<std::vector<Axis>> axes;
+  std::unordered_map<Hash, std::vector<Join>> joins;  ///< Of its axes with those of other rows.
+};
+PlaceLabels& labels_of(const Place& place);
+
+/// The axes of the rows at and above `row`, the nearest first.
+const std::vector<Axis>& axes_of(const Place& row);
+/// Those of them that only the places below `anchor` have; all if that is null.
 std::vector<Axis> axes_of(const Place& row, const Place* anchor);
 
 /// From a place of claims to a place of rows. It goes by keys and labels, and never by the claim's value.

@@ -154,6 +154,7 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
         continue;
       }
       File file{path, shelf_->read(path, is_tied ? k_any_size : k_largest_untied_file)};
+      if (!file.document && !is_tied && shelf_->source.stat(path).value_or(Entry()).size > k_largest_untied_file) ++unread_;
       if (!file.document || are_like_files(own_->files.front(), file)) continue;
       const auto shape = std::find_if(shapes.begin(), shapes.end(), [&](const Shape& known) {
         return known.is_tied == tied_ones && are_like_files(known.files.front(), file);

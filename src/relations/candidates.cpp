@@ -10,6 +10,8 @@ namespace {
 
 /// Of the candidates whose names fit best, this many are joined to the claim.
 constexpr std::size_t k_most_routed = 10;
+/// About two words. What fits that much worse than the best is left to the search by value.
+constexpr double k_widest_cost_gap = 7;
 constexpr int k_near_keys = 4;
 constexpr int k_deepest_nearby = 3;
 constexpr std::size_t k_most_picked_rows = 8;
@@ -30,13 +32,37 @@ double cost_of(const Candidate& candidate) {
          (route == nullptr ? 0 : (route->is_mixed ? 0.5 : 0) + (route->is_conflicting ? 4 : 0));
 }
 
-void gather_numbers(const Place& place, int distance, int depth, const Place* anchor, std::vector<Nearby>& found) {
-  if (place.is_number()) found.push_back({{&place}, model::terms_below(place, anchor), distance});
+using Reached = std::vector<std::pair<int, const Place*>>;
+
+void gather_numbers(const Place& place, int distance, int depth, Reached& found) {
+  constexpr std::size_t k_most_members = 64;
+  if (place.is_number() && place.role != model::Role::index) found.emplace_back(distance, &place);
   if (depth == 0) return;
-  const std::size_t most_members = place.children.size() > 64 ? 64 : place.children.size();
-  for (const Place* child : std::span(place.children).first(most_members)) {
-    if (!child->is_row && (!child->in_view || place.in_view)) gather_numbers(*child, distance + 1, depth - 1, anchor, found);
+  for (const Place* child : std::span(place.children).first(std::min(place.children.size(), k_most_members))) {
+    if (!child->is_row && (!child->in_view || place.in_view)) gather_numbers(*child, distance + 1, depth - 1, found);
   }
+}
+
+/// Each with its distance, the nearest first.
+Reached reach_numbers(const Place& claim, std::size_t most) {
+  Reached found;
+  int distance = 0;
+  for (const Place* at = &claim; at->parent != nullptr && found.size() < 2 * most; at = at->parent) {
+    for (const Place* other : at->siblings()) {
+      if (other == at || (other->is_row && other->key.empty()) || (other->in_view && !claim.in_view) || (at->is_row && other->is_case)) continue;
+      // Items go with the items, or the rows, at their position in a list that is as long.
+      if (const Place* items = other->rows(); items != nullptr && (items->is_number() || claim.is_row) && is_beside(claim, *items)) gather_numbers(*items, distance, 1, found);
+      if (!other->is_row) gather_numbers(*other, distance + 1, k_deepest_nearby, found);
+    }
+    distance += at->is_row ? 0 : 1;
+  }
+  if (found.size() > most) {
+    const auto rank = [&](const auto& entry) { return std::tuple(entry.first, std::abs(static_cast<long>(entry.second->order) - static_cast<long>(claim.order)), entry.second->order); };
+    std::nth_element(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(most), found.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    found.resize(most);
+  }
+  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order); });
+  return found;
 }
 
 void note_arm(Nearby& nearby, const Name& name) {
@@ -99,7 +125,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
     // `corpus.case_count` is about "test-corpus.json".
     const std::vector<model::File>& files = place.model->files;
     if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr && claim.titled->parent->name->terms.size() == 1)
-      candidate.is_tied = telling_without(claim.titled->parent->name->terms, {}).size() == 1 && model::has(claim.model->names.of(model::stem_of(files.front().path)).terms, claim.titled->parent->name->terms.front());
+      candidate.is_tied = count_without(claim.titled->parent->name->terms) == 1 && model::has(claim.model->names.of(model::stem_of(files.front().path)).terms, claim.titled->parent->name->terms.front());
     // Being in the same folder is no reason to try a column.
     if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 && candidate.likeness.only_evidence > 0) return;
     candidate.cost = cost_of(candidate) - 3.0 * candidate.likeness.only_claim;
@@ -110,6 +136,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
     found.resize(std::min(found.size(), most));
   };
   keep_best(std::max(k_most_routed, wanted.most));
+  std::erase_if(found, [best = found.empty() ? 0 : found.front().cost](const Candidate& candidate) { return candidate.cost > best + k_widest_cost_gap; });
   for (Candidate& candidate : found) {
     candidate.route = &search.evaluator.route(claim, {candidate.place});
     if (!candidate.route->label_terms.empty()) {
@@ -132,26 +159,20 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
   return found;
 }
 
-std::vector<Nearby> numbers_near(const Place& claim, std::size_t most) {
+std::vector<const Place*> places_near(const Place& claim, std::size_t most) {
+  const Reached reached = reach_numbers(claim, most);
+  std::vector<const Place*> places(reached.size());
+  std::transform(reached.begin(), reached.end(), places.begin(), [](const auto& entry) { return entry.second; });
+  return places;
+}
+
+std::vector<Nearby> numbers_near(const Place& claim, std::size_t most, FunctionRef<bool(const Place&)> test) {
   std::vector<Nearby> found;
-  int distance = 0;
-  for (const Place* at = &claim; at->parent != nullptr && found.size() < 2 * most; at = at->parent) {
-    for (const Place* other : at->siblings()) {
-      if (other == at || (other->is_row && other->key.empty()) || (other->in_view && !claim.in_view) || (at->is_row && other->is_case)) continue;
-      if (const Place* items = other->rows(); items != nullptr && items->is_number() && is_beside(claim, *items))
-        found.push_back({{items}, model::terms_below(*items, at->parent), distance});
-      if (!other->is_row) gather_numbers(*other, distance + 1, k_deepest_nearby, at->parent, found);
-    }
-    distance += at->is_row ? 0 : 1;
-  }
-  std::erase_if(found, [](const Nearby& nearby) { return nearby.place().role == model::Role::index; });
-  const auto rank = [&](const Nearby& nearby) { return std::pair(nearby.distance, std::abs(static_cast<long>(nearby.place().order) - static_cast<long>(claim.order))); };
-  std::stable_sort(found.begin(), found.end(), [&](const Nearby& a, const Nearby& b) { return rank(a) < rank(b); });
-  found.resize(std::min(found.size(), most));
-  std::stable_sort(found.begin(), found.end(), [](const Nearby& a, const Nearby& b) { return std::pair(a.distance, a.place().order) < std::pair(b.distance, b.place().order); });
-  for (Nearby& nearby : found) {
-    const Place* anchor = common_ancestor(claim, nearby.place());
-    for (const Place* key = &nearby.place(); key != anchor; key = key->parent) note_arm(nearby, *key->name);
+  for (const auto& [distance, place] : reach_numbers(claim, most)) {
+    if (!test(*place)) continue;
+    const Place* anchor = common_ancestor(claim, *place);
+    Nearby& nearby = found.emplace_back(Nearby{{place}, model::terms_below(*place, anchor), distance});
+    for (const Place* key = place; key != anchor; key = key->parent) note_arm(nearby, *key->name);
   }
   return found;
 }
@@ -161,9 +182,12 @@ void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(co
   for (const Place* row : search.model().row_places.around(claim, scratch)) {
     const bool is_own_list = claim.lies_within(*row);
     if (row->kind != Kind::object || row->in_view || !row->key.empty() || (is_own_list ? row != claim.row : distance(claim, *row) > k_near_keys)) continue;
+    Reached numbers;
+    gather_numbers(*row, 0, 2, numbers);
     std::vector<Nearby> fields;
-    gather_numbers(*row, 0, 2, row, fields);
-    std::erase_if(fields, [&](const Nearby& field) { return !test(field.place()); });
+    for (const auto& [distance, place] : numbers) {
+      if (test(*place)) fields.push_back({{place}, model::terms_below(*place, row), distance});
+    }
     for (const auto& [condition, label] : fields.empty() ? decltype(row_picks(*row, false))() : row_picks(*row, is_own_list)) {
       for (Nearby field : fields) {
         field.operand.condition = condition;
@@ -212,7 +236,7 @@ Hash table_kin(const Place& claim, const Place& evidence, Hash kind) {
   // `stats.load_ms.median` and `stats.run_ms.max` are both of `stats`.
   const Place* owner = claim.titled->parent;
   if (claim.title().subject.empty() && owner->parent != nullptr && !owner->is_row && owner->name->unit.dimension != Dimension::none) owner = owner->parent;
-  return model::mixed(model::mixed(owner->id, evidence.row->id), model::mixed(kind, std::bit_cast<std::uintptr_t>(evidence.model)));
+  return model::mixed(model::mixed(owner->id, evidence.row->id), model::mixed(kind, evidence.model->serial));
 }
 
 }  // namespace benchaudit::relations

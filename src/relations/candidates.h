@@ -1,6 +1,8 @@
 // The evidence that is in reach of a claim, in the order in which its name fits. Every proposer starts here.
 #pragma once
 
+#include <algorithm>
+
 #include <vector>
 
 #include "model/likeness.h"
@@ -48,7 +50,9 @@ struct Nearby {
 };
 
 /// The numbers beside and above a claim, the nearest first.
-std::vector<Nearby> numbers_near(const Place& claim, std::size_t most);
+std::vector<const Place*> places_near(const Place& claim, std::size_t most);
+/// Those of them that pass `test`.
+std::vector<Nearby> numbers_near(const Place& claim, std::size_t most, FunctionRef<bool(const Place&)> test);
 /// Numbers that pass `test` in the labelled rows of the claim's own list, and of the short lists around it.
 void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
 /// That statistic of each list or column that passes `test`, in and around the claim's object.
@@ -58,6 +62,14 @@ void add_statistics_of_rows(Search& search, const Place& claim, Statistic statis
 Terms terms_of(std::initializer_list<const WordList*> lists);
 /// The telling words of `terms` that are not in `others`.
 Terms telling_without(const Terms& terms, const Terms& others);
+/// How many telling words of `terms` are in none of the others.
+inline std::size_t count_without(const Terms& terms, const auto&... others) {
+  std::size_t count = 0;
+  for (auto term = terms.begin(); term != terms.end(); ++term)
+    count += term->weight != Term::Weight::light && !(model::has(others, *term) || ...) && std::find(terms.begin(), term, *term) == term ? 1 : 0;
+  return count;
+}
+
 /// The kin of all that one object says of one table.
 Hash table_kin(const Place& claim, const Place& evidence, Hash kind = 0);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <unordered_set>
 
 #include "util/text.h"
 

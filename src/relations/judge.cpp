@@ -13,7 +13,7 @@ const BuiltinRule k_search_limit({
     .id = "pattern/search-limit",
     .severity = Severity::note,
     .summary = "A bound of the search for evidence was reached",
-    .explanation = R"(The search reads at most 400 files of 12 shapes around a receipt, and 100,000 different fields of it.
+    .explanation = R"(The search reads at most 400 files of 12 shapes around a receipt, and 100,000 different fields of it, to a depth of 24.
 Values whose evidence lies beyond that are unverifiable, though they might have been checked.)",
     .remedy = "Give each run a folder of its own, or name the raw file in the receipt.",
 });
@@ -68,6 +68,10 @@ class Judge {
       kin_.push_back(kin_of(*trial));
       const Rule* rule = trial->relation.rule;
       if (trial->relation.fit == Fit::certain && std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end()) sure_rules.push_back(rule);
+    }
+    for (std::size_t fit = 0; fit < bits_of_chance_.size(); ++fit) {
+      const auto readings = std::count_if(trials.begin(), trials.end(), [&](const Trial* trial) { return trial->relation.fit >= static_cast<Fit>(fit); });
+      bits_of_chance_[fit] = k_share_of_chance * std::log2(static_cast<float>(std::max<std::ptrdiff_t>(readings, 1)));
     }
     for (Cell cell = 0; cell < place.cells.size(); ++cell) {
       const Value value = place.cells[cell];
@@ -155,10 +159,7 @@ class Judge {
   Reading read(Trial& trial, const Support& kin, Cell cell, bool with_like_files) {
     Reading reading{&trial, nullptr, trial.own - trial.outcomes[cell].support(), kin};
     const Fit fit = reading.fit();
-    // Among many readings, one fits a few small numbers by chance.
-    const std::span<Trial* const> all = search_.trials_of(*trial.claim);
-    const auto readings = std::count_if(all.begin(), all.end(), [&](const Trial* other) { return other->relation.fit >= fit; });
-    const float chance = fit < Fit::likely ? std::log2(static_cast<float>(readings)) * k_share_of_chance : 0;
+    const float chance = fit < Fit::likely ? bits_of_chance_[static_cast<std::size_t>(fit)] : 0;
     const auto discounted = [&](Support support) {
       support = support.less(trial.relation.freedom);
       support.bits = std::max(0.0F, support.bits - chance);
@@ -176,7 +177,7 @@ class Judge {
     reading.standing = stand();
     // An error never rests on like files, so that no change to one file makes an error in another.
     if (!with_like_files || (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)) return reading;
-    if (reading.like.holds == 0 && reading.like.breaks >= k_breaks_in_like_files && fit < Fit::exact) return reading;
+    if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files && fit < Fit::exact) return reading;
     reading.like = reading.like + search_.in_like_files(trial);
     reading.standing = stand();
     if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error) reading.standing = standing_of(fit, {k_least_holds_of_a_warning, 0, 4}, settings());
@@ -271,6 +272,8 @@ class Judge {
   std::vector<bool> judged_;  ///< By node.
   std::unordered_map<Hash, Support> by_kin_, by_field_;
   std::vector<Support> kin_;  ///< For each trial of the present place.
+  /// By fit, for the present place: among many readings, one fits a few small numbers by chance.
+  std::array<float, static_cast<std::size_t>(Fit::likely)> bits_of_chance_{};
   std::vector<Reading> readings_;
   std::vector<Break> breaks_;
   std::vector<Undecided> undecided_;
@@ -292,6 +295,7 @@ void Search::conclude(RivalFinder find_rivals) {
     }
   }
   if (model().is_cut) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "it has too many different fields, and the last were not checked"});
+  if (model().is_too_deep) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "its most deeply nested fields were not checked"});
   if (scene.unread() > 0 && !expected_.empty())
     receipt.ledger.report(k_search_limit, receipt.root(), {.message = fmt::format("{} files around it were not searched for its evidence", scene.unread())});
 }

@@ -47,7 +47,7 @@ Hash Operand::form() const {
 
 Hash Relation::id() const {
   Hash hash = mixed(stable_hash(formula), std::bit_cast<Hash>(factor.value) + (has_exact_operands ? 1 : 0));
-  for (const Operand& operand : operands) hash = mixed(mixed(hash, operand.id()), std::bit_cast<std::uintptr_t>(operand.place->model));
+  for (const Operand& operand : operands) hash = mixed(mixed(hash, operand.id()), operand.place->model->serial);
   return hash;
 }
 

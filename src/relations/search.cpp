@@ -206,7 +206,7 @@ void Search::propose_for_cousins(Trial& trial) {
       const Place* tested = operand.condition.theirs.place;
       if (swapped == nullptr || swapped == operand.place || (tested != nullptr && !swapped->lies_within(*tested->row))) {
         // What has the claim's own words cannot serve its cousin.
-        if (telling_without(left_behind, model::terms_below(*operand.place, nullptr)).size() < left_behind.size()) return;
+        if (count_without(left_behind, model::terms_below(*operand.place, nullptr)) < left_behind.size()) return;
         continue;
       }
       operand.place = swapped;

@@ -73,6 +73,7 @@ class Search {
   void conclude(RivalFinder find_rivals);
   /// Whether one of the relations that the finder proposes gives the value, to more digits than chance allows.
   bool has_a_rival(const Place& claim, Cell cell, RivalFinder find_rivals);
+  bool is_seeking_rivals() const { return doubt_.has_value(); }
   /// In the order of their places.
   const std::vector<Decision>& decisions() const { return decisions_; }
   std::span<Trial* const> trials_of(const Place& claim) const { return by_place_[claim.order]; }

@@ -122,7 +122,7 @@ void propose_endings(Search& search, const Count& count) {
   for (const Candidate& table : count.tables) {
     Terms explained = table.route->label_terms;
     for (const Term& term : model::terms_below(*table.place, nullptr)) explained.push_back(term);
-    const bool is_of_these_rows = telling_without(subject_of(count.name), explained).empty() && table.likeness.only_claim <= static_cast<int>(count.nouns.size());
+    const bool is_of_these_rows = count_without(subject_of(count.name), explained) == 0 && table.likeness.only_claim <= static_cast<int>(count.nouns.size());
     if (is_of_these_rows && table.is_tied && !table.route->is_shared && !table.likeness.is_other_case && table.place->role == model::Role::result) propose_for_rows(search, count, ending, table);
   }
 }
@@ -135,7 +135,7 @@ void propose_total_of_endings(Search& search, const Count& count) {
   std::vector<const Place*> others;
   for (const Place* field : count.place.siblings()) {
     if (field == &count.place || !field->is_count || field->is_row || field->role != model::Role::result) continue;
-    const bool is_part = ending_counted(*field) != Ending::unknown && telling_without(subject_of(*field->name), count.nouns).empty();
+    const bool is_part = ending_counted(*field) != Ending::unknown && count_without(subject_of(*field->name), count.nouns) == 0;
     (is_part ? parts : others).push_back(field);
   }
   const auto has_part = [&](const auto& test) { return std::any_of(parts.begin(), parts.end(), [&](const Place* part) { return test(*part->name); }); };

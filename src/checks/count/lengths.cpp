@@ -50,7 +50,7 @@ bool declares_repetitions(const Count& count) {
   }();
   const auto per = std::find(count.name.words.begin(), count.name.words.end(), "per");
   const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() && count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
-  return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) && (per == count.name.words.end() || is_of_each) && telling_without(count.nouns, k_plain).empty();
+  return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) && (per == count.name.words.end() || is_of_each) && count_without(count.nouns, k_plain) == 0;
 }
 
 /// The object whose lists a count may declare: its own, or for a count among settings the one that holds those.
@@ -123,7 +123,7 @@ void propose_repetitions(Search& search, const Count& count) {
     const Place& row = **list;
     const bool is_beside = count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
     const Place& owner = *count.place.parent;
-    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting && !row.lies_within(owner) && !telling_without(owner.title().terms, k_run_terms).empty();
+    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting && !row.lies_within(owner) && count_without(owner.title().terms, k_run_terms) > 0;
     // `ky_values` are the points of a sweep.
     const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none && !row.title().subject.empty() && row.title().ends_with(words::k_any_list) && !is_summarised(search, *row.parent, row);
     const bool is_of_other_rows = is_of_another_thing || is_a_sweep || (row.kind == Kind::object && !row.title().has(words::k_repetitions));
@@ -150,7 +150,7 @@ void propose_lengths(Search& search, const Count& count) {
     const Terms& title = row.titled->name->terms;
     const bool is_named = names.is_exact() && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) && (&noun == &count.nouns.back() || !row.is_number()); });
     const Terms unexplained = telling_without(count.nouns, route.label_terms);
-    const bool is_bare = telling_without(unexplained, generic_nouns()).empty() && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
+    const bool is_bare = count_without(unexplained, generic_nouns()) == 0 && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
     const auto has_its_name = [&](const Place* field) { return field->is_number() && field->name->terms == count.name.terms; };
     // Rows that have such a count themselves are added up, and not counted.
     if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
@@ -180,10 +180,10 @@ void propose_lengths(Search& search, const Count& count) {
     std::vector<Hash> kin;
     if (fit >= Fit::plausible && has_its_words && !is_of_runs && !count.name.has(words::k_limit_ending) && count.place.key != "n") kin.push_back(table_kin(count.place, row));
     // An object whose other counts are the lengths of the lists that they name.
-    const bool ends_in_its_name = !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() && telling_without(title, count.nouns).empty() && !names.is_other_case && table.is_tied;
+    const bool ends_in_its_name = !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() && count_without(title, count.nouns) == 0 && !names.is_other_case && table.is_tied;
     if (ends_in_its_name && !names.is_qualified) {
       fit = std::max(fit, Fit::plausible);
-      if (!count.place.titled->parent->is_row && telling_without(count.nouns, title).size() <= (table.is_elsewhere ? 1U : 0U)) kin.push_back(model::mixed(count.place.titled->parent->id, std::bit_cast<std::uintptr_t>(row.model)));
+      if (!count.place.titled->parent->is_row && count_without(count.nouns, title) <= (table.is_elsewhere ? 1U : 0U)) kin.push_back(model::mixed(count.place.titled->parent->id, row.model->serial));
     }
     const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label : declares_repetitions(count) ? &k_samples : &k_length;
     const bool is_of_each = !is_picked && row.parent != nullptr && !is_beside(count.place, *row.parent);
@@ -205,14 +205,14 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
   const Terms own = telling_without(field.name->terms, k_id_terms);
   const Terms path = model::terms_below(count.place, table.route->anchor);
   const Terms lacking = telling_without(own, path);
-  if (own.empty() || lacking.size() == own.size() || telling_without(own, table.route->label_terms).empty()) return;
+  if (own.empty() || lacking.size() == own.size() || count_without(own, table.route->label_terms) == 0) return;
   Terms explained = model::terms_below(field, nullptr);
   for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms}) explained.insert(explained.end(), more->begin(), more->end());
   // Rows that each name a `language` are languages.
   for (const Place* label : table.place->children) {
     if (label->kind == Kind::string && label->name->terms.size() == 1 && field.kind == Kind::boolean) explained.push_back(label->name->terms.front());
   }
-  const std::size_t unexplained = telling_without(count.nouns, explained).size();
+  const std::size_t unexplained = count_without(count.nouns, explained);
   const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() && count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
                         table.likeness.only_claim <= static_cast<int>(count.nouns.size());
   Relation relation{.rule = &k_label, .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted, .operands = {{table.place, Take::rows}}, .kin = {table_kin(count.place, *table.place)}};

@@ -44,6 +44,7 @@ impossible: no pair gives more than 2.4.)",
     .remedy = "Recompute the average, and record the ratio of each pair beside it.",
 });
 
+constexpr std::size_t k_most_arms = 48;
 constexpr std::size_t k_most_pairs = 10;
 constexpr std::ptrdiff_t k_few_pairs = 3;
 constexpr std::size_t k_cells_tried_for_an_arm = 4;
@@ -81,8 +82,7 @@ class ComparisonProposer {
   void propose() {
     if (!is_vague_) search_.expect(claim_, rule_, "the values that it compares were not found");
     const auto is_arm = [&](const Place& place) { return may_be_an_arm(place); };
-    arms_ = numbers_near(claim_, k_operands_in_reach);
-    std::erase_if(arms_, [&](const Nearby& nearby) { return !is_arm(nearby.place()); });
+    arms_ = numbers_near(claim_, k_operands_in_reach, is_arm);
     if (!is_vague_ || kind_.has(words::k_ratio_hint)) {
       add_numbers_of_rows(search_, claim_, is_arm, arms_);
       add_statistics_of_rows(search_, claim_, is_level(claim_.statistic) ? claim_.statistic : Statistic::median, [&](const Place& column) { return column.is_row && is_arm(column); }, arms_);
@@ -91,6 +91,9 @@ class ComparisonProposer {
     std::erase_if(arms_, [&](const Nearby& arm) {
       return arm.operand.condition.theirs && std::none_of(cells.begin(), cells.end(), [&](Cell cell) { return search_.evaluator.evaluate(claim_, cell, arm.operand).has_value(); });
     });
+    // Pairs grow with the square of the arms, so those that have its words go first.
+    std::stable_sort(arms_.begin(), arms_.end(), [&](const Nearby& a, const Nearby& b) { return arms_.size() > k_most_arms && count_without(subject_, a.terms) < count_without(subject_, b.terms); });
+    arms_.resize(std::min(arms_.size(), k_most_arms));
     // In `a_over_b_p50`, the statistic says which values are compared.
     const Term& statistic = claim_.title().statistic_term;
     if (std::any_of(arms_.begin(), arms_.end(), [&](const Nearby& arm) { return model::has(arm.terms, statistic); })) subject_.push_back(statistic);
@@ -113,7 +116,7 @@ class ComparisonProposer {
 
   std::size_t strays_in(const Terms& words_of_an_arm) const {
     static const Terms k_arm_terms = terms_of({&words::k_baseline, &words::k_candidate});
-    return telling_without(telling_without(telling_without(words_of_an_arm, subject_), context_), k_arm_terms).size();
+    return count_without(words_of_an_arm, subject_, context_, k_arm_terms);
   }
 
   std::optional<Pair> pair_of(const Nearby& a, const Nearby& b) const {
@@ -124,19 +127,19 @@ class ComparisonProposer {
     const bool is_picked = a.operand.condition.theirs || b.operand.condition.theirs;
     if (is_picked ? &x != &y : !is_one_field && x.titled->parent != y.titled->parent && a.distance + b.distance > 4) return std::nullopt;
     if (!is_one_field && x.titled->parent != y.titled->parent && y.titled->parent->child(x.titled->key) != nullptr) return std::nullopt;
+    if (count_without(a.terms, b.terms) > k_most_words_of_an_arm || count_without(b.terms, a.terms) > k_most_words_of_an_arm) return std::nullopt;
     const Terms only_a = telling_without(a.terms, b.terms);
     const Terms only_b = telling_without(b.terms, a.terms);
-    if (only_a.size() > k_most_words_of_an_arm || only_b.size() > k_most_words_of_an_arm) return std::nullopt;
     const bool is_one_statistic = x.statistic == y.statistic && x.fraction == y.fraction;
-    Pair pair{&a, &b, telling_without(telling_without(subject_, a.terms), b.terms).size()};
+    Pair pair{&a, &b, count_without(subject_, a.terms, b.terms)};
     // The arm in the claim's own row or case is named by where the claim stands.
     const bool is_own_row = is_one_field && std::min(a.distance, b.distance) == 1 && a.distance != b.distance;
     const auto is_named = [&](const Nearby& arm, const Terms& own, const Nearby& other) {
-      const bool is_in_the_key = telling_without(own, subject_).size() < own.size() && strays_in(own) == 0;
+      const bool is_in_the_key = count_without(own, subject_) < own.size() && strays_in(own) == 0;
       return is_in_the_key || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1 && other.is_baseline);
     };
     pair.named_arms = (is_named(a, only_a, b) ? 1 : 0) + (is_named(b, only_b, a) ? 1 : 0);
-    const std::size_t unasked = telling_without(telling_without(telling_without(a.terms, only_a), subject_), context_).size();
+    const std::size_t unasked = count_without(a.terms, only_a, subject_, context_);
     const bool asks_another_statistic = claim_.statistic != Statistic::none && claim_.statistic != Statistic::sum && a.operand.take == Take::value && (claim_.statistic != x.statistic || claim_.fraction != x.fraction);
     const bool is_measured = x.is_time || x.unit.dimension == Dimension::rate || x.title().has(words::k_throughput);
     const bool asks_for_time = claim_.is_time || kind_.has(words::k_speedup);
@@ -184,7 +187,7 @@ class ComparisonProposer {
     const bool is_alone = pairs.size() == 1 || pairs[1].cost > pair.cost + 1;
     const bool is_of_comparisons = names_a_comparison(arm.title()) || names_a_comparison(other.title());
     // `memory_reduction_pct` beside the only two values of memory.
-    const bool is_named_by_both = telling_without(subject_, pair.first->terms).size() < subject_.size() && telling_without(subject_, pair.second->terms).size() < subject_.size() &&
+    const bool is_named_by_both = count_without(subject_, pair.first->terms) < subject_.size() && count_without(subject_, pair.second->terms) < subject_.size() &&
                                   (arm.titled->parent == other.titled->parent || arm.titled->key == other.titled->key) && !(arm.in_case && claim_.in_case);
     const bool is_one_of_few = std::count_if(pairs.begin(), pairs.end(), [&](const Pair& rival) { return rival.cost <= pairs.front().cost + 1; }) <= k_few_pairs;
     if (!is_of_comparisons && !subject_.empty() && is_one_of_few && pair.strays <= 2 && is_named_by_both && pair.unasked <= 1 && (pair.named_arms < 2 || pair.unasked > 0) && (claim_.unit.dimension != Dimension::none || !claim_.is_whole)) return Fit::likely;

@@ -128,7 +128,7 @@ void propose_total(Search& search, const Place& claim) {
   Relation relation{.rule = &k_total, .fit = Fit::plausible};
   for (const Place* part : claim.siblings()) {
     const bool is_part = part != &claim && part->is_number() && !part->is_row && part->unit == claim.unit && part->is_time == claim.is_time && part->role == model::Role::result &&
-                         is_plain_or_sum(part->statistic) && !part->name->has(words::k_per) && telling_without(subject, part->name->terms).empty();
+                         is_plain_or_sum(part->statistic) && !part->name->has(words::k_per) && count_without(subject, part->name->terms) == 0;
     if (!is_part || relation.operands.size() == k_most_summands) continue;
     if (!relation.operands.empty()) relation.formula += {static_cast<char>('a' + relation.operands.size()), '+'};
     relation.operands.push_back({part});
@@ -154,7 +154,7 @@ void propose_mean_of_total(Search& search, const Place& claim) {
   for (const Place* total : claim.siblings()) {
     if (!total->is_number() || total->is_row || !is_plain_or_sum(total->statistic) || total->is_time != claim.is_time || total->unit.dimension != claim.unit.dimension) continue;
     const bool is_named = telling_without(total->name->terms, {}) == subject && (total->statistic == Statistic::sum || total->name->terms == claim.name->terms);
-    if (!is_named && !(total->statistic == Statistic::sum && telling_without(total->name->terms, subject).empty())) continue;
+    if (!is_named && !(total->statistic == Statistic::sum && count_without(total->name->terms, subject) == 0)) continue;
     for (const Place* count : claim.siblings()) {
       if (!count->is_count || count->is_row || count == total || count == &claim || count->unit.dimension != Dimension::none) continue;
       const bool is_its_count = is_named && count->statistic == Statistic::none && (count->key == "count" || count->key == "calls");
@@ -169,13 +169,13 @@ void propose_product(Search& search, const Place& claim) {
   if (!claim.is_count || claim.name->has(words::k_per)) return;
   const Terms own = telling_without(claim.name->terms, {});
   const auto is_for_each = [&](const Place& field) { return field.is_count && field.name->has(words::k_per) && model::has(field.name->terms, own.back()); };
-  const auto has_its_words = [&](const Place& field) { return is_for_each(field) && telling_without(field.name->terms, own).size() == 1; };
+  const auto has_its_words = [&](const Place& field) { return is_for_each(field) && count_without(field.name->terms, own) == 1; };
   const Place* each = own.empty() ? nullptr : declared_near(claim, has_its_words);
   if (each == nullptr && !own.empty()) each = declared_near(claim, is_for_each);
   if (each == nullptr) return;
   const Term item = each->name->terms.back();
   const Place* items = declared_near(claim, [&](const Place& field) {
-    return field.is_count && &field != &claim && !field.name->has(words::k_per) && model::has(field.name->terms, item) && telling_without(field.name->terms, {item}).empty();
+    return field.is_count && &field != &claim && !field.name->has(words::k_per) && model::has(field.name->terms, item) && count_without(field.name->terms, Terms{item}) == 0;
   });
   if (items == nullptr || model::has(own, item)) return;
   const bool is_named = has_its_words(*each) && each->parent == claim.parent;

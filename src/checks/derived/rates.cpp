@@ -31,7 +31,7 @@ const Terms& rate_terms() {
 class RateProposer {
  public:
   RateProposer(Search& search, const Place& claim) : search_(search), claim_(claim), subject_(telling_without(claim.title().terms, rate_terms())), context_(context_of(claim)) {
-    for (Nearby& nearby : numbers_near(claim, k_operands_in_reach)) {
+    for (Nearby& nearby : numbers_near(claim, k_operands_in_reach, [&](const Place& place) { return is_a_time(place) || is_an_amount(place); })) {
       if (is_a_time(nearby.place())) times_.push_back(nearby);
       if (is_an_amount(nearby.place())) amounts_.push_back(std::move(nearby));
     }
@@ -63,14 +63,14 @@ class RateProposer {
     return !place.is_time && place.role != model::Role::limit && (dimension == Dimension::size || (dimension == Dimension::none && (place.is_whole || is_level(place.statistic))));
   }
 
-  std::size_t shared_with(const Nearby& nearby) const { return subject_.size() - telling_without(subject_, nearby.terms).size(); }
-  std::size_t unasked_in(const Nearby& nearby) const { return telling_without(telling_without(nearby.place().title().terms, subject_), context_).size(); }
+  std::size_t shared_with(const Nearby& nearby) const { return subject_.size() - count_without(subject_, nearby.terms); }
+  std::size_t unasked_in(const Nearby& nearby) const { return count_without(nearby.place().title().terms, subject_, context_); }
 
   /// A rate of requests, or of nothing in particular, is of the cases that finished.
   bool counts_cases(const Nearby& amount) const {
     static const Terms k_case_terms = terms_of({&words::k_case});
     const Name& name = amount.place().title();
-    const bool is_of_cases = telling_without(subject_, k_case_terms).empty();
+    const bool is_of_cases = count_without(subject_, k_case_terms) == 0;
     return is_of_cases && model::ending_named(name) <= model::Ending::succeeded && (name.has(words::k_finished) || name.has(words::k_succeeded) || name.ends_with(words::k_case));
   }
 
@@ -109,7 +109,7 @@ class RateProposer {
     const bool is_all_of_it = unasked_in(amount) == 0 || counts_cases(amount);
     // `decode_total_ms` and `decode_tokens` are of one phase, and every other such pair is tried too.
     const Terms& of_time = duration.title().terms;
-    const bool is_one_phase = unasked_in(time) > 0 && unasked_in(amount) == unasked_in(time) && telling_without(of_time, amount.terms).empty() && duration.statistic == Statistic::sum;
+    const bool is_one_phase = unasked_in(time) > 0 && unasked_in(amount) == unasked_in(time) && count_without(of_time, amount.terms) == 0 && duration.statistic == Statistic::sum;
     if (left.empty() && is_one_phase && is_beside && claim_.statistic == Statistic::none) return Fit::likely;
     if (!left.empty() || !is_whole_time || !is_only_time || !is_beside || !is_all_of_it || claim_.statistic != Statistic::none || claim_.title().has(words::k_greatest)) return Fit::plausible;
     // Two rates beside one time may each be of a phase.

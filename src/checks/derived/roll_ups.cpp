@@ -31,7 +31,7 @@ void propose_roll_up(Search& search, const Place& claim) {
   const Terms own = telling_without(claim.title().terms, {});
   const auto has_its_name = [&](const Place& column) {
     const Terms& theirs = column.title().terms;
-    const bool is_named = own.empty() ? theirs == claim.title().terms : telling_without(own, theirs).size() < own.size();
+    const bool is_named = own.empty() ? theirs == claim.title().terms : count_without(own, theirs) < own.size();
     return column.is_number() && is_named && column.role == model::Role::result && !is_beside(claim, column) && units_fit(claim, column) && !column.is_keyed;
   };
   for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 3}, has_its_name)) {

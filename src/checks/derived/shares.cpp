@@ -39,7 +39,7 @@ int how_it_names_the_part(const Place& claim, const Terms& subject, const Name& 
 
 bool names_a_whole(const Name& name, const Terms& part) {
   static const Terms k_plain = terms_of({&words::k_case, &words::k_counting, &words::k_retry});
-  return ending_of(name) == Ending::unknown && (name.has(words::k_counting) || name.ends_with(words::k_case) || name.ends_with(words::k_retry)) && telling_without(telling_without(name.terms, k_plain), part).empty();
+  return ending_of(name) == Ending::unknown && (name.has(words::k_counting) || name.ends_with(words::k_case) || name.ends_with(words::k_retry)) && count_without(name.terms, k_plain, part) == 0;
 }
 
 /// Hits and misses, passes and failures.
@@ -49,8 +49,8 @@ bool is_the_rest(const Name& part, const Name& other) {
 }
 
 void propose_from_counts(Search& search, const Place& claim, const Terms& subject) {
-  std::vector<Nearby> counts = numbers_near(claim, k_operands_in_reach);
-  std::erase_if(counts, [](const Nearby& nearby) { return !nearby.place().is_count || nearby.distance > 3 || nearby.place().role == model::Role::limit || nearby.place().key.size() == 1; });
+  std::vector<Nearby> counts = numbers_near(claim, k_operands_in_reach, [](const Place& place) { return place.is_count && place.role != model::Role::limit && place.key.size() > 1; });
+  std::erase_if(counts, [](const Nearby& nearby) { return nearby.distance > 3; });
   std::size_t tried = 0;
   for (const int naming : {2, 1}) {
     for (const Nearby& part : counts) {

@@ -51,7 +51,7 @@ bool propose_copy(Search& search, const Place& claim, Operand source, Fit fit, H
   const Place& other = *source.place;
   // What is measured may differ between two records that agree in what is counted.
   const Hash kind = claim.is_time || claim.unit.dimension == Dimension::rate ? 1 : claim.is_count ? 2 : 3;
-  const Hash owners = model::mixed(model::mixed(claim.titled->parent->id, other.titled->parent->id), std::bit_cast<std::uintptr_t>(other.model) + source.condition.label + leftover);
+  const Hash owners = model::mixed(model::mixed(claim.titled->parent->id, other.titled->parent->id), other.model->serial + source.condition.label + leftover);
   Relation relation{.rule = &k_repeated, .fit = fit, .operands = {source}, .factor = Interval::exact(unit_factors(other, claim).front())};
   if (fit > Fit::unnamed) relation.kin = {model::mixed(owners, kind)};
   // Times that are copied show that the two are records of one run.
@@ -101,12 +101,12 @@ void propose_copies_by_name(Search& search, const Place& claim) {
   const auto has_its_name = [&](const Place& other) {
     const Name& theirs = other.title();
     if (theirs.statistic_term != name.statistic_term || (other.is_row && (!other.is_keyed || other.in_view)) || other.role == model::Role::index || !units_fit(claim, other)) return false;
-    const bool is_named = own.empty() ? theirs.terms == name.terms || name.statistic != Statistic::none : telling_without(own, theirs.terms).size() < own.size();
+    const bool is_named = own.empty() ? theirs.terms == name.terms || name.statistic != Statistic::none : count_without(own, theirs.terms) < own.size();
     return is_named && !(other.model == claim.model && other.parent == claim.parent && theirs.terms != name.terms) && !are_like_objects(claim, other);
   };
   for (const Candidate& source : candidates_for(search, claim, {.among = &model::Model::numbers, .statistic = model::StatisticIs::a_word, .most = 5}, has_its_name)) {
     const model::Likeness& names = source.likeness;
-    const bool is_same_key = telling_without(source.place->title().terms, {}).size() == own.size() && telling_without(own, source.place->title().terms).empty();
+    const bool is_same_key = count_without(source.place->title().terms) == own.size() && count_without(own, source.place->title().terms) == 0;
     // Each case repeats the number of runs that the settings ask for.
     const bool is_a_setting = claim.is_count && is_same_key && claim.is_repeated() && !source.place->is_repeated() && !source.is_elsewhere && name.has(words::k_repetitions);
     if (is_a_setting && propose_copy(search, claim, {source.place}, Fit::plausible, 0)) return;

@@ -1,5 +1,7 @@
 // Searches a few like values for the arithmetic that gives them from the numbers around them.
 #include <algorithm>
+#include <bitset>
+#include "util/text.h"
 #include <array>
 #include <cmath>
 
@@ -26,6 +28,8 @@ const Threshold k_reach("pattern_column_reach", 24, "How many numbers on each si
 constexpr std::size_t k_probes = 4;
 /// Three operands are looked for among this many.
 constexpr std::size_t k_reach_of_three = 14;
+/// Values with more doubt than this have too few bits to show a formula.
+constexpr float k_widest_doubt = 0.05F;
 constexpr std::size_t k_most_guesses = 8;
 /// One value shows a formula only if it has this many bits; several must have more together.
 constexpr float k_bits_of_one_probe = 15;
@@ -36,14 +40,14 @@ struct Column {
   std::array<double, k_probes> value{}, doubt{};
 };
 
-Column operate(char operation, const Column& a, const Column& b, std::size_t probes) {
+Column operate(char operation, const Column& a, const Column& b) {
   Column result;
-  for (std::size_t i = 0; i < probes; ++i) {
+  for (std::size_t i = 0; i < k_probes; ++i) {
     const double x = a.value[i];
     const double y = b.value[i];
-    const double value = operation == '+' ? x + y : operation == '-' ? x - y : operation == '*' ? x * y : x / y;
+    const double value = operation == '+' ? x + y : operation == '-' ? x - y : operation == '*' ? x * y : operation == '/' ? x / y : (operation == '>') == (x > y) ? x : y;
     result.value[i] = value;
-    result.doubt[i] = operation == '+' || operation == '-' ? a.doubt[i] + b.doubt[i] : std::abs(value) * (a.doubt[i] / std::abs(x) + b.doubt[i] / std::abs(y));
+    result.doubt[i] = operation == '*' || operation == '/' ? std::abs(value) * (a.doubt[i] / std::abs(x) + b.doubt[i] / std::abs(y)) : a.doubt[i] + b.doubt[i];
   }
   return result;
 }
@@ -52,42 +56,108 @@ Column operate(char operation, const Column& a, const Column& b, std::size_t pro
 constexpr std::array k_usual_factors{1.0, 1e2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e-2, 1e-12, 1024.0, 1 / 1024.0, 1 / 1048576.0, 1 / 1073741824.0, 1e3 / 1048576.0, 2.0, 0.5, 4.0, 0.25, 8.0, 60.0, 1 / 60.0, 1 / 3600.0};
 constexpr std::ptrdiff_t k_unit_factors = 15;
 
+bool changes_unit(double factor) {
+  return std::count(k_usual_factors.begin(), k_usual_factors.begin() + k_unit_factors, factor) > 0;
+}
+
+/// A column as logarithms, in which a product is a sum. Millions of formulas are turned down by it, each in a few
+/// additions, before one is worked out.
+struct Sketch {
+  /// From each of three probes to the next, which no constant factor changes; then the first two probes themselves.
+  static constexpr std::size_t k_steps = 3;
+  std::array<float, k_steps + 2> log{}, doubt{};
+
+  Sketch() = default;
+  explicit Sketch(const Column& column) {
+    constexpr float k_single_precision = 2e-5F;
+    std::array<float, k_steps> logs{};
+    std::array<float, k_steps> doubts{};
+    for (std::size_t i = 0; i < k_steps; ++i) {
+      logs[i] = std::log(std::abs(static_cast<float>(column.value[i])));
+      doubts[i] = 1.5F * static_cast<float>(column.doubt[i] / std::abs(column.value[i])) + k_single_precision;
+    }
+    log = {logs[0] - logs[1], logs[1] - logs[2], logs[2] - logs[0], logs[0], logs[1]};
+    doubt = {doubts[0] + doubts[1], doubts[1] + doubts[2], doubts[2] + doubts[0], doubts[0], doubts[1]};
+  }
+
+  /// Times the other for 1, and over it for -1.
+  Sketch with(const Sketch& other, float power) const {
+    Sketch result = *this;
+    for (std::size_t i = 0; i < log.size(); ++i) {
+      result.log[i] += power * other.log[i];
+      result.doubt[i] += other.doubt[i];
+    }
+    return result;
+  }
+};
+
+bool may_be_a_usual_factor(float log) {
+  constexpr float k_bins_in_a_unit = 256;
+  constexpr float k_widest = 32;
+  static const auto k_bins = [] {
+    std::bitset<static_cast<std::size_t>(2 * k_widest * k_bins_in_a_unit)> bins;
+    for (const double factor : k_usual_factors) {
+      const auto bin = static_cast<std::size_t>((std::log(factor) + k_widest) * k_bins_in_a_unit);
+      bins.set(bin - 1).set(bin).set(bin + 1);
+    }
+    return bins;
+  }();
+  return std::abs(log) < k_widest - 1 && k_bins[static_cast<std::size_t>((log + k_widest) * k_bins_in_a_unit)];
+}
+
 class FormulaSearch {
  public:
   FormulaSearch(Search& search, const Place& claim, const std::vector<Probe>& probes) : search_(search), claim_(claim), probes_(probes.size()) {
+    target_.value.fill(std::nan(""));
     for (std::size_t i = 0; i < probes_; ++i) {
       target_.value[i] = probes[i].value().number();
       // A whole number may be a quotient that was rounded up or down, and any other may have been cut.
       target_.doubt[i] = 2 * half_unit(probes[i].value()) * (1 - 1e-6) + 1e-9 * std::abs(target_.value[i]) + (may_be_single_precision(probes[i].value()) ? 2e-7 * std::abs(target_.value[i]) : 0);
     }
-    for (Nearby& nearby : numbers_near(claim, static_cast<std::size_t>(std::min(search.receipt.settings[k_reach], 128.0) * 1.5))) {
+    sketch_ = Sketch(target_);
+    for (const Place* place : places_near(claim, static_cast<std::size_t>(std::min(search.receipt.settings[k_reach], 128.0) * 1.5))) {
       Column column;
+      column.value.fill(std::nan(""));
       std::size_t known = 0;
       for (std::size_t i = 0; i < probes_; ++i) {
-        const Place* theirs = probes[i].claim == &claim ? &nearby.place() : probes[i].claim->model->with_id(nearby.place().id);
+        const Place* theirs = probes[i].claim == &claim ? place : probes[i].claim->model->with_id(place->id);
         const Value value = theirs != nullptr ? beside(*probes[i].claim, probes[i].cell, *theirs) : Value();
         column.value[i] = value.number();
         column.doubt[i] = !value.is_number() || theirs->is_count ? 0 : half_unit(value);
         known += std::isnormal(column.value[i]) ? 1 : 0;
       }
-      if (known < needed() || is_computed_from_the_claim(nearby.place())) continue;
-      columns_.push_back(column);
-      operands_.push_back(std::move(nearby));
+      if (known >= needed()) operands_.push_back({place, column, Sketch(column)});
     }
   }
 
   void run() {
-    const std::size_t count = columns_.size();
+    // A median or a maximum is taken from samples. It may be a copy or a sum of others, and is no product.
+    const bool is_of_samples = !is_plain_or_sum(claim_.statistic) && claim_.statistic != Statistic::mean && claim_.statistic != Statistic::cv && !names_a_result_of_arithmetic(claim_);
+    const std::size_t count = operands_.size();
     for (std::size_t a = 0; a < count; ++a) try_one(a);
-    for (std::size_t a = 0; a < count && !is_done(); ++a) {
-      for (std::size_t b = 0; b < a; ++b) try_two(b, a);
+    // A formula that one value suggests needs its cousins, and they lie as near as its operands do.
+    const std::size_t reach = probes_ == 1 && !names_a_result_of_arithmetic(claim_) ? std::min(count, k_reach_of_three) : count;
+    for (std::size_t a = 0; a < reach && !is_done(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) {
+        if (!is_of_samples) try_products(b, a);
+        if (can_add(a, b)) try_sums(b, a);
+      }
     }
+    // One or two values cannot bear out so free a formula.
+    if (is_of_samples || (probes_ < 3 && !search_.is_seeking_rivals())) return;
     for (std::size_t a = 0; a < std::min(count, k_reach_of_three) && !is_done(); ++a) {
       for (std::size_t b = 0; b < a; ++b) try_three(b, a);
     }
   }
 
  private:
+  using Indices = std::initializer_list<std::size_t>;
+  struct Number {
+    const Place* place;
+    Column column;
+    Sketch sketch;
+  };
+
   bool is_done() const { return is_explained_ || guesses_ >= k_most_guesses; }
   /// One probe may be the wrong value.
   std::size_t needed() const { return probes_ <= 2 ? 1 : probes_ - 1; }
@@ -129,41 +199,88 @@ class FormulaSearch {
     return fitting >= needed() && bits >= (fitting == 1 ? k_bits_of_one_probe : k_bits_of_all_probes) ? static_cast<float>(bits) : 0;
   }
 
-  void guess(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands, Interval factor = Interval::exact(1)) {
-    if (is_done() || bits_of(computed, factor.value) == 0) return;
+  Column work_out(std::string_view formula, Indices operands) const {
+    std::array<Column, 4> stack;
+    std::size_t size = 0;
+    for (const char step : formula) {
+      if (step == '|') {
+        for (double& value : stack[size - 1].value) value = std::abs(value);
+      } else if (is_letter(step) || step == '1') {
+        stack[size++] = step == '1' ? Column{{1, 1, 1, 1}} : operands_[operands.begin()[step - 'a']].column;
+      } else {
+        --size;
+        stack[size - 1] = operate(step, stack[size - 1], stack[size]);
+      }
+    }
+    return stack[0];
+  }
+
+  /// Whether the formula fits only for a reason that will not last.
+  bool is_spurious(float bits, std::string_view formula, Indices operands, double factor) const {
+    const auto any = [&](const auto& test) { return std::any_of(operands.begin(), operands.end(), [&](std::size_t operand) { return test(operands_[operand]); }); };
+    const auto all = [&](const auto& test) { return !any([&](const Number& number) { return !test(number); }); };
     // Operands that cancel, or that are too small to matter, only disguise a copy.
-    const auto gives_it_alone = [&](std::size_t operand) { return bits_of(columns_[operand], 1) >= bits_of(computed, factor.value); };
-    const auto is_in_its_row = [&](std::size_t operand) { return operands_[operand].place().row == claim_.row || operands_[operand].place().is_row; };
-    if (operands.size() > 1 && (std::any_of(operands.begin(), operands.end(), gives_it_alone) || std::none_of(operands.begin(), operands.end(), is_in_its_row))) return;
+    const auto gives_it_alone = [&](const Number& number) { return bits_of(number.column, 1) >= bits; };
+    const auto is_in_its_row = [&](const Number& number) { return number.place->row == claim_.row || number.place->is_row; };
+    if (operands.size() > 1 && (any(gives_it_alone) || !any(is_in_its_row))) return true;
     // Statistics of a few like samples are close, and keep no formula.
-    const auto is_of_its_samples = [&](std::size_t operand) {
-      const Place& other = operands_[operand].place();
-      return other.parent == claim_.parent && other.statistic != Statistic::none && other.name->terms == claim_.name->terms;
+    const auto is_of_its_samples = [&](const Number& number) {
+      return number.place->parent == claim_.parent && number.place->statistic != Statistic::none && number.place->name->terms == claim_.name->terms;
     };
     const bool is_ranked = is_level(claim_.statistic) || claim_.statistic == Statistic::minimum || claim_.statistic == Statistic::maximum;
-    if (is_ranked && (formula != "a" || factor.value != 1) && std::all_of(operands.begin(), operands.end(), is_of_its_samples)) return;
+    if (is_ranked && (formula != "a" || factor != 1) && all(is_of_its_samples)) return true;
     // A factor that only cancels a setting fits until the setting changes.
-    const auto is_constant = [&](std::size_t operand) { return probes_ > 1 && std::all_of(columns_[operand].value.begin() + 1, columns_[operand].value.begin() + static_cast<std::ptrdiff_t>(probes_), [&](double value) { return value == columns_[operand].value[0]; }); };
-    const bool changes_unit = std::find(k_usual_factors.begin(), k_usual_factors.begin() + k_unit_factors, factor.value) != k_usual_factors.begin() + k_unit_factors;
-    if (std::all_of(operands.begin(), operands.end(), is_constant) || (!changes_unit && formula != "ab*c*" && std::any_of(operands.begin(), operands.end(), is_constant))) return;
-    ++guesses_;
-    Relation relation{.rule = &k_formula, .formula = std::string(formula), .factor = factor};
+    const auto is_constant = [&](const Number& number) {
+      const std::span<const double> values = std::span(number.column.value).first(probes_);
+      return probes_ > 1 && std::count(values.begin(), values.end(), values.front()) == std::ssize(values);
+    };
+    return all(is_constant) || (!changes_unit(factor) && formula != "ab*c*" && any(is_constant)) || any([&](const Number& number) { return is_computed_from_the_claim(*number.place); });
+  }
+
+  Fit fit_of(std::string_view formula, Indices operands, const Interval& factor) const {
     const Terms own = telling_without(claim_.title().terms, {});
-    std::size_t named = 0;
-    for (const std::size_t operand : operands) {
-      relation.operands.push_back(operands_[operand].operand);
-      named += telling_without(own, operands_[operand].terms).size() < own.size() ? 1 : 0;
-    }
-    const bool has_its_form = names_a_result_of_arithmetic(claim_) && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
+    const auto named = static_cast<std::size_t>(std::count_if(operands.begin(), operands.end(), [&](std::size_t operand) {
+      const Place& place = *operands_[operand].place;
+      return count_without(own, model::terms_below(place, common_ancestor(claim_, place))) < own.size();
+    }));
+    const bool is_computed = names_a_result_of_arithmetic(claim_);
+    const bool has_its_form = is_computed && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
     const bool is_whole = std::abs(std::remainder(std::max(std::abs(factor.value), 1 / std::abs(factor.value)), 1)) < 1e-6;
-    if (factor.low == factor.high && (is_whole || changes_unit) && (has_its_form || (named > 0 && (named + 1 >= operands.size() || names_a_result_of_arithmetic(claim_))))) relation.fit = Fit::hinted;
+    const bool is_plain = factor.low == factor.high && (is_whole || changes_unit(factor.value));
+    return is_plain && (has_its_form || (named > 0 && (named + 1 >= operands.size() || is_computed))) ? Fit::hinted : Fit::unnamed;
+  }
+
+  void guess(const Column& computed, std::string_view formula, Indices operands, Interval factor) {
+    const float bits = is_done() ? 0 : bits_of(computed, factor.value);
+    if (bits == 0 || is_spurious(bits, formula, operands, factor.value)) return;
+    ++guesses_;
     const bool is_fitted = std::find(k_usual_factors.begin(), k_usual_factors.end(), factor.value) == k_usual_factors.end();
-    relation.freedom = (is_fitted ? 2 : 0) + (operands.size() > 2 ? 1 : 0);
+    Relation relation{.rule = &k_formula, .fit = fit_of(formula, operands, factor), .formula = std::string(formula), .factor = factor, .freedom = (is_fitted ? 2 : 0) + (operands.size() > 2 ? 1 : 0)};
+    for (const std::size_t operand : operands) relation.operands.push_back({operands_[operand].place});
     is_explained_ = search_.propose(claim_, std::move(relation)) && !search_.is_open(claim_);
   }
 
+  /// `value` works the formula out from the operands at one probe, which is enough to turn most down.
+  void guess(std::string_view formula, Indices operands, std::initializer_list<double> factors, const auto& value) {
+    // Only a guess that keeps the claim's leading digits is worked out.
+    constexpr double k_rough_share = 0.02;
+    for (const double factor : factors) {
+      const auto may_fit = [&](std::size_t i) { return std::abs(value(i) * factor - target_.value[i]) <= target_.doubt[i] + k_rough_share * std::abs(target_.value[i]); };
+      if (may_fit(0) || may_fit(1)) guess(work_out(formula, operands), formula, operands, Interval::exact(factor));
+    }
+  }
+
+  /// Whether the claim may be a constant times what the sketch is of.
+  bool may_be_a_multiple(const Sketch& sketch) const {
+    const auto factor = [&](std::size_t i) { return sketch_.log[i] - sketch.log[i]; };
+    const auto is_steady = [&](std::size_t step) { return std::abs(factor(step)) <= std::min(k_widest_doubt, sketch_.doubt[step] + sketch.doubt[step]); };
+    if (probes_ > 2) return is_steady(0) || is_steady(1) || is_steady(2);
+    return may_be_a_usual_factor(factor(Sketch::k_steps)) || (probes_ > 1 && may_be_a_usual_factor(factor(Sketch::k_steps + 1)));
+  }
+
   /// With a usual factor, or with any that three probes share.
-  void guess_scaled(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands, bool may_fit_any) {
+  void guess_scaled(std::string_view formula, Indices operands) {
+    const Column computed = work_out(formula, operands);
     std::array<double, k_probes> factors{};
     std::array<double, k_probes> doubts{};
     for (std::size_t i = 0; i < probes_; ++i) {
@@ -176,7 +293,7 @@ class FormulaSearch {
     for (const double factor : k_usual_factors) {
       if (std::abs(factors[0] - factor) <= doubts[0] || (probes_ > 1 && std::abs(factors[1] - factor) <= doubts[1])) guess(computed, formula, operands, Interval::exact(factor));
     }
-    if (probes_ <= 2 || !may_fit_any || guesses_ > before) return;
+    if (probes_ <= 2 || operands.size() > 2 || guesses_ > before) return;
     // The sharpest probe that another agrees with gives the factor, and a whole factor or divisor is taken as exact.
     std::size_t best = probes_;
     for (std::size_t i = 0; i < probes_; ++i) {
@@ -189,81 +306,79 @@ class FormulaSearch {
     guess(computed, formula, operands, is_whole ? Interval::exact(whole) : Interval::around(factors[best], doubts[best]));
   }
 
-  void guess_fraction(const Column& computed, std::string_view formula, std::initializer_list<std::size_t> operands) {
-    for (const double factor : {1.0, 100.0}) guess(computed, formula, operands, Interval::exact(factor));
-  }
-
-  static Column absolute(Column column) {
-    for (double& value : column.value) value = std::abs(value);
-    return column;
-  }
-  Column apply(char operation, const Column& a, const Column& b) const { return operate(operation, a, b, probes_); }
-  bool can_add(std::size_t a, std::size_t b) const { 
-    const Place& x = operands_[a].place();
-    const Place& y = operands_[b].place();
+  bool can_add(std::size_t a, std::size_t b) const {
+    const Place& x = *operands_[a].place;
+    const Place& y = *operands_[b].place;
     return x.unit == y.unit && (!claim_.is_count || (x.is_whole && y.is_whole));
   }
 
   void try_one(std::size_t a) {
-    const Column& x = columns_[a];
-    guess_scaled(x, "a", {a}, true);
-    if (x.value[0] < 0 || x.value[probes_ - 1] < 0) guess(absolute(x), "a|", {a});
-    guess_scaled(apply('/', one_, x), "1a/", {a}, true);
-    if (operands_[a].place().is_whole) return;
-    guess_fraction(apply('-', x, one_), "a1-", {a});
-    guess_fraction(apply('-', one_, x), "1a-", {a});
-    guess_fraction(apply('-', one_, apply('/', one_, x)), "11a/-", {a});
+    const auto& x = operands_[a].column.value;
+    if (may_be_a_multiple(operands_[a].sketch)) guess_scaled("a", {a});
+    if (x[0] < 0 || x[probes_ - 1] < 0) guess("a|", {a}, {1}, [&](std::size_t i) { return std::abs(x[i]); });
+    if (may_be_a_multiple(Sketch().with(operands_[a].sketch, -1))) guess_scaled("1a/", {a});
+    if (operands_[a].place->is_whole) return;
+    guess("a1-", {a}, {1, 100}, [&](std::size_t i) { return x[i] - 1; });
+    guess("1a-", {a}, {1, 100}, [&](std::size_t i) { return 1 - x[i]; });
+    guess("11a/-", {a}, {1, 100}, [&](std::size_t i) { return 1 - 1 / x[i]; });
   }
 
-  void try_two(std::size_t a, std::size_t b) {
-    const Column& x = columns_[a];
-    const Column& y = columns_[b];
-    guess_scaled(apply('*', x, y), "ab*", {a, b}, true);
+  void try_products(std::size_t a, std::size_t b) {
+    if (may_be_a_multiple(operands_[a].sketch.with(operands_[b].sketch, 1))) guess_scaled("ab*", {a, b});
     for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
-      const Column quotient = apply('/', columns_[first], columns_[second]);
-      guess_scaled(quotient, "ab/", {first, second}, true);
-      if (!can_add(a, b)) continue;
-      const Column difference = apply('-', columns_[first], columns_[second]);
-      const Column change = apply('-', quotient, one_);
-      guess(difference, "ab-", {first, second});
-      guess_fraction(change, "ab/1-", {first, second});
-      guess_fraction(apply('-', one_, quotient), "1ab/-", {first, second});
-      guess_fraction(absolute(change), "ab-b/|", {first, second});
-      guess_fraction(apply('/', columns_[first], apply('+', x, y)), "aab+/", {first, second});
+      if (may_be_a_multiple(operands_[first].sketch.with(operands_[second].sketch, -1))) guess_scaled("ab/", {first, second});
+      if (!can_add(a, b) || claim_.is_count || (claim_.unit.dimension != Dimension::none && claim_.unit.dimension != Dimension::percent)) continue;
+      const auto& x = operands_[first].column.value;
+      const auto& y = operands_[second].column.value;
+      const std::array change{x[0] / y[0] - 1, x[1] / y[1] - 1};
+      guess("ab/1-", {first, second}, {1, 100}, [&](std::size_t i) { return change[i]; });
+      guess("1ab/-", {first, second}, {1, 100}, [&](std::size_t i) { return -change[i]; });
+      guess("ab-b/|", {first, second}, {1, 100}, [&](std::size_t i) { return std::abs(change[i]); });
+      guess("aab+/", {first, second}, {1, 100}, [&](std::size_t i) { return x[i] / (x[i] + y[i]); });
     }
-    if (can_add(a, b)) guess(apply('/', apply('*', x, y), apply('+', x, y)), "ab*ab+/", {a, b}, Interval::exact(2));
-    if (!can_add(a, b)) return;
-    guess(absolute(apply('-', x, y)), "ab-|", {a, b});
-    for (const double factor : {1.0, 0.5}) guess(apply('+', x, y), "ab+", {a, b}, Interval::exact(factor));
-    Column greater = x;
-    Column lesser = y;
-    for (std::size_t i = 0; i < probes_; ++i) {
-      if (x.value[i] < y.value[i]) std::swap(greater.value[i], lesser.value[i]);
-    }
-    // One that is always the greater is a plain copy.
-    if (greater.value == x.value || greater.value == y.value) return;
-    guess(greater, "ab>", {a, b});
-    guess(lesser, "ab<", {a, b});
+  }
+
+  void try_sums(std::size_t a, std::size_t b) {
+    if (!units_fit(claim_, *operands_[a].place)) return;
+    const auto& x = operands_[a].column.value;
+    const auto& y = operands_[b].column.value;
+    guess("ab-", {a, b}, {1}, [&](std::size_t i) { return x[i] - y[i]; });
+    guess("ab-", {b, a}, {1}, [&](std::size_t i) { return y[i] - x[i]; });
+    guess("ab-|", {a, b}, {1}, [&](std::size_t i) { return std::abs(x[i] - y[i]); });
+    guess("ab+", {a, b}, {1, 0.5}, [&](std::size_t i) { return x[i] + y[i]; });
+    guess("ab*ab+/", {a, b}, {2}, [&](std::size_t i) { return x[i] * y[i] / (x[i] + y[i]); });
+    if (probes_ == 1) return;
+    guess("ab>", {a, b}, {1}, [&](std::size_t i) { return std::max(x[i], y[i]); });
+    guess("ab<", {a, b}, {1}, [&](std::size_t i) { return std::min(x[i], y[i]); });
   }
 
   void try_three(std::size_t a, std::size_t b) {
-    const Column product = apply('*', columns_[a], columns_[b]);
-    const Column sum = apply('+', columns_[a], columns_[b]);
-    const Column difference = apply('-', columns_[a], columns_[b]);
-    const bool has_a_count = operands_[a].place().is_count || operands_[b].place().is_count;
-    for (std::size_t c = 0; c < std::min(columns_.size(), k_reach_of_three); ++c) {
+    const auto& x = operands_[a].column.value;
+    const auto& y = operands_[b].column.value;
+    const bool has_a_count = operands_[a].place->is_count || operands_[b].place->is_count;
+    // A rate over a sum or a difference: a time for each token after the first.
+    const bool may_divide_a_sum = can_add(a, b) && names_a_result_of_arithmetic(claim_);
+    const Sketch product = operands_[a].sketch.with(operands_[b].sketch, 1);
+    const Sketch sum = may_divide_a_sum ? Sketch(work_out("ab+", {a, b})) : Sketch();
+    const Sketch difference = may_divide_a_sum ? Sketch(work_out("ab-", {a, b})) : Sketch();
+    for (std::size_t c = 0; c < std::min(operands_.size(), k_reach_of_three); ++c) {
       if (c == a || c == b) continue;
-      const Column& z = columns_[c];
-      if (has_a_count) guess_scaled(apply('/', product, z), "ab*c/", {a, b, c}, false);
-      if (has_a_count) guess_scaled(apply('/', z, product), "cab*/", {a, b, c}, false);
-      if (has_a_count && c > b) guess_scaled(apply('*', product, z), "ab*c*", {a, b, c}, false);
-      if (has_a_count) guess(apply('+', product, z), "ab*c+", {a, b, c});
-      if (!can_add(a, b)) continue;
-      if (c > b && can_add(a, c)) guess(apply('+', sum, z), "ab+c+", {a, b, c});
-      if (can_add(a, c)) guess(apply('-', z, sum), "ca-b-", {a, b, c});
-      guess_scaled(apply('/', sum, z), "ab+c/", {a, b, c}, false);
-      guess_scaled(absolute(apply('/', difference, z)), "ab-c/|", {a, b, c}, false);
-      guess_scaled(absolute(apply('/', z, difference)), "cab-/|", {a, b, c}, false);
+      const auto& z = operands_[c].column.value;
+      const Sketch& third = operands_[c].sketch;
+      if (has_a_count) {
+        if (may_be_a_multiple(product.with(third, -1))) guess_scaled("ab*c/", {a, b, c});
+        if (may_be_a_multiple(third.with(product, -1))) guess_scaled("cab*/", {a, b, c});
+        if (c > b && may_be_a_multiple(product.with(third, 1))) guess_scaled("ab*c*", {a, b, c});
+        guess("ab*c+", {a, b, c}, {1}, [&](std::size_t i) { return x[i] * y[i] + z[i]; });
+      }
+      if (can_add(a, b) && can_add(a, c)) {
+        if (c > b) guess("ab+c+", {a, b, c}, {1}, [&](std::size_t i) { return x[i] + y[i] + z[i]; });
+        guess("ca-b-", {a, b, c}, {1}, [&](std::size_t i) { return z[i] - x[i] - y[i]; });
+      }
+      if (!may_divide_a_sum) continue;
+      if (may_be_a_multiple(sum.with(third, -1))) guess_scaled("ab+c/", {a, b, c});
+      if (may_be_a_multiple(difference.with(third, -1))) guess_scaled("ab-c/|", {a, b, c});
+      if (may_be_a_multiple(third.with(difference, -1))) guess_scaled("cab-/|", {a, b, c});
     }
   }
 
@@ -271,9 +386,8 @@ class FormulaSearch {
   const Place& claim_;
   std::size_t probes_;
   Column target_;
-  const Column one_{{1, 1, 1, 1}};
-  std::vector<Nearby> operands_;
-  std::vector<Column> columns_;
+  Sketch sketch_;
+  std::vector<Number> operands_;
   std::size_t guesses_ = 0;
   bool is_explained_ = false;
 };

@@ -95,11 +95,10 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
 }
 
 void propose_comparisons_behind_flag(Search& search, const Place& flag) {
-  std::vector<Nearby> numbers = numbers_near(flag, k_operands_for_a_flag);
-  for (const Nearby& a : numbers) {
-    for (const Nearby& b : numbers) {
-      if (&a != &b && a.place().unit == b.place().unit && a.place().is_whole == b.place().is_whole)
-        search.propose(flag, {.rule = &k_flag, .formula = "ab?", .operands = {a.operand, b.operand}});
+  const std::vector<const Place*> numbers = places_near(flag, k_operands_for_a_flag);
+  for (const Place* a : numbers) {
+    for (const Place* b : numbers) {
+      if (a != b && a->unit == b->unit && a->is_whole == b->is_whole) search.propose(flag, {.rule = &k_flag, .formula = "ab?", .operands = {{a}, {b}}});
     }
   }
 }

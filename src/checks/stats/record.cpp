@@ -114,7 +114,7 @@ class Recorder {
   /// `n` is a count only among bare statistics; beside other fields it is as often the size of the problem.
   static const Place* declared_count(const Place& statistic, std::size_t statistics) {
     constexpr std::size_t k_other_fields_of_a_block = 3;
-    const Place* repetitions = declared_near(statistic, [](const Place& field) { return field.is_count && field.name->ends_with(words::k_repetitions) && !field.name->has(words::k_warmup) && telling_without(field.name->terms, {}).size() <= 1; });
+    const Place* repetitions = declared_near(statistic, [](const Place& field) { return field.is_count && field.name->ends_with(words::k_repetitions) && !field.name->has(words::k_warmup) && count_without(field.name->terms) <= 1; });
     if (repetitions != nullptr && repetitions->parent == statistic.parent) return repetitions;
     const Place* bare = statistic.parent->children.size() > statistics + k_other_fields_of_a_block ? nullptr : statistic.sibling([](const Place& field) {
       return field.is_count && field.statistic == Statistic::none && (field.name->is(words::k_counting) || field.name->is(words::k_inner_loop));

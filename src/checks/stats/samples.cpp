@@ -47,7 +47,7 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   } else if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() && samples.is_unrivalled) {
     // A bare `median` beside the only list of numbers, or the only column that has the claim's words.
     const bool is_the_only_list = (is_list || names.only_evidence == 0) && samples.distance <= 3 && (is_named || claim.title().subject.empty());
-    const bool has_its_words = names.only_evidence == 1 && !samples.is_elsewhere && telling_without(claim.title().terms, column.title().terms).size() < telling_without(claim.title().terms, {}).size();
+    const bool has_its_words = names.only_evidence == 1 && !samples.is_elsewhere && count_without(claim.title().terms, column.title().terms) < count_without(claim.title().terms);
     fit = is_the_only_list || has_its_words ? Fit::likely : Fit::plausible;
   } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) && (names.shared > 0 || samples.is_near()))) {
     fit = Fit::plausible;
@@ -68,7 +68,7 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && claim.key != "sum") || column.is_keyed ||
                           (column.is_row && column.parent->is_row) || column.key.size() == 1;
   // A bare statistic says too little to choose another file's column.
-  const bool shares_its_key = !telling_without(claim.title().terms, {}).empty() ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
+  const bool shares_its_key = count_without(claim.title().terms) > 0 ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
   if (samples.is_elsewhere && (!shares_its_key || (!is_named && column.model->files.size() > 1))) return std::min(fit, Fit::plausible);
   // Of many files, some may be of another arm.
   if (column.model->files.size() > 1 && samples.route->filters.empty()) return std::min(fit, Fit::likely);
@@ -93,7 +93,7 @@ class SampleProposer {
     const bool is_pooled = column_.statistic == claim.statistic && is_level(claim.statistic);
     relation_.freedom = is_pooled && claim.statistic == Statistic::mean ? 1 : 0;
     if (is_wall_time || is_vague_spread || is_pooled || fit == Fit::unnamed) return;
-    relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), std::bit_cast<std::uintptr_t>(column_.model)));
+    relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), column_.model->serial));
     const model::Likeness& names = samples.likeness;
     if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
       relation_.kin.push_back(table_kin(claim, column_, names.leftover));

@@ -73,7 +73,7 @@ void check_sample_types(Ledger& ledger, const Place& items) {
 void check_empty_samples(Search& search, const Block& block) {
   for (const Place* claim : block) {
     const Place* list = !is_level(claim->statistic) ? nullptr : claim->sibling([&](const Place& other) {
-      return other.kind == Kind::array && other.name->has(words::k_samples) && relations::telling_without(other.name->terms, claim->name->terms).empty();
+      return other.kind == Kind::array && other.name->has(words::k_samples) && relations::count_without(other.name->terms, claim->name->terms) == 0;
     });
     for (Cell cell = 0; list != nullptr && cell < claim->cells.size(); ++cell) {
       const Value value = claim->cells[cell];
