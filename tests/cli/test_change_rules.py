@@ -129,6 +129,16 @@ class Proofs(Changing):
         self.commit("Measure", {"r.json": run(1, parse=10.25)})
         self.assertEqual(self.raised({"r.json": run(2) | {"cases": [{"name": "parse", "median_ms": 9.25}]}}), ["change/unverified"])
 
+    def test_an_index_that_lags_behind_its_rows_is_a_warning(self):
+        def index(*medians):
+            return {"rows": [{"name": name, "median": median} for name, median in zip(("parse", "sort"), medians)]}
+        self.commit("Measure", {"results/raw.csv": raw_rows(10.2517, 50.7531), "results/index.json": index(10.2517, 50.7531)})
+        self.apply({"results/raw.csv": raw_rows(10.3517, 50.2531)})
+        lagging = self.check("--changed", "main", exit=0)["results/index.json"]
+        self.assertEqual([f["severity"] for f in findings(lagging, "change/broken-relation")], ["warning"])
+        self.apply({"results/index.json": index(9.2517, 40.7531)})
+        self.run_tool("check", "--changed", "main", exit=1)
+
     def test_a_relation_of_the_base_binds(self):
         def rows(day, drift, made_up=()):
             work = [(1234.5 + 321.7 * i, 3.217 + 1.371 * i * i + drift) for i in range(8)]

@@ -18,7 +18,7 @@ const BuiltinRule k_broken_relation({
     .id = "change/broken-relation",
     .summary = "A value no longer follows from what it followed from at the base",
     .explanation =
-        R"(Under `--changed`: at the base, `score` was `work / elapsed` in every row. Now it is not. Names alone may leave open how a value is made, but the base shows it. Every other reading that held at the base is tried as well, and none holds.)",
+        R"(Under `--changed`: at the base, `score` was `work / elapsed` in every row. Now it is not. Names alone may leave open how a value is made, but the base shows it. Every other reading that held at the base is tried as well, and none holds. It is a warning if the receipt itself is as it was, and only its evidence has changed.)",
     .remedy = "Commit the benchmark's output whole, with its raw files. If the value is now defined "
               "otherwise, give it a new key.",
 });
@@ -154,6 +154,8 @@ class ProofChecker {
       if (evidence != nullptr && is_beside(place, *evidence))
         detail.related.push_back(beside(place, cell, *evidence));
     }
+    // An index over many runs is often made again only after the merge.
+    if (is_untouched_) detail.severity = Severity::warning;
     ledger_.refuted(k_broken_relation, value, std::move(detail));
   }
 
@@ -170,6 +172,7 @@ class ProofChecker {
   const Version& before_;
   const Version& after_;
   Ledger& ledger_;
+  bool is_untouched_ = before_.receipt.document.text() == after_.receipt.document.text();
   std::unordered_map<const Trial*, std::optional<relations::Relation>> adopted_;
   std::unordered_set<NodeId> excused_;
   std::unordered_set<NodeId> blamed_;   ///< They take part in an error that has been reported.
