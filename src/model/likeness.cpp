@@ -20,6 +20,8 @@ bool only_holds_rows(const Place& key, const Place& leaf) {
 
 /// The words of a key. Its statistic is one of them, unless it says how the value is computed.
 void each_term(const Place& key, const Place* function_at, const auto& use) {
+  // The "99.9" of `percentiles` is all statistic.
+  if (&key == function_at && key.name->statistic == Statistic::none) return;
   for (const Term& term : key.name->terms) use(term);
   if (&key != function_at && key.name->statistic != Statistic::none) use(key.name->statistic_term);
 }

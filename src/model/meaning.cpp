@@ -135,8 +135,9 @@ void describe(Place& place) {
   const bool picks_or_adds = is_plain_or_sum(place.statistic) || place.statistic == Statistic::minimum || place.statistic == Statistic::maximum;
   const bool whole_unit = place.unit.dimension == Dimension::none || place.unit == Unit{Dimension::size, 1};
   const Name& title = place.title();
-  const bool is_quotient = title.has(words::k_speedup) || title.has(words::k_ratio) || title.has(words::k_throughput);
-  place.is_count = place.is_whole && picks_or_adds && whole_unit && !place.is_time && !is_quotient;
+  const bool is_measured = title.has(words::k_speedup) || title.has(words::k_ratio) || title.has(words::k_throughput) ||
+                           title.is(words::k_baseline) || title.is(words::k_candidate) || title.has(words::k_share);
+  place.is_count = place.is_whole && picks_or_adds && whole_unit && !place.is_time && !is_measured;
 }
 
 }  // namespace benchaudit::model

@@ -14,6 +14,7 @@ namespace {
 
 /// A larger map is only rows.
 constexpr std::size_t k_most_cases = 40;
+constexpr std::size_t k_few_members = 3;
 constexpr std::size_t k_longest_tuple = 8;
 /// An object with more texts than this is a manifest or a dictionary.
 constexpr std::size_t k_most_text_members = 256;
@@ -109,17 +110,17 @@ class ModelBuilder {
   }
 
   /// The label that sets a row apart from its like: it sums them up, or it is a warm-up.
-  std::string_view set_apart(Value row) {
+  std::string_view set_apart(Value row, bool may_sum_up) {
     constexpr std::size_t k_leading_labels = 3;
     constexpr std::size_t k_longest_such_label = 14;
     std::size_t labels = 0;
     // A test may be called "all".
-    if (!Fields(row).find([](Value field) { return field.is_number() || field.is_object(); })) return {};
+    may_sum_up = may_sum_up && Fields(row).find([](Value field) { return field.is_number() || field.is_object(); });
     for (const Value field : row) {
       if (field.is_true() && name_of(field).ends_with(words::k_warmup)) return "warmup";
       if (!field.is_string() || ++labels > k_leading_labels || field.text().size() > k_longest_such_label) continue;
       const Name& label = model_.names.of(field.text());
-      if (label.is(words::k_warmup) || (sums_up(label) && labels == 1)) return field.text();
+      if (label.is(words::k_warmup) || (may_sum_up && sums_up(label) && labels == 1)) return field.text();
     }
     return {};
   }
@@ -130,7 +131,7 @@ class ModelBuilder {
       const Value list = place.cells[cell];
       if (!list.is_array()) continue;
       for (const Value item : list) {
-        const std::string_view label = item.is_object() && list.size() > 2 ? set_apart(item) : std::string_view();
+        const std::string_view label = item.is_object() && list.size() > 1 ? set_apart(item, list.size() > 2) : std::string_view();
         if (label.empty()) {
           put(rows, item, cell);
           continue;
@@ -155,8 +156,24 @@ class ModelBuilder {
     }
   }
 
+  /// `samples` and `medians` have the same keys, one for each arm, and are no two cases.
+  bool has_like_records(Value object) {
+    std::array<Value, 2> first_two;
+    std::size_t found = 0;
+    for (const Value member : object) {
+      if (found < 2 && is_one_of(Members::records, member)) first_two[found++] = member;
+    }
+    if (found < 2 || object.size() > k_few_members) return found == 2;
+    auto [a, b] = first_two;
+    while (a.is_object() && b.is_object() && a.size() > 0 && b[a.at(0).key()]) {
+      b = b[a.at(0).key()];
+      a = a.at(0);
+    }
+    return a == first_two[0] || (a.is_container() == b.is_container() && (!a.is_object() || are_alike(a, b))) || a.is_null() || b.is_null();
+  }
+
   Members members_of(Value object) {
-    if (is_table(object)) return Members::records;
+    if (is_table(object) && has_like_records(object)) return Members::records;
     std::size_t lists = 0;
     std::size_t numbers = 0;
     std::size_t numbered = 0;

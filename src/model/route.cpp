@@ -89,6 +89,8 @@ class RoutePlanner {
         const auto is_another = [&](const Phrase& other) { return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() && phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label); };
         route_.is_conflicting = route_.is_conflicting || (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
         route_.filters.push_back({.theirs = axis, .label = phrase.label});
+        // `by_outcome` says how the rows are picked.
+        for (const Term& term : axis.reading == Axis::Reading::label ? axis.place->name->terms : std::vector<Term>()) route_.label_terms.push_back(term);
         for (std::size_t i = phrase.first; i < phrase.first + phrase.length; ++i) {
           used[i] = true;
           const Name& word = claim_.model->names.of(words[i]);

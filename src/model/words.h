@@ -17,6 +17,7 @@ inline const WordList k_name("role.name");
 inline const WordList k_aggregate("role.aggregate");
 inline const WordList k_warmup("role.warmup");
 inline const WordList k_after_warmup("role.after_warmup");
+inline const WordList k_method("role.method");
 inline const WordList k_first_run("role.first_run");
 inline const WordList k_shortened("role.shortened");
 inline const WordList k_left_out("role.left_out");

@@ -154,7 +154,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
   });
   keep_best(wanted.most);
   for (Candidate& candidate : found) {
-    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) { return &other != &candidate && other.cost < candidate.cost + 0.55; });
+    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) { return &other != &candidate && (candidate.is_elsewhere || !other.is_elsewhere) && other.cost < candidate.cost + 0.55; });
   }
   return found;
 }

@@ -27,12 +27,19 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
   constexpr std::size_t k_least_to_show_a_format = 3;
   double finest = HUGE_VAL;
   double finest_share = HUGE_VAL;
+  double least = HUGE_VAL;
+  double most = 0;
   for (const Cell cell : cells) {
     const Value value = column.cells[cell];
     if (!value.is_number()) continue;
     finest = std::min(finest, half_unit(value));
-    if (value.number() != 0) finest_share = std::min(finest_share, half_unit(value) / std::abs(value.number()));
+    if (value.number() == 0) continue;
+    finest_share = std::min(finest_share, half_unit(value) / std::abs(value.number()));
+    least = std::min(least, std::abs(value.number()));
+    most = std::max(most, std::abs(value.number()));
   }
+  // Within one decade, so many digits are so many decimals.
+  const bool spans_decades = cells.size() >= k_least_to_show_a_format && std::floor(std::log10(least)) != std::floor(std::log10(most));
   for (const Cell cell : cells) {
     const Value value = column.cells[cell];
     const double number = value.is_boolean() ? value.node().number : value.number();
@@ -43,7 +50,7 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
       // `int(ms)` cuts a sample after the statistics were taken.
       sample.add({number, number - 0.5, number + 1});
     } else {
-      const double by_format = cells.size() < k_least_to_show_a_format || number == 0 ? finest : std::max(finest, 10 * finest_share * std::abs(number));
+      const double by_format = !spans_decades || number == 0 ? finest : std::max(finest, 10 * finest_share * std::abs(number));
       // Without its ends: a median of 12 is not that of 10, 11 and 12.
       sample.add(Interval::around(number, 0.999 * std::min(half_unit(value), cells.size() < 2 ? HUGE_VAL : by_format)));
     }
@@ -137,7 +144,7 @@ std::optional<Interval> Evaluator::length_of_each(const Place& claim, Cell cell,
     ++lists_by_length[list.size()];
     ++lists;
   }
-  const auto is_usual = [&](const auto& entry) { return 2 * entry.second >= lists; };
+  const auto is_usual = [&](const auto& entry) { return 2 * entry.second + (static_cast<double>(entry.first) == claim.cells[cell].number() ? 1 : 0) > lists; };
   // Lists of many lengths were not made by one count.
   if (std::none_of(lists_by_length.begin(), lists_by_length.end(), is_usual)) return std::nullopt;
   const auto stated = claim.cells[cell].number();

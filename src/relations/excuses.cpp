@@ -47,7 +47,7 @@ bool list_is_marked_as_cut(const Hearing& hearing) {
 
 /// A load test states `"count": 5000` and keeps the first few latencies to look at.
 bool list_is_shorter_than_its_count(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.bits >= k_bits_of_a_whole_sample) return false;
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || (hearing.kin.bits >= k_bits_of_a_whole_sample && hearing.kin.holds > hearing.kin.breaks)) return false;
   const Place* count = hearing.claim().sibling([](const Place& field) {
     const Name& name = *field.name;
     return field.is_count && name.has(words::k_counting) && name.words != std::vector<std::string>{"n"} && (name.subject.size() <= 1 || name.ends_with(words::k_case)) && name.statistic == Statistic::none;
@@ -188,6 +188,43 @@ bool missing_rows_are_accounted_for(const Hearing& hearing) {
   return claim.sibling(accounts) != nullptr || declared_near(claim, accounts) != nullptr || (list.model == claim.model && list.sibling(accounts) != nullptr);
 }
 
+/// `"samples": 3` at the top, and `"repetitions": 512` beside three times, each of a loop.
+bool another_count_is_the_length(const Hearing& hearing) {
+  if (first_operand(hearing).take != Take::length || hearing.like.holds > 0 || !hearing.claim().title().has(words::k_repetitions)) return false;
+  const double length = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
+  return declared_near(hearing.claim(), [&](const Place& field) {
+           return field.name->has(words::k_repetitions) && !field.name->has(words::k_warmup) && field.name->terms != hearing.claim().name->terms && beside(hearing.claim(), hearing.cell, field).number() == length;
+         }) != nullptr;
+}
+
+/// `"runs": 4, "warmups": 1` beside three times: most programs warm up first, and some count that as a run.
+bool warmups_may_be_among_the_runs(const Hearing& hearing) {
+  if (!is_a_number_of_rows(hearing) || hearing.like.holds > 0) return false;
+  const Place* warmups = declared_near(hearing.claim(), [](const Place& field) { return field.name->has(words::k_warmup); });
+  const double length = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
+  return warmups != nullptr && beside(hearing.claim(), hearing.cell, *warmups).number() == hearing.value().number() - length;
+}
+
+/// `"failed": 2` beside the results of the cases that did not, or `"success": 60` beside two examples.
+bool rows_may_be_some_of_the_cases(const Hearing& hearing) {
+  const Operand& rows = first_operand(hearing);
+  if (rows.condition.theirs.reading != model::Axis::Reading::ending || hearing.like.holds > 0) return false;
+  const double stated = hearing.value().number();
+  return stated > 0 && (!rows.condition.theirs.labels().contains(rows.condition.label) || stated >= 2 * static_cast<double>(rows.place->cells.size()));
+}
+
+/// A script times the whole loop and divides, so its mean includes what happens between the samples.
+bool mean_is_of_the_whole_loop(const Hearing& hearing) {
+  constexpr double k_most_overhead = 1.1;
+  const Place& claim = hearing.claim();
+  if (claim.statistic != Statistic::mean || !is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
+  const Place* total = claim.sibling([&](const Place& field) { return field.is_time && field.statistic == Statistic::sum && field.unit == claim.unit; });
+  const double times = hearing.value().number() / hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
+  const Value whole = total != nullptr && times > 1 && times < k_most_overhead ? beside(claim, hearing.cell, *total) : Value();
+  const auto count = static_cast<double>(hearing.search.evaluator.sample(claim, hearing.cell, first_operand(hearing))->values().size());
+  return whole.is_number() && agrees(printed(hearing.value()), printed(whole) / Interval::exact(count));
+}
+
 /// In some of the rows that a count covers, a run failed and left no sample.
 bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
   const Operand& operand = first_operand(hearing);
@@ -233,7 +270,7 @@ bool guess_misses_narrowly(const Hearing& hearing) {
 }
 
 using enum Excuse::Effect;
-constexpr std::array<Excuse, 17> k_excuses{{
+constexpr std::array<Excuse, 21> k_excuses{{
     {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
     {"the list may be an excerpt of the samples", unbinds, Fit::certain, list_is_shorter_than_its_count},
     {"the files beside it hold more runs than it sums up", unbinds, Fit::certain, other_files_hold_other_runs},
@@ -247,8 +284,12 @@ constexpr std::array<Excuse, 17> k_excuses{{
     {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain, value_is_a_placeholder},
     {"it nearly fits a formula that is only a guess", explains, Fit::plausible, guess_misses_narrowly},
     {"the receipt accounts for the missing rows", explains, Fit::certain, missing_rows_are_accounted_for},
+    {"another count is the length of the list", explains, Fit::certain, another_count_is_the_length},
+    {"it is the time of the whole loop over its length", explains, Fit::certain, mean_is_of_the_whole_loop},
     {"the shorter lists are of rows that failed", explains, Fit::certain, shorter_list_is_of_a_failed_row},
     {"the receipt says that samples were left out", leaves_doubt, Fit::certain, samples_were_left_out},
+    {"the warm-ups may be among the runs", leaves_doubt, Fit::certain, warmups_may_be_among_the_runs},
+    {"the rows may be only some of the cases", leaves_doubt, Fit::certain, rows_may_be_some_of_the_cases},
     {"a sample is missing", leaves_doubt, Fit::certain, a_sample_is_missing},
     {"it is the ratio the other way round", leaves_doubt, Fit::certain, ratio_is_the_other_way_round},
 }};

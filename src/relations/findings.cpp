@@ -68,7 +68,11 @@ std::vector<Value> evidence_of(Search& search, const Break& broken) {
       Value list = values.front();
       for (const Place* place = operand.place; place != operand.place->row->parent; place = place->parent) list = list.parent();
       related.push_back(list);
-      if (values.size() > k_most_related_cells || operand.take == Take::rows) continue;
+      if (values.size() > k_most_related_cells) continue;
+      // Of rows that are counted by a field, it is that field which may be wrong.
+      const Place* tested = operand.condition.theirs.place;
+      if (operand.take == Take::rows && (tested == nullptr || tested->parent != operand.place)) continue;
+      for (Value& row : operand.take == Take::rows ? std::span(values) : std::span<Value>()) row = row[tested->key] ? row[tested->key] : row;
     }
     values.resize(std::min(values.size(), k_most_related_cells));
     related.insert(related.end(), values.begin(), values.end());

@@ -62,12 +62,16 @@ class Judge {
   void judge(const Place& place) {
     const std::span<Trial* const> trials = search_.trials_of(place);
     if (trials.empty()) return;
+    // A wrong value is still wrong when it has been copied.
+    has_own_evidence_ = std::any_of(trials.begin(), trials.end(), [](const Trial* trial) {
+      return trial->relation.fit >= Fit::likely && !trial->relation.is_copy() && !trial->relation.only_bounds() && (trial->own.holds > 0 || trial->relation.fit >= Fit::exact);
+    });
     std::vector<const Rule*> sure_rules;
     kin_.clear();
     for (const Trial* trial : trials) {
       kin_.push_back(kin_of(*trial));
       const Rule* rule = trial->relation.rule;
-      if (trial->relation.fit == Fit::certain && std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end()) sure_rules.push_back(rule);
+      if (trial->relation.fit == Fit::certain && !(has_own_evidence_ && trial->relation.is_copy()) && std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end()) sure_rules.push_back(rule);
     }
     for (std::size_t fit = 0; fit < bits_of_chance_.size(); ++fit) {
       const auto readings = std::count_if(trials.begin(), trials.end(), [&](const Trial* trial) { return trial->relation.fit >= static_cast<Fit>(fit); });
@@ -189,7 +193,7 @@ class Judge {
   const Reading* best_reading(std::span<Trial* const> trials, Cell cell, const Rule* sure_rule, bool with_like_files) {
     readings_.clear();
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      if (trials[i]->outcomes[cell].state != State::no_evidence && (sure_rule == nullptr || trials[i]->relation.rule == sure_rule))
+      if (trials[i]->outcomes[cell].state != State::no_evidence && !(has_own_evidence_ && trials[i]->relation.is_copy()) && (sure_rule == nullptr || trials[i]->relation.rule == sure_rule))
       {
         Reading& reading = readings_.emplace_back(read(*trials[i], kin_[i], cell, with_like_files));
         if (reading.standing != nullptr && is_contradicted(*trials[i], reading.like)) reading.standing = nullptr;
@@ -221,6 +225,9 @@ class Judge {
       if (is_proof_against_guesses && rival.standing == nullptr && rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely))) continue;
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];
       if (!outcome.holds() || rival.trial->relation.only_bounds() || (outcome.state == State::holds_loosely && rival.fit() < best.fit())) continue;
+      // The median of the other arm does not clear a value whose own samples are plain to see.
+      const bool has_other_evidence = rival.trial->relation.operands.front().place != best.trial->relation.operands.front().place;
+      if (best.fit() >= Fit::exact && has_other_evidence && rival.fit() < Fit::likely && rival.like.holds == 0) continue;
       const bool fares_as_well = rival.like.breaks <= best.like.breaks && 2 * rival.like.bits >= std::min(best.like.bits, 2 * k_bits_that_settle_it);
       if (!fares_as_well && (best.fit() >= Fit::likely || outcome.bits < bits_to_explain(std::min(rival.fit(), Fit::hinted)))) continue;
       if (fares_as_well && rival.standing != nullptr && outcome.state == State::holds) return &rival;
@@ -274,6 +281,7 @@ class Judge {
   std::vector<Support> kin_;  ///< For each trial of the present place.
   /// By fit, for the present place: among many readings, one fits a few small numbers by chance.
   std::array<float, static_cast<std::size_t>(Fit::likely)> bits_of_chance_{};
+  bool has_own_evidence_ = false;
   std::vector<Reading> readings_;
   std::vector<Break> breaks_;
   std::vector<Undecided> undecided_;

@@ -81,6 +81,7 @@ struct Relation {
   int freedom = 0;
 
   bool only_bounds() const { return formula.back() == '~'; }
+  bool is_copy() const { return formula == "a" && operands.front().take == Take::value && family_of(rule->id) == "pattern"; }
   Hash id() const;
 };
 

@@ -1,4 +1,5 @@
 #include "relations/search.h"
+#include "model/words.h"
 #include "relations/candidates.h"
 
 #include <algorithm>
@@ -18,6 +19,7 @@ constexpr float k_most_bits_of_repeats = 4;
 constexpr float k_bits_worth_spreading = 9;
 /// Each operand is one of some dozens, in one of a few operations.
 constexpr float k_bits_of_an_operand = 7;
+constexpr double k_half_a_percent = 0.005;
 constexpr std::size_t k_most_cousins = 64;
 /// Operands that are this much coarser than a value can give it exactly only if they are exact themselves.
 constexpr double k_coarse_operands = 8;
@@ -32,7 +34,10 @@ Trial::Outcome outcome_of(Evaluator& evaluator, const Place& claim, Cell cell, c
     return {value.is_true() == (computed->value != 0) ? State::holds : State::breaks};
   }
   if (relation.only_bounds()) return agrees(printed(value), *computed) ? Trial::Outcome{State::holds_loosely, 1} : Trial::Outcome{State::breaks};
-  const Agreement result = agreement(value, *computed, claim.is_count);
+  Agreement result = agreement(value, *computed, claim.is_count);
+  // JavaScript prints a share of exactly 1.0 as 1.
+  const bool is_a_bare_fraction = value.is_integer() && value.number() <= 1 && claim.unit.dimension == Dimension::none && claim.title().has(words::k_share);
+  if (is_a_bare_fraction && !agrees(Interval::around(value.number(), k_half_a_percent), *computed)) result = {};
   if (relation.has_exact_operands) {
     Relation loose = relation;
     loose.has_exact_operands = false;

@@ -63,7 +63,7 @@ Fit fit_for_rows(const Count& count, Ending ending, const Candidate& table, cons
   const bool has_skips = !is_status && axis.place->sibling([](const Place& other) { return other.name->has(words::k_skipped); }) != nullptr;
   if (!is_direct || has_other_kinds || is_of_calls || has_skips || !table.is_near() || table.route->is_mixed || count.name.has(words::k_finished) || (!is_status && (ending == Ending::skipped || is_a_kind_of_failure(count.name))))
     return Fit::plausible;
-  const bool is_sure = is_status && table.is_unrivalled && !table.is_elsewhere && !table.place->title().has(words::k_retry) && !is_a_kind_of_failure(count.name);
+  const bool is_sure = (is_status || axis.place->is_row) && table.is_unrivalled && !table.is_elsewhere && !table.place->title().has(words::k_retry) && !is_a_kind_of_failure(count.name);
   return is_sure ? Fit::certain : Fit::likely;
 }
 

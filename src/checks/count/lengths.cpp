@@ -86,7 +86,8 @@ std::vector<const Place*> sample_lists(Search& search, const Count& count, const
 
 /// `wins` beside `losses` counts rows. A lone `steps` beside rows of the kind "step" need not.
 bool has_sibling_label(const Count& count, const model::Route& route) {
-  return count.place.sibling([&](const Place& other) {
+  const auto is_an_outcome = [](const model::Filter& filter) { return !filter.mine && filter.theirs.place->name->is(words::k_status); };
+  return std::any_of(route.filters.begin(), route.filters.end(), is_an_outcome) || count.place.sibling([&](const Place& other) {
     const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
     const std::vector<model::Phrase> phrases = other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
     return std::any_of(route.filters.begin(), route.filters.end(), [&](const model::Filter& filter) {
@@ -137,7 +138,10 @@ void propose_repetitions(Search& search, const Count& count) {
     // Rows of several cases are more than the repetitions of one.
     const model::Route& route = search.evaluator.route(count.place, {&row});
     if (row.kind == Kind::object && route.has_groups) relation.fit = Fit::plausible;
-    if (row.kind != Kind::object || route.filters.empty() || route.is_narrowed) search.propose(count.place, std::move(relation));
+    if (row.kind == Kind::object && !route.filters.empty() && !route.is_narrowed) continue;
+    // The list may hold its warm-ups too.
+    if (row.parent->children.size() > 1 && row.kind == Kind::object) search.propose(count.place, {.rule = &k_samples, .fit = relation.fit, .operands = {{&row, Take::rows}}});
+    search.propose(count.place, std::move(relation));
   }
   if (is_declared && !count.nouns.empty() && search.is_open(count.place)) propose_run_numbers(search, count);
 }
@@ -163,7 +167,7 @@ void propose_lengths(Search& search, const Count& count) {
     Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
     if (is_named && table.is_near() && !route.is_mixed && !(row.is_keyed && row.title().has(words::k_samples))) {
       const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && count.says_count && count.place.statistic == Statistic::none;
-      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen || row.is_keyed ? Fit::likely : Fit::exact;
+      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen && row.is_keyed ? Fit::plausible : may_be_chosen || row.is_keyed ? Fit::likely : Fit::exact;
     } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case && table.is_near() && !may_be_chosen) {
       const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere &&
                                 (is_summary || is_picked || table.distance <= 2 || count.place.titled->parent->name->is(words::k_aggregate)) && (count.nouns.empty() || count.says_count || has_sibling_label(count, route));
@@ -175,6 +179,8 @@ void propose_lengths(Search& search, const Count& count) {
     if (is_summary && count.says_count) fit = std::max(fit, Fit::plausible);
     // As many succeed as there are, until one fails.
     if (fit == Fit::unnamed || (model::ending_named(count.name) == model::Ending::succeeded && !is_picked && !is_named)) continue;
+    // A list of errors may hold each message once.
+    if (model::ending_named(count.name) == model::Ending::failed && model::ending_named(row.title()) == model::Ending::failed && count_without(count.nouns, title) == 0 && title.size() == 1) continue;
     // `requests` beside five `runs` is the load of each run.
     const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() && !count.name.has(words::k_repetitions) && !is_named;
     std::vector<Hash> kin;

@@ -21,12 +21,24 @@ bool is_a_quotient(const Place& place) {
          name.has(words::k_ratio) || name.has(words::k_share) || name.has(words::k_throughput) || name.has(words::k_change) || name.has(words::k_per);
 }
 
+/// `"mean_cost": {"mean": 0.9, "std": 0.1}` is of the column `mean_cost`.
+bool is_named_after(const Place& claim, const Place& column) {
+  return claim.statistic_at == &claim && claim.parent->key == column.titled->key;
+}
+
 bool may_hold_samples(const Place& claim, const Place& column) {
   if (column.role != model::Role::result || is_beside(claim, column) || (!units_fit(claim, column) && claim.statistic != Statistic::cv)) return false;
   // As many maxima as there are claims are copies of them.
   if (column.statistic == claim.statistic && column.model->files.size() == 1 && column.cells.size() <= claim.cells.size()) return false;
   if (column.kind == Kind::boolean) return claim.statistic == Statistic::mean;
   return !(column.row->is_number() || column.in_view) || !column.title().has(words::k_not_samples);
+}
+
+/// The words of its key that say how it is taken, and not of what.
+Terms method_in(const Place& claim) {
+  static const Terms k_warm = terms_of({&words::k_after_warmup});
+  static const Terms k_method = terms_of({&words::k_method});
+  return claim.title().has(words::k_after_warmup) ? k_warm : claim.title().has(words::k_method) ? k_method : Terms();
 }
 
 Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
@@ -53,7 +65,7 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
     fit = Fit::plausible;
   }
   // Statistics of statistics: the median of the runs' medians is seldom that of all samples.
-  const bool is_pooled = column.statistic == claim.statistic && !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
+  const bool is_pooled = column.statistic == claim.statistic && !is_named_after(claim, column) && !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
   // An object of numbers may be anything; one keyed by seed or by run holds samples.
   const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 &&
                             column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
@@ -70,6 +82,8 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   // A bare statistic says too little to choose another file's column.
   const bool shares_its_key = count_without(claim.title().terms) > 0 ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
   if (samples.is_elsewhere && (!shares_its_key || (!is_named && column.model->files.size() > 1))) return std::min(fit, Fit::plausible);
+  // It may leave out any number of first samples.
+  if (claim.title().has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) && !column.row->title().has(words::k_after_warmup)) return std::min(fit, Fit::likely);
   // Of many files, some may be of another arm.
   if (column.model->files.size() > 1 && samples.route->filters.empty()) return std::min(fit, Fit::likely);
   return may_differ ? std::min(fit, column.is_keyed || column.key.size() == 1 || claim.statistic == Statistic::mean ? Fit::likely : Fit::exact) : fit;
@@ -90,13 +104,13 @@ class SampleProposer {
     const bool is_wall_time = claim.statistic == Statistic::sum && !claim.is_count;
     const bool is_vague_spread = claim.statistic == Statistic::range && claim.key != "range";
     // Means of means need weights, whatever the extremes of extremes do.
-    const bool is_pooled = column_.statistic == claim.statistic && is_level(claim.statistic);
+    const bool is_pooled = column_.statistic == claim.statistic && !is_named_after(claim, column_) && is_level(claim.statistic);
     relation_.freedom = is_pooled && claim.statistic == Statistic::mean ? 1 : 0;
     if (is_wall_time || is_vague_spread || is_pooled || fit == Fit::unnamed) return;
     relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), column_.model->serial));
     const model::Likeness& names = samples.likeness;
     if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
-      relation_.kin.push_back(table_kin(claim, column_, names.leftover));
+      relation_.kin.push_back(table_kin(claim, column_, names.leftover + (claim.statistic_at != &claim && claim.is_whole ? 1 : 0)));
   }
 
   /// Returns whether some reading holds for every value.
@@ -166,7 +180,7 @@ void propose_statistics(Search& search, const Block& block) {
     if (is_surely_a_statistic(*claim, block)) search.expect(*claim, rule_of(claim->statistic), "no samples of it were found");
     if (!search.is_open(*claim)) continue;
     const auto is_column = [&](const Place& column) { return may_hold_samples(*claim, column); };
-    const std::vector<Candidate> candidates = candidates_for(search, *claim, {.among = &model::Model::columns, .most = 5}, is_column);
+    const std::vector<Candidate> candidates = candidates_for(search, *claim, {.among = &model::Model::columns, .explained = method_in(*claim), .most = 5}, is_column);
     for (const Candidate& samples : candidates) {
       if (samples.route->is_shared) continue;
       Fit fit = fit_of(*claim, samples, block);
