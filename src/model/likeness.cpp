@@ -1,4 +1,5 @@
 #include "model/likeness.h"
+#include "util/path.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +16,9 @@ bool is_telling(const Term& term) {
 /// The name of a list or a map of rows, such as `runs` or `by_model`, as opposed to that of a quantity.
 bool only_holds_rows(const Place& key, const Place& leaf) {
   const Place* rows = key.rows();
-  return &key != leaf.titled && !key.is_case && rows != nullptr && rows->kind != Kind::number;
+  if (&key == leaf.titled || key.is_case) return false;
+  // `"requests": {"ttft": [...], "tokens": [...]}` is a table by columns.
+  return (rows != nullptr && rows->kind != Kind::number) || (key.name->is(words::k_case) && leaf.is_row && leaf.parent->parent == &key);
 }
 
 /// The words of a key. Its statistic is one of them, unless it says how the value is computed.
@@ -27,8 +30,11 @@ void each_term(const Place& key, const Place* function_at, const auto& use) {
 }
 
 void add_file_name(const Model& model, Terms& terms) {
-  const Name& name = model.names.of(stem_of(model.files.front().path));
-  terms.insert(terms.end(), name.terms.begin(), name.terms.end());
+  const std::string& path = model.files.front().path;
+  for (const std::string_view text : {stem_of(path), model.files.size() > 1 ? file_name(parent_path(path)) : std::string_view()}) {
+    const Name& name = model.names.of(text);
+    terms.insert(terms.end(), name.terms.begin(), name.terms.end());
+  }
 }
 
 /// Receipts write kb, mb and gb for the binary units too.
@@ -49,7 +55,7 @@ int distance(const Place& a, const Place& b) {
   const Place* anchor = common_ancestor(a, b);
   int keys = anchor == nullptr ? k_keys_to_another_file : 0;
   for (const Place* end : {&a, &b}) {
-    for (const Place* key = end; key != anchor; key = key->parent) keys += key->is_row ? 0 : 1;
+    for (const Place* key = end; key != anchor; key = key->parent) keys += key->is_row || (key != end && key->name->is(words::k_aggregate)) ? 0 : 1;
   }
   return keys;
 }

@@ -111,7 +111,7 @@ void find_statistic(Place& place) {
   // In `medians.old.total_ms` and `median.p99_ms`, the outer key names the statistic and the inner the samples.
   const bool is_bare = place.statistic != Statistic::none && title.subject.empty() && place.statistic != Statistic::sum;
   const Place* key = next_key(place.titled);
-  for (int level = 1; key != nullptr && level < k_keys_in_reach; ++level, key = next_key(key)) {
+  for (int level = 1; key != nullptr && level <= k_keys_in_reach; ++level, key = next_key(key)) {
     const Name& name = *key->name;
     // `median_ms: {"old": 3.2, "new": 1.2}` and `load_mean_ms: {...}`, but not `constant_mean_baseline: {"max": 1}`.
     const bool names_its_numbers = level == 1 && place.statistic == Statistic::none && key->rows() != nullptr;

@@ -19,7 +19,7 @@ constexpr std::size_t k_small_folder_for_a_summary = 48;
 constexpr std::size_t k_files_of_one_run = 3;
 constexpr std::size_t k_most_neighbours = 400;
 constexpr std::size_t k_most_neighbour_shapes = 12;
-constexpr std::size_t k_most_like_files = 5;
+constexpr std::size_t k_most_like_files = 9;
 constexpr std::size_t k_like_files_tried_each_side = 12;
 /// For a file that nothing but its folder ties to the receipt.
 constexpr std::uint64_t k_largest_untied_file = 4'000'000;
@@ -75,7 +75,7 @@ class NeighbourFinder {
         if (found_.size() > k_most_neighbours) break;
         const std::vector<std::string>& files = shelf_.list(folder).files;
         if (!is_summary_ && files.size() > k_small_folder) continue;
-        for (const std::string& path : files) add(path, is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names));
+        for (const std::string& path : files) add(path, (is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names)) || (!subject_.empty() && file_name(path).starts_with(subject_)));
       }
     }
     return std::move(found_);
@@ -168,6 +168,10 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
       }
     }
   }
+  // Some of many like files say nothing of a summary of all.
+  if (read > k_most_neighbours) std::erase_if(shapes, [](const Shape& shape) { return shape.files.size() > 1; });
+  // A bare "summary.json" with files of one kind around it sums up those.
+  if (shapes.size() == 1 && own_->names.of(stem_of(own_->files.front().path)).is(k_summary_names)) shapes.front().is_tied = true;
   neighbours_.emplace();
   for (Shape& shape : shapes) neighbours_->push_back({shelf_->model_of(std::move(shape.files)), shape.is_tied});
   return *neighbours_;

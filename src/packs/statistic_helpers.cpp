@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/sample.h"
 #include "claims/statistics.h"
 #include "packs/helpers.h"
 #include "packs/session.h"
@@ -10,13 +11,11 @@
 namespace benchaudit::packs {
 namespace {
 
-using Estimator = FunctionRef<double(std::vector<double>&)>;
-
-/// The numbers of a list. Their lower and upper ends are kept only while the session works with intervals.
-class Sample {
+/// The numbers that a helper is given.
+class Numbers {
  public:
   /// `how` is the argument that takes a number from each item.
-  Sample(lua_State* lua, int how) : lua_(lua), session_(Session::of(lua)) {
+  Numbers(lua_State* lua, int how) : lua_(lua), session_(Session::of(lua)) {
     if (interval_at(lua, 1)) {
       for (int i = 1; i <= lua_gettop(lua); ++i) add(check_interval(lua, i));
       return;
@@ -34,71 +33,46 @@ class Sample {
     });
   }
 
-  Sample& nonempty() {
-    const std::string_view key = session_.node_at(1).key();
-    if (values_.empty())
+  int push(const Estimator& estimator) const {
+    const std::span<const double> values = sample_.values();
+    if (values.empty() && estimator.statistic == Statistic::sum) return push(Interval::exact(0));
+    if (values.empty()) {
+      const std::string_view key = session_.node_at(1).key();
       give_up(lua_, key.empty() ? "there are no values" : "`" + clip(key, 80) + "` is empty");
-    return *this;
+    }
+    // NaN has no place in an order.
+    const bool has_nan = std::any_of(values.begin(), values.end(), [](double x) { return std::isnan(x); });
+    return push(has_nan ? Interval::exact(std::nan("")) : sample_.estimate(estimator));
   }
 
-  /// For a statistic that never falls when a value rises.
-  int push_rising(Estimator estimate) {
-    const double value = estimate(values_);
-    push_interval(
-        lua_, lows_.empty() ? Interval::exact(value) : Interval{value, estimate(lows_), estimate(highs_)});
-    return 1;
-  }
-
-  /// For a measure of spread, which moves by at most twice the largest change of a value.
-  Interval spread(Estimator estimate) {
-    double widest = 0;
-    for (std::size_t i = 0; i < lows_.size(); ++i) widest = std::max(widest, highs_[i] - lows_[i]);
-    const double value = estimate(values_);
-    return {value, std::max(0.0, value - widest), value + widest};
-  }
-
-  /// Errors add in quadrature, which is much tighter where a few values have few digits.
-  Interval standard_deviation(int lost_degrees) {
-    double squares = 0;
-    for (std::size_t i = 0; i < lows_.size(); ++i) squares += std::pow((highs_[i] - lows_[i]) / 2, 2);
-    const double value = deviation(values_, lost_degrees);
-    const double radius =
-        std::sqrt(squares / std::max(1.0, static_cast<double>(values_.size()) - lost_degrees));
-    return {value, std::max(0.0, value - radius), value + radius};
-  }
-
-  Interval product() const {
-    Interval result = Interval::exact(1);
-    for (std::size_t i = 0; i < values_.size(); ++i)
-      result =
-          result * (lows_.empty() ? Interval::exact(values_[i]) : Interval{values_[i], lows_[i], highs_[i]});
-    return result;
+  int push_product() const {
+    Interval product = Interval::exact(1);
+    for (std::size_t i = 0; i < sample_.values().size(); ++i) product = product * sample_.at(i);
+    return push(product);
   }
 
  private:
-  void add(const Interval& number) {
-    values_.push_back(number.value);
-    if (!session_.with_intervals) return;
-    lows_.push_back(number.low);
-    highs_.push_back(number.high);
+  int push(const Interval& result) const {
+    push_interval(lua_, session_.with_intervals ? result : Interval::exact(result.value));
+    return 1;
   }
+
+  void add(const Interval& number) { sample_.add(session_.with_intervals ? number : Interval::exact(number.value)); }
 
   void add_plain_list(Value list) {
     constexpr std::size_t k_most_recorded = 32;
     session_.sandbox.check_limits();
     session_.record(list);
-    values_.reserve(list.size());
+    // Beside a number printed in full, "0.0" is the shortest form of an exact zero and not a rounded 0.04.
+    bool any_in_full = false;
     for (const Value item : list) {
       if (!item.is_number() || list.size() <= k_most_recorded) session_.record(item);
       if (!item.is_number()) refuse(item.is_null(), show(item));
-      add(session_.with_intervals ? session_.receipt.interval(item) : Interval::exact(item.number()));
+      any_in_full = any_in_full || half_unit(item) < 1e-15 * std::abs(item.number());
     }
-    // Beside a number printed in full, "0.0" is the shortest form of an exact zero and not a rounded 0.04.
-    const auto in_full = [](Value item) { return half_unit(item) < 1e-15 * std::abs(item.number()); };
-    bool any_in_full = false;
-    for (std::size_t i = 0; i < lows_.size(); ++i) any_in_full = any_in_full || in_full(list.at(i));
-    for (std::size_t i = 0; any_in_full && i < lows_.size(); ++i) {
-      if (values_[i] == 0) lows_[i] = highs_[i] = 0;
+    for (const Value item : list) {
+      const bool is_exact = !session_.with_intervals || (any_in_full && item.number() == 0);
+      sample_.add(is_exact ? Interval::exact(item.number()) : session_.receipt.interval(item));
     }
   }
 
@@ -109,60 +83,20 @@ class Sample {
 
   lua_State* lua_;
   Session& session_;
-  std::vector<double> values_, lows_, highs_;
+  Sample sample_;
 };
-
-double quantile_of(std::vector<double>& values, double fraction, QuantileMethod method) {
-  // NaN has no place in an order.
-  if (std::any_of(values.begin(), values.end(), [](double x) { return std::isnan(x); })) return std::nan("");
-  std::sort(values.begin(), values.end());
-  return quantile_of_sorted(values, fraction, method);
-}
 
 int push_quantile(lua_State* lua) {
   const double fraction = check_interval(lua, 2).value;
   luaL_argcheck(lua, fraction >= 0 && fraction <= 1, 2, "expected a fraction from 0 to 1");
   const auto method = parse_quantile_method(luaL_optstring(lua, 3, "linear"));
   luaL_argcheck(lua, method.has_value(), 3, "unknown method");
-  return Sample(lua, 4).nonempty().push_rising(
-      [&](auto& values) { return quantile_of(values, fraction, *method); });
+  return Numbers(lua, 4).push({Statistic::percentile, fraction, *method});
 }
 
-template <double (*statistic)(std::span<const double>)>
-int push_average(lua_State* lua) {
-  return Sample(lua, 2).nonempty().push_rising([](auto& values) { return statistic(values); });
-}
-
-double least_of(std::span<const double> values) {
-  return *std::min_element(values.begin(), values.end());
-}
-
-double greatest_of(std::span<const double> values) {
-  return *std::max_element(values.begin(), values.end());
-}
-
-int push_sum(lua_State* lua) {
-  return Sample(lua, 2).push_rising([](auto& values) { return values.empty() ? 0 : sum(values); });
-}
-
-int push_one(lua_State* lua, const Interval& result) {
-  push_interval(lua, result);
-  return 1;
-}
-
-template <int lost_degrees>
-int push_deviation(lua_State* lua) {
-  return push_one(lua, Sample(lua, 2).nonempty().standard_deviation(lost_degrees));
-}
-
-int push_variance(lua_State* lua) {
-  const Interval deviation = Sample(lua, 2).nonempty().standard_deviation(1);
-  return push_one(lua, deviation * deviation);
-}
-
-int push_mad(lua_State* lua) {
-  return push_one(
-      lua, Sample(lua, 2).nonempty().spread([](auto& values) { return median_absolute_deviation(values); }));
+template <Statistic statistic, Estimator::Form form = Estimator::Form::usual>
+int push_statistic(lua_State* lua) {
+  return Numbers(lua, 2).push({.statistic = statistic, .form = form});
 }
 
 int push_t_quantile(lua_State* lua) {
@@ -174,19 +108,19 @@ int push_t_quantile(lua_State* lua) {
 }
 
 constexpr luaL_Reg k_statistic_helpers[] = {
-    {"geomean", push_average<geometric_mean>},
-    {"mad", push_mad},
-    {"max", push_average<greatest_of>},
-    {"mean", push_average<mean>},
-    {"median", push_average<median>},
-    {"min", push_average<least_of>},
-    {"product", [](lua_State* lua) { return push_one(lua, Sample(lua, 2).product()); }},
-    {"pstdev", push_deviation<0>},
+    {"geomean", push_statistic<Statistic::geometric_mean>},
+    {"mad", push_statistic<Statistic::mad>},
+    {"max", push_statistic<Statistic::maximum>},
+    {"mean", push_statistic<Statistic::mean>},
+    {"median", push_statistic<Statistic::median>},
+    {"min", push_statistic<Statistic::minimum>},
+    {"product", [](lua_State* lua) { return Numbers(lua, 2).push_product(); }},
+    {"pstdev", push_statistic<Statistic::deviation, Estimator::Form::population>},
     {"quantile", push_quantile},
-    {"stdev", push_deviation<1>},
-    {"sum", push_sum},
+    {"stdev", push_statistic<Statistic::deviation>},
+    {"sum", push_statistic<Statistic::sum>},
     {"t_quantile", push_t_quantile},
-    {"variance", push_variance}};
+    {"variance", push_statistic<Statistic::variance>}};
 
 }  // namespace
 

@@ -98,7 +98,7 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
 
 bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* anchor = common_ancestor(claim, evidence);
-  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) && claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic == Statistic::none) return true;
+  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) && claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic_at != &claim) return true;
   if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
   const auto below_anchor = [&](const Place* place) {
     while (place->parent != anchor) place = place->parent;
@@ -113,7 +113,9 @@ bool is_among_like_rows(const Place& claim, const Place& evidence) {
 
 bool Candidate::is_near() const {
   const bool is_joined = !route->filters.empty() && !route->is_mixed;
-  return !route->is_conflicting && (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined);
+  // `summary.new.median_ms` and `raw.new.ms`.
+  const bool mirrors_it = likeness.is_exact() && likeness.shared > 0 && likeness.only_on_the_way <= 1 && place->in_case;
+  return !route->is_conflicting && (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined || mirrors_it);
 }
 
 std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test) {
@@ -149,7 +151,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
   // A view of a map, narrowed to the one case that the claim names, is that case again.
   std::erase_if(found, [&](const Candidate& candidate) {
     return candidate.place->in_view && !candidate.route->label_terms.empty() && std::any_of(found.begin(), found.end(), [&](const Candidate& other) {
-      return !other.place->in_view && other.place->in_case && other.likeness.cost() <= candidate.likeness.cost() + 1 && other.place->titled->key == candidate.place->titled->key;
+      return !other.place->in_view && other.place->in_case && other.likeness.cost() <= candidate.likeness.cost() + 1 && (other.place->titled->key == candidate.place->titled->key || other.place->titled->is_case);
     });
   });
   keep_best(wanted.most);
@@ -193,6 +195,9 @@ void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(co
         field.operand.condition = condition;
         field.distance += 2;
         field.terms.insert(field.terms.end(), label->terms.begin(), label->terms.end());
+        // `speedup_vs_1_job` names the row in which `jobs` is 1.
+        const Terms& column = condition.theirs.place->name->terms;
+        if (condition.theirs.place->is_number()) field.terms.insert(field.terms.end(), column.begin(), column.end());
         note_arm(field, *label);
         found.push_back(std::move(field));
       }

@@ -42,7 +42,7 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
   const bool spans_decades = cells.size() >= k_least_to_show_a_format && std::floor(std::log10(least)) != std::floor(std::log10(most));
   for (const Cell cell : cells) {
     const Value value = column.cells[cell];
-    const double number = value.is_boolean() ? value.node().number : value.number();
+    const double number = value.is_boolean() && !column.is_number() ? value.node().number : value.number();
     if (std::isnan(number)) continue;
     if (value.is_boolean() || column.is_count) {
       sample.add(Interval::exact(number));

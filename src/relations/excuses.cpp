@@ -12,6 +12,7 @@ namespace {
 /// Other statistics that agree this far show that a list is the whole sample.
 constexpr float k_bits_of_a_whole_sample = 8;
 constexpr std::size_t k_least_rows_with_a_habit = 5;
+constexpr int k_kin_that_may_be_chance = 2;
 constexpr double k_small_term = 0.01;
 
 const Operand& first_operand(const Hearing& hearing) {
@@ -143,10 +144,11 @@ bool equality_is_a_habit(const Hearing& hearing) {
   return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) || picks(other);
 }
 
-/// Where each column is its own median over the runs, the columns need not add up or divide.
-bool row_holds_medians(const Hearing& hearing) {
+/// Where each column is its own median over the runs, or its own total, the columns need not add up or divide.
+bool row_sums_up_others(const Hearing& hearing) {
   if (hearing.relation().operands.size() < 2) return false;
   const Place& claim = hearing.claim();
+  if (!claim.row->key.empty() && hearing.relation().fit < Fit::plausible) return true;
   const auto is_picked = [](Statistic statistic) { return statistic == Statistic::median || statistic == Statistic::percentile; };
   return claim.sibling([&](const Place& field) {
     const Value label = field.kind == Kind::string ? beside(claim, hearing.cell, field) : Value();
@@ -250,7 +252,7 @@ bool a_sample_is_missing(const Hearing& hearing) {
 }
 
 bool samples_were_left_out_and_nothing_fits(const Hearing& hearing) {
-  return (hearing.like + hearing.kin).holds == 0 && (samples_were_left_out(hearing) || a_sample_is_missing(hearing));
+  return hearing.like.holds == 0 && hearing.kin.holds <= k_kin_that_may_be_chance && (samples_were_left_out(hearing) || a_sample_is_missing(hearing));
 }
 
 /// Some programs call the new time over the old one a speedup.
@@ -279,7 +281,7 @@ constexpr std::array<Excuse, 21> k_excuses{{
     {"its row failed", unbinds, Fit::plausible, row_failed},
     {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
     {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},
-    {"its row holds medians, which need not keep a formula", unbinds, Fit::likely, row_holds_medians},
+    {"its row sums up others, and need not keep a formula", unbinds, Fit::likely, row_sums_up_others},
     {"the list may be an excerpt of the samples", explains, Fit::certain, list_lies_within_stated_extremes},
     {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain, value_is_a_placeholder},
     {"it nearly fits a formula that is only a guess", explains, Fit::plausible, guess_misses_narrowly},

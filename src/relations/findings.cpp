@@ -39,7 +39,7 @@ std::string rows_text(Search& search, const Place& claim, Cell cell, const Opera
     } else if (axis.reading == position) {
       parts.push_back(fmt::format("the row is number {}", held.index()));
     } else {
-      parts.push_back(axis.place->is_keyed ? fmt::format("the key is \"{}\"", clip(held.key(), 40)) : fmt::format("{} is {}", clip(axis.place->titled->key, 40), show(held)));
+      parts.push_back(axis.place->is_keyed ? fmt::format("the key is {}\"{}\"", axis.reading == varying ? "like " : "", clip(held.key(), 40)) : fmt::format("{} is {}", clip(axis.place->titled->key, 40), show(held)));
     }
   }
   return parts.empty() ? std::string() : " where " + join(parts, " and ");

@@ -117,7 +117,9 @@ class Judge {
 
   /// The same keys in the same formula, wherever they stand: in the other cases of a map, or in another section.
   static Hash namesakes_of(const Trial& trial) {
-    Hash hash = model::mixed(trial.claim->title().word_sum, trial.relation.operands.size() + (trial.claim->in_view ? 64 : 0) + 128 * static_cast<Hash>(trial.claim->statistic));
+    const Place& claim = *trial.claim;
+    const Hash level = claim.in_view ? 2 : claim.is_repeated() || claim.in_case ? 1 : 0;
+    Hash hash = model::mixed(model::mixed(claim.title().word_sum, level), model::mixed(trial.relation.operands.size(), static_cast<Hash>(claim.statistic)));
     for (const Operand& operand : trial.relation.operands) hash += model::mixed(operand.place->title().word_sum, static_cast<Hash>(operand.take));
     return hash;
   }
@@ -213,7 +215,7 @@ class Judge {
     const Value value = trial.claim->cells[cell];
     const double computed = search_.evaluator.evaluate(*trial.claim, cell, trial.relation)->value;
     const double times = std::round(std::max(value.number() / computed, computed / value.number()));
-    const bool is_a_multiple = times > 1 && times <= k_largest_slip_factor && agrees(printed(value), Interval::exact(value.number() > computed ? computed * times : computed / times));
+    const bool is_a_multiple = times > 1 && (times <= k_largest_slip_factor || std::fmod(std::log10(times), 1) == 0) && agrees(printed(value), Interval::exact(value.number() > computed ? computed * times : computed / times));
     return !is_a_multiple && (like.holds < k_holds_beyond_guesses || like.breaks > 0);
   }
 
@@ -226,7 +228,9 @@ class Judge {
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];
       if (!outcome.holds() || rival.trial->relation.only_bounds() || (outcome.state == State::holds_loosely && rival.fit() < best.fit())) continue;
       // The median of the other arm does not clear a value whose own samples are plain to see.
-      const bool has_other_evidence = rival.trial->relation.operands.front().place != best.trial->relation.operands.front().place;
+      const Operand& theirs = rival.trial->relation.operands.front();
+      const Operand& own = best.trial->relation.operands.front();
+      const bool has_other_evidence = theirs.place != own.place || theirs.condition.theirs.place != own.condition.theirs.place;
       if (best.fit() >= Fit::exact && has_other_evidence && rival.fit() < Fit::likely && rival.like.holds == 0) continue;
       const bool fares_as_well = rival.like.breaks <= best.like.breaks && 2 * rival.like.bits >= std::min(best.like.bits, 2 * k_bits_that_settle_it);
       if (!fares_as_well && (best.fit() >= Fit::likely || outcome.bits < bits_to_explain(std::min(rival.fit(), Fit::hinted)))) continue;
@@ -304,7 +308,7 @@ void Search::conclude(RivalFinder find_rivals) {
   }
   if (model().is_cut) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "it has too many different fields, and the last were not checked"});
   if (model().is_too_deep) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "its most deeply nested fields were not checked"});
-  if (scene.unread() > 0 && !expected_.empty())
+  if (scene.unread() > 0 && (!expected_.empty() || decisions_.empty()))
     receipt.ledger.report(k_search_limit, receipt.root(), {.message = fmt::format("{} files around it were not searched for its evidence", scene.unread())});
 }
 

@@ -89,6 +89,7 @@ std::string spell(const Operand& operand, const Place& claim) {
   if (text.ends_with("[]") && text.size() > 2) text.resize(text.size() - 2);
   if (text.starts_with("[].")) text.erase(0, 3);
   if (text.empty() || text == "[]") text = "rows";
+  if (text == "*") text = "the fields beside it";
   if (const std::vector<model::File>& files = place.model->files; anchor == nullptr) {
     text += files.size() == 1 ? fmt::format(" in {}", clip(file_name(files.front().path), 80))
                               : fmt::format(" in {} and its like", clip(file_name(files.front().path), 80));

@@ -15,8 +15,10 @@ constexpr std::size_t k_values_of_a_like_file = 12;
 /// A value that repeats another shows little, since one choice made both.
 constexpr float k_bits_of_a_repeat = 0.75F;
 constexpr float k_most_bits_of_repeats = 4;
+constexpr float k_bits_of_a_varied_repeat = 2;
+constexpr float k_share_of_the_commonest = 0.45F;
 /// With this much agreement, a relation is worth trying on the values that are named like its own.
-constexpr float k_bits_worth_spreading = 9;
+constexpr float k_bits_worth_spreading = 7;
 /// Each operand is one of some dozens, in one of a few operations.
 constexpr float k_bits_of_an_operand = 7;
 constexpr double k_half_a_percent = 0.005;
@@ -54,8 +56,15 @@ struct Held {
 
 /// Returns the bits of all the values together, and gives each the share that would be lost without it. A value
 /// earns only the bits that set it apart from the next one, so a column that hardly varies shows little.
-float share_bits(std::vector<Held>& held) {
+float share_bits(std::vector<Held>& held, bool are_counts) {
   std::sort(held.begin(), held.end(), [](const Held& a, const Held& b) { return a.value < b.value; });
+  // Where values vary freely, as the lengths of lists may, even one that has come before is not chosen for the row.
+  std::size_t longest_run = 0;
+  for (std::size_t i = 0, run = 0; i < held.size(); ++i) {
+    run = i > 0 && held[i].value == held[i - 1].value ? run + 1 : 1;
+    longest_run = std::max(longest_run, run);
+  }
+  const bool varies = are_counts && k_share_of_the_commonest * static_cast<float>(held.size()) > static_cast<float>(longest_run);
   float of_repeats = 0;
   float of_others = 0;
   for (std::size_t i = 0; i < held.size(); ++i) {
@@ -63,7 +72,7 @@ float share_bits(std::vector<Held>& held) {
     const double value = held[i].value;
     if (value == 0) continue;
     if (i > 0 && value == held[i - 1].value) {
-      outcome.share = held[i - 1].outcome->share = of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0;
+      outcome.share = held[i - 1].outcome->share = varies ? std::min(outcome.bits, k_bits_of_a_varied_repeat) : of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0;
       of_repeats += outcome.share;
       continue;
     }
@@ -145,7 +154,7 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   for (const Trial::Outcome& outcome : trial.outcomes) trial.own = trial.own + outcome.support();
   // A flag shows a bit at most, and less if it is nearly always the same.
   const auto set = std::count_if(held.begin(), held.end(), [](const Held& one) { return one.value != 0; });
-  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set)) : share_bits(held);
+  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set)) : share_bits(held, claim.is_count);
   if (trial.own.holds + trial.own.breaks == 0) return nullptr;
   return known.emplace_back(&trials_.emplace_back(std::move(trial)));
 }
@@ -196,7 +205,7 @@ void Search::propose_for_cousins(Trial& trial) {
   const auto try_cousin = [&](const Place& cousin) {
     const bool is_alike = cousin.is_number() && cousin.is_time == claim.is_time && cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role && cousin.in_view == claim.in_view;
     const bool is_of_samples = trial.relation.operands.front().take == Take::statistic;
-    if (&cousin == &claim || !is_alike || (is_of_samples && cousin.title().statistic_term != claim.title().statistic_term)) return;
+    if (&cousin == &claim || !is_alike || (is_of_samples && (cousin.title().statistic_term != claim.title().statistic_term || cousin.is_whole != claim.is_whole))) return;
     const Place& shared = *common_ancestor(claim, cousin);
     const model::Terms left_behind = telling_without(model::terms_below(claim, &shared), model::terms_below(cousin, &shared));
     Relation relation = trial.relation;
@@ -236,6 +245,7 @@ std::span<const std::pair<model::Scene*, std::unique_ptr<Evaluator>>> Search::li
 
 const Support& Search::in_like_files(Trial& trial) {
   constexpr int k_breaks_that_settle_it = 2;
+  constexpr std::size_t k_holds_that_settle_it = 6;
   if (trial.in_like_files) return *trial.in_like_files;
   std::deque<Trial::Outcome> outcomes;
   std::vector<Held> held;
@@ -249,10 +259,11 @@ const Support& Search::in_like_files(Trial& trial) {
       if (outcome.holds()) held.push_back({claim->cells[cell].node().number, &outcome});
       support.breaks += outcome.state == State::breaks ? 1 : 0;
     }
-    if (held.empty() && support.breaks >= k_breaks_that_settle_it) break;
+    // More files are needed only to outweigh one that is wrong.
+    if ((held.empty() && support.breaks >= k_breaks_that_settle_it) || (support.breaks == 0 && held.size() >= k_holds_that_settle_it)) break;
   }
   support.holds = static_cast<int>(held.size());
-  support.bits = share_bits(held);
+  support.bits = share_bits(held, false);
   return support;
 }
 

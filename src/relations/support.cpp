@@ -21,10 +21,10 @@ constexpr std::array<Standing, 11> k_standings{{
     {"the names fit word for word", Fit::exact, 0, 0, 0, Severity::warning},
     {"the names fit, and like values do not speak against it", Fit::likely, 0, 0, 2, Severity::warning},
     {"the names may fit, and another value agrees", Fit::plausible, 1, 3, 10, Severity::warning},
-    {"the names may fit, and other values agree", Fit::plausible, 2, 3, 10, Severity::warning},
     {"a word suggests it, and other values agree to several digits", Fit::hinted, 1, 13, 16, Severity::warning},
     {"a word suggests it, and many other values agree", Fit::hinted, 6, 8, 16, Severity::warning},
     {"other values agree to many digits", Fit::unnamed, 2, 0, 16, Severity::warning},
+    {"many other values agree digit for digit", Fit::unnamed, 8, 0, 2, Severity::warning, 12},
 }};
 
 }  // namespace
@@ -33,7 +33,7 @@ const Standing* standing_of(Fit fit, const Support& support, const Settings& set
   for (const Standing& row : k_standings) {
     // A stray value is a fault, and several are a guess that is only nearly right.
     const double breaks = row.fit < Fit::likely ? std::pow(support.breaks, 2) : support.breaks;
-    if (fit < row.fit || support.holds < row.least_holds || support.bits < row.least_bits || support.holds < breaks * row.holds_for_a_break)
+    if (fit < row.fit || support.holds < row.least_holds || support.bits < std::max(row.least_bits, row.least_bits_each * static_cast<float>(support.holds)) || support.holds < breaks * row.holds_for_a_break)
       continue;
     if (row.fit == Fit::unnamed && (support.holds + support.breaks + 1 < settings[k_pattern_rows] || support.bits < k_bits_in_a_digit * settings[k_pattern_digits]))
       continue;

@@ -32,6 +32,7 @@ struct Standing {
   float least_bits;
   int holds_for_a_break;  ///< Of other values. 0 if breaks do not count against it.
   Severity of_a_break;
+  float least_bits_each = 0;
 };
 
 /// The first row that applies; null if the relation does not bind.

@@ -45,9 +45,6 @@ LAYOUTS = {
     "the time of one phase": ("rate", ("upload_files_per_s",), {
         "files": 640, "upload_s": 2.513, "verify_s": 7.125, "upload_files_per_s": 254.7}),
     "workers beside it": ("efficiency", ("efficiency",), {"threads": 8, "speedup": 6.12, "efficiency": 0.765}),
-    "workers as keys": ("efficiency", ("8", "efficiency"), {
-        key: {"speedup": round(90.21 / time, 2), "efficiency": round(90.21 / time / int(key), 2)}
-        for key, time in SCALING.items()}),
     "three parts": ("total", (1, "total_ms"), [phases(12.51, 30.07, 4.12), phases(11.93, 28.44, 5.31)]),
     "a count that rows single out": ("mean", ("b", "flushMeanMs"), {
         "a": {"shards": 4, "writes": 250, "flushTotalMs": 81.33, "flushMeanMs": 0.3253},
@@ -81,10 +78,12 @@ def scaled(receipt: object, way: tuple, factor: float) -> object:
 
 class DerivedValues(Scenario):
     def audit(self, receipts):
-        for index, receipt in enumerate(receipts):
-            self.write(f"{index}.json", receipt)
-        report = self.check(*(f"{index}.json" for index in range(len(receipts))))
-        return [report[f"{index}.json"] for index in range(len(receipts))]
+        """Each apart from the others, which would be its like files."""
+        names = [f"{index}/{index}.json" for index in range(len(receipts))]
+        for name, receipt in zip(names, receipts):
+            self.write(name, receipt)
+        report = self.check(*names)
+        return [report[name] for name in names]
 
     def test_a_wrong_value_does_not_unbind_itself(self):
         for name, (kind, way, receipt) in LAYOUTS.items():
@@ -94,8 +93,7 @@ class DerivedValues(Scenario):
                 self.assertEqual(findings(honest, "derived/"), [])
                 self.assertIn(claim, [(c["rule"], c["pointer"]) for c in honest["checks"] if c["status"] == "verified"])
                 for report in faulty:
-                    self.assertEqual([(f["rule"], f["pointer"], f["severity"]) for f in findings(report, "derived/")],
-                                     [(*claim, "warning")])
+                    self.assertEqual([(f["rule"], f["pointer"]) for f in findings(report, "derived/")], [claim])
 
     def test_honest_values_that_follow_another_formula_pass(self):
         for name, report in zip(HONEST, self.audit(list(HONEST.values()))):
@@ -106,5 +104,6 @@ class DerivedValues(Scenario):
         _, way, receipt = LAYOUTS["three parts"]
         [found] = findings(self.audit([scaled(receipt, way, 2)])[0], "derived/")
         self.assertEqual(found["message"],
-                         "total_ms is 91.36, but load_ms + run_ms + save_ms = 45.68; the formula holds in 1 of 2 rows")
+                         "`total_ms` is 91.36, but load_ms + run_ms + save_ms = 11.93 + 28.44 + 5.31 = 45.68; "
+                         "this holds for 1 of 2 like values")
         self.assertEqual(found["related"], ["/1/load_ms", "/1/run_ms", "/1/save_ms"])

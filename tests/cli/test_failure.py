@@ -114,14 +114,16 @@ class Counts(RuleScenario):
                     {"failed": 2, "timeouts": 1, "results": rows("failed", "timeout", "ok")},
                     {"failed": 0, "skipped": 1, "passed": 1, "results": rows("skipped", "ok")},
                     {"completed": 2, "failed": 1, "results": rows("failed", "ok")},
-                    {"failed": 2, "results": rows("ok", "ok")},
                     {"errors": 400, "error_list": [f"error {i}" for i in range(10)]},
                     {"failed": 1, "failures": [{"case": "a", "round": 0}, {"case": "a", "round": 1}]},
-                    {"failed": 0, "runs": [{"warmup": True, "ok": False}, {"warmup": False, "ok": True}]},
-                    {"success": 60, "errors": 0, "results": rows("ok", "ok")})
+                    {"failed": 0, "runs": [{"warmup": True, "ok": False}, {"warmup": False, "ok": True}]})
+
+    def test_rows_that_may_be_only_some_of_the_cases_are_no_proof(self):
+        self.one({"failed": 2, "results": rows("ok", "ok")}, "failure/count", "warning")
+        self.one({"success": 60, "errors": 0, "results": rows("ok", "ok")}, "failure/count", "warning")
 
     def test_a_retried_failure_is_no_proof(self):
-        self.one({"failed": 0, "attempts": [{"status": "failed"}, {"status": "ok"}]}, "failure/count", "warning")
+        self.silent("failure/count", {"failed": 0, "attempts": [{"status": "failed"}, {"status": "ok"}]})
 
 
 class Flags(RuleScenario):

@@ -1,4 +1,5 @@
-"""Receipts that look wrong and are not. None may draw an error."""
+"""Receipts that look wrong and are not. None may draw an error, or a warning about its arithmetic."""
+from planting import alarms
 from support import Scenario, findings
 
 HONEST = {
@@ -58,10 +59,11 @@ class HonestReceipts(Scenario):
         self.write("r.json", content)
         return self.check("r.json")["r.json"]
 
-    def test_none_draws_an_error(self):
+    def test_none_draws_an_alarm(self):
         for name, content in HONEST.items():
             with self.subTest(name):
-                self.assertEqual(findings(self.audit(content), severity="error"), [])
+                report = self.audit(content)
+                self.assertEqual(alarms(report) + findings(report, "failure/count"), [])
 
     def test_without_the_excuse_it_is_an_error(self):
         for rule, content in WRONG.items():

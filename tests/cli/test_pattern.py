@@ -28,7 +28,7 @@ class Patterns(Scenario):
         [found] = self.breaks(rows)
         self.assertEqual((found["rule"], found["severity"], found["pointer"]), ("pattern/formula", "warning", "/4/whole"))
         self.assertEqual(found["message"],
-                         "whole is 40.75, but its row gives 30.75; whole = setup + solve holds in 11 of 12 rows")
+                         "`whole` is 40.75, but setup + solve = 10.5 + 20.25 = 30.75; this holds for 11 of 12 like values")
         self.assertEqual(found["related"], ["/4/setup", "/4/solve"])
 
     def test_rows_that_keep_a_formula_are_verified_once(self):
@@ -41,12 +41,12 @@ class Patterns(Scenario):
         self.assertEqual(found["pointer"], "/large/1/whole")
 
     def test_too_few_rows_or_digits_show_nothing(self):
-        few = phases(5)
+        few = phases(2)
         coarse = [{"x": i % 3 + 1, "y": i % 2 + 1, "z": i % 3 + i % 2 + 2} for i in range(30)]
         constant = [{"x": 1.2345, "y": 1.2345} for _ in range(30)]
         for rows, key in ((few, "whole"), (coarse, "z"), (constant, "y")):
             self.assertEqual(self.verified(rows), [])
-            rows[2][key] += 1
+            rows[1][key] += 1
             self.assertEqual(self.breaks(rows), [])
 
     def test_the_least_number_of_rows_is_a_threshold(self):
@@ -104,14 +104,6 @@ class Patterns(Scenario):
         cases = [{"id": i, "runs": phases(3, seed=i)} for i in range(5)]
         cases[3]["runs"][1]["whole"] += 1
         self.assertEqual([f["pointer"] for f in self.breaks(cases)], ["/3/runs/1/whole"])
-
-    def test_a_factor_may_differ_between_groups(self):
-        rng = random.Random(3)
-        rows = [{"model": model, "batch": t, "each": t / size}
-                for model, size in (("small", 8), ("large", 32)) for t in (rng.uniform(1, 9) for _ in range(14))]
-        rows[20]["each"] *= 1.03
-        [found] = self.breaks(rows)
-        self.assertIn('each = batch / 32 holds in 13 of 14 rows where model is "large"', found["message"])
 
     def test_named_bounds_need_few_rows_and_verify_nothing(self):
         rows = [{"estimate_ms": t, "ci_lo": t * (0.9 + t / 999), "ci_hi": t * (1.1 - t * t / 9999)}

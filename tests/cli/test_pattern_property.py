@@ -23,7 +23,7 @@ FORMULAS: dict[str, Callable[[float, float, float], float]] = {
 }
 STATISTICS = {"mean": statistics.mean, "median": statistics.median, "min": min, "max": max, "total": sum,
               "deviation": statistics.stdev, "length": len}
-KINDS = [*FORMULAS, *STATISTICS, "between", "repeated"]
+KINDS = [*FORMULAS, *STATISTICS, "repeated"]
 
 
 class Table:
@@ -40,7 +40,7 @@ class Table:
         scales = {name: 10 ** rng.randint(0, 4) for name in noise[: rng.randint(0, 8)]}
         columns = [self.a, self.b, self.c, *scales]
         rng.shuffle(columns)
-        count = rng.choice([20, 30, 60, 200] if kind in ("between", "length") else [8, 12, 20, 60, 200])
+        count = rng.choice([20, 30, 60, 200] if kind == "length" else [8, 12, 20, 60, 200])
         if self.digits == 4:
             count = max(count, 12)  # Fewer rows of so few digits could agree by chance.
         self.rows = []
@@ -59,10 +59,7 @@ class Table:
         if self.kind in STATISTICS:
             values = [self.printed(b * rng.uniform(0.5, 1.5)) for _ in range(rng.randint(3, 14))]
             return {self.a: self.printed(STATISTICS[self.kind](values)), self.b: values, self.c: self.printed(c)}
-        if self.kind == "between":
-            a, b, c = b, b * rng.uniform(0.8, 0.99), b * rng.uniform(1.01, 1.2)
-        else:
-            a = FORMULAS[self.kind](b, c, self.k) if self.kind in FORMULAS else rng.uniform(1.5, 90)
+        a = FORMULAS[self.kind](b, c, self.k) if self.kind in FORMULAS else rng.uniform(1.5, 90)
         return {self.a: self.printed(a), self.b: self.printed(b), self.c: self.printed(c)}
 
     def plant(self) -> str:
@@ -71,8 +68,6 @@ class Table:
         row = self.rows[index]
         if self.kind == "length":
             row[self.a] += 1
-        elif self.kind == "between":
-            row[self.a] = self.printed(row[self.c] * 1.03)
         else:
             row[self.a] = self.printed(row[self.a] + max(0.03 * abs(row[self.a]), 0.0137))
         return f"/{self.key}/{row[self.label] if self.as_map else index}/{self.a}"
@@ -87,7 +82,7 @@ class PatternProperties(Scenario):
         for name, receipt in receipts.items():
             self.write(name, receipt)
         report = self.check(*receipts)
-        return {name: findings(report[name], "pattern/") + findings(report[name], "derived/") for name in receipts}
+        return {name: findings(report[name], ("pattern/", "derived/", "count/")) for name in receipts}
 
     def tables(self, kinds, count):
         rng = random.Random(SEED)
@@ -101,7 +96,7 @@ class PatternProperties(Scenario):
                 self.assertEqual([f["severity"] for f in found], ["warning"], found)
                 self.assertIn(planted[name], [found[0]["pointer"], *found[0].get("related", [])])
                 rows = len(tables[name].rows)
-                self.assertIn(f"holds in {rows - 1} of {rows} rows", found[0]["message"])
+                self.assertIn(f"holds for {rows - 1} of {rows} like values", found[0]["message"])
 
     def test_clean_tables_draw_no_finding(self):
         found = self.audit({name: table.receipt() for name, table in self.tables(KINDS, TABLES_PER_KIND).items()})

@@ -1,6 +1,6 @@
 // Counts against the length of a list: of samples, of cases, or of the rows that have a label.
 #include <algorithm>
-#include <bit>
+#include "util/path.h"
 
 #include "checks/count/parts.h"
 #include "model/words.h"
@@ -96,6 +96,15 @@ bool has_sibling_label(const Count& count, const model::Route& route) {
   }) != nullptr;
 }
 
+/// What the rows are called: by their key, by the object of which they are a column, or by their file or folder.
+const Name& name_of_rows(const Place& row) {
+  const std::vector<model::File>& files = row.model->files;
+  if (row.titled->parent == nullptr) return row.model->names.of(files.size() == 1 ? model::stem_of(files.front().path) : file_name(parent_path(files.front().path)));
+  const Place& owner = *row.titled->parent;
+  const bool is_a_column = row.kind != Kind::object && owner.name->is(words::k_case) && !owner.is_row;
+  return is_a_column ? *owner.name : row.title();
+}
+
 Relation length_of(const Rule& rule, Fit fit, const Place& row) {
   return {.rule = &rule, .fit = fit, .operands = {{row.parent, Take::length}}};
 }
@@ -151,11 +160,12 @@ void propose_lengths(Search& search, const Count& count) {
     const Place& row = *table.place;
     const model::Route& route = *table.route;
     const model::Likeness& names = table.likeness;
-    const Terms& title = row.titled->name->terms;
-    const bool is_named = names.is_exact() && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) && (&noun == &count.nouns.back() || !row.is_number()); });
+    const Terms& title = name_of_rows(row).terms;
+    const bool is_a_column = &name_of_rows(row) != &row.title() && !table.is_elsewhere;
+    const bool is_named = (names.is_exact() || (is_a_column && names.only_claim == 0)) && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) && (&noun == &count.nouns.back() || !row.is_number()); });
     const Terms unexplained = telling_without(count.nouns, route.label_terms);
     const bool is_bare = count_without(unexplained, generic_nouns()) == 0 && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
-    const auto has_its_name = [&](const Place* field) { return field->is_number() && field->name->terms == count.name.terms; };
+    const auto has_its_name = [&](const Place* field) { return field->is_whole && field->name->terms == count.name.terms; };
     // Rows that have such a count themselves are added up, and not counted.
     if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
     const bool is_picked = !route.filters.empty();
@@ -165,9 +175,9 @@ void propose_lengths(Search& search, const Count& count) {
     const bool is_records = row.kind == Kind::object;
     const bool is_summary = is_summarised(search, count.place, row);
     Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
-    if (is_named && table.is_near() && !route.is_mixed && !(row.is_keyed && row.title().has(words::k_samples))) {
-      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && count.says_count && count.place.statistic == Statistic::none;
-      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen && row.is_keyed ? Fit::plausible : may_be_chosen || row.is_keyed ? Fit::likely : Fit::exact;
+    if (is_named && table.is_near() && !route.has_groups && !route.is_by_position && !(row.is_keyed && row.title().has(words::k_samples))) {
+      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && !is_a_column && !route.is_mixed && count.says_count && count.place.statistic == Statistic::none;
+      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen && row.is_keyed ? Fit::plausible : may_be_chosen || row.is_keyed || route.is_mixed || is_a_column || row.model->files.size() > 1 ? Fit::likely : Fit::exact;
     } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case && table.is_near() && !may_be_chosen) {
       const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere &&
                                 (is_summary || is_picked || table.distance <= 2 || count.place.titled->parent->name->is(words::k_aggregate)) && (count.nouns.empty() || count.says_count || has_sibling_label(count, route));
@@ -208,7 +218,7 @@ namespace {
 void propose_field_of_rows(Search& search, const Count& count, const Candidate& table, const Place& field) {
   static const Terms k_negations = terms_of({&words::k_negation});
   static const Terms k_id_terms = parse_name("id name index").terms;
-  const Terms own = telling_without(field.name->terms, k_id_terms);
+  const Terms own = telling_without(field.title().terms, k_id_terms);
   const Terms path = model::terms_below(count.place, table.route->anchor);
   const Terms lacking = telling_without(own, path);
   if (own.empty() || lacking.size() == own.size() || count_without(own, table.route->label_terms) == 0) return;
@@ -223,7 +233,7 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
                         table.likeness.only_claim <= static_cast<int>(count.nouns.size());
   Relation relation{.rule = &k_label, .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted, .operands = {{table.place, Take::rows}}, .kin = {table_kin(count.place, *table.place)}};
   if (field.kind == Kind::boolean) {
-    const bool is_negated = count.name.has(words::k_negation) != field.name->has(words::k_negation) || (model::ending_named(count.name) >= model::Ending::skipped) != (model::ending_named(*field.name) >= model::Ending::skipped);
+    const bool is_negated = count.name.has(words::k_negation) != field.title().has(words::k_negation) || (model::ending_named(count.name) >= model::Ending::skipped) != (model::ending_named(field.title()) >= model::Ending::skipped);
     relation.operands.front().condition = {.theirs = {&field}, .label = model::label_of(is_negated ? "false" : "true")};
     if (is_exact && !count.name.has(words::k_warmup)) relation.fit = table.is_unrivalled && !table.route->is_mixed ? Fit::exact : Fit::likely;
     if (lacking.size() > (is_negated ? 1U : 0U)) relation.kin.clear();
@@ -244,6 +254,7 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
 void propose_labelled_rows(Search& search, const Count& count) {
   for (const Candidate& table : count.tables) {
     if (table.route->is_shared || table.likeness.is_other_case) continue;
+    if (table.place->kind == Kind::boolean) propose_field_of_rows(search, count, table, *table.place);
     for (const Place* field : table.place->children) {
       if (field->kind == Kind::boolean || field->kind == Kind::string || field->is_whole) propose_field_of_rows(search, count, table, *field);
       for (const Place* inner : field->kind == Kind::object && !field->is_row ? field->children : std::vector<const Place*>()) {

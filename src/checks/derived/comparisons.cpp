@@ -130,13 +130,16 @@ class ComparisonProposer {
     if (count_without(a.terms, b.terms) > k_most_words_of_an_arm || count_without(b.terms, a.terms) > k_most_words_of_an_arm) return std::nullopt;
     const Terms only_a = telling_without(a.terms, b.terms);
     const Terms only_b = telling_without(b.terms, a.terms);
-    const bool is_one_statistic = x.statistic == y.statistic && x.fraction == y.fraction;
+    // `baseline_ms` beside `median_ms` is the baseline's median.
+    const auto stands_for = [](const Nearby& plain, const Place& other) { return plain.is_baseline && plain.place().statistic == Statistic::none && plain.place().parent == other.parent && (other.statistic == Statistic::median || other.statistic == Statistic::mean); };
+    const bool is_one_statistic = (x.statistic == y.statistic && x.fraction == y.fraction) || stands_for(a, y) || stands_for(b, x);
     Pair pair{&a, &b, count_without(subject_, a.terms, b.terms)};
     // The arm in the claim's own row or case is named by where the claim stands.
     const bool is_own_row = is_one_field && std::min(a.distance, b.distance) == 1 && a.distance != b.distance;
     const auto is_named = [&](const Nearby& arm, const Terms& own, const Nearby& other) {
       const bool is_in_the_key = count_without(own, subject_) < own.size() && strays_in(own) == 0;
-      return is_in_the_key || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1 && other.is_baseline);
+      // Beside its baseline, the result itself needs no name.
+      return is_in_the_key || (own.empty() && other.is_baseline && (x.is_time || x.unit.dimension == Dimension::rate) && x.parent == claim_.parent && y.parent == claim_.parent) || (arm.is_baseline && !other.is_baseline) || (arm.is_candidate && !other.is_candidate) || (is_own_row && arm.distance == 1 && other.is_baseline);
     };
     pair.named_arms = (is_named(a, only_a, b) ? 1 : 0) + (is_named(b, only_b, a) ? 1 : 0);
     const std::size_t unasked = count_without(a.terms, only_a, subject_, context_);
@@ -146,7 +149,7 @@ class ComparisonProposer {
     // The name of a case may be of any length.
     for (const Terms* own : {&only_a, &only_b}) pair.strays += is_one_field ? std::min<std::size_t>(strays_in(*own), 1) : strays_in(*own);
     pair.cost = 4.0 * static_cast<double>(pair.unexplained) + 1.5 * (2 - pair.named_arms) + 0.75 * static_cast<double>(unasked) + 0.25 * (a.distance + b.distance) +
-                (is_one_statistic ? 0 : 4) + (asks_another_statistic ? 2 : 0) + (asks_for_time && !is_measured ? 2.5 : 0) +
+                (is_one_statistic ? 0 : 4) + (x.unit == y.unit ? 0 : 1.5) + (asks_another_statistic ? 2 : 0) + (asks_for_time && !is_measured ? 2.5 : 0) +
                 0.8 * static_cast<double>(pair.strays);
     if (!is_one_statistic) ++pair.unexplained;
     pair.unasked = unasked;
@@ -175,6 +178,9 @@ class ComparisonProposer {
     // `a_over_b: 14` counts the cases in which one beat the other.
     const bool is_a_count = claim_.is_whole && claim_.unit.dimension == Dimension::none && !is_change_ && !is_speedup_ && !kind_.has(words::k_thousandths);
     if (is_a_count) return Fit::unnamed;
+    // Whatever it calls the quantity, it compares the only baseline and candidate beside it.
+    const bool are_the_only_arms = arms_.size() == 2 && !is_vague_ && pair.named_arms == 2 && pair.first->distance + pair.second->distance == 2 && claim_.unit.dimension == Dimension::percent;
+    if (are_the_only_arms && pair.unexplained == 1 && !may_be_an_average()) return Fit::likely;
     if (pair.unexplained > 0 || pair.cost > pairs.front().cost + 3) return Fit::hinted;
     const Place& arm = pair.first->place();
     const bool is_measured = arm.is_time || arm.unit.dimension != Dimension::none || !arm.is_whole || arm.title().has(words::k_throughput);

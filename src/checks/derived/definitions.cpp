@@ -139,9 +139,9 @@ void propose_total(Search& search, const Place& claim) {
   };
   const auto first = part_with(words::k_first_part);
   const auto second = part_with(words::k_second_part);
-  if (search.propose(claim, relation) && !search.is_open(claim)) return;
+  if (search.propose(claim, relation) && !search.is_open(claim) && relation.operands.size() > 2) return;
   if (first == relation.operands.end() || second == relation.operands.end() || first == second || !claim.is_count) return;
-  Relation of_two{.rule = &k_total, .fit = Fit::likely, .formula = "ab+", .operands = {*first, *second}};
+  Relation of_two{.rule = &k_total, .fit = relation.operands.size() == 2 ? Fit::exact : Fit::likely, .formula = "ab+", .operands = {*first, *second}};
   if (search.propose(claim, of_two)) return;
   for (const Place* third : claim.siblings()) {
     if (third->is_count && third != &claim && !third->is_row) search.propose(claim, {.rule = &k_total, .fit = Fit::plausible, .formula = "ab+c+", .operands = {*first, *second, {third}}});
@@ -158,7 +158,7 @@ void propose_mean_of_total(Search& search, const Place& claim) {
     for (const Place* count : claim.siblings()) {
       if (!count->is_count || count->is_row || count == total || count == &claim || count->unit.dimension != Dimension::none) continue;
       const bool is_its_count = is_named && count->statistic == Statistic::none && (count->key == "count" || count->key == "calls");
-      const Fit fit = is_its_count ? Fit::likely : count->name->has(words::k_counting) || count->name->ends_with(words::k_case) ? Fit::plausible : Fit::hinted;
+      const Fit fit = is_its_count ? Fit::likely : is_named || count->name->has(words::k_counting) || count->name->ends_with(words::k_case) ? Fit::plausible : Fit::hinted;
       propose_scaled(search, claim, {.rule = &k_mean, .fit = fit, .formula = "ab/", .operands = {{total}, {count}}}, unit_factors(*total, claim));
     }
   }

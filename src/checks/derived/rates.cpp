@@ -48,7 +48,7 @@ class RateProposer {
         if (propose_quotient(amount, time) && !search_.is_open(claim_)) return;
       }
       // One item takes the whole time: frames a second beside the time of a frame.
-      if (!claim_.is_time && propose_formula("1a/", {time.operand}, nullptr, time, is_level(time.place().statistic) && time.distance == 1 ? Fit::plausible : Fit::hinted) && !search_.is_open(claim_)) return;
+      if (!claim_.is_time && propose_formula("1a/", {time.operand}, nullptr, time, fit_of_one_item(time)) && !search_.is_open(claim_)) return;
     }
   }
 
@@ -105,8 +105,12 @@ class RateProposer {
     const bool is_only_time = &time == &times_.front() && std::none_of(times_.begin() + 1, times_.end(), [&](const Nearby& other) {
       return other.distance <= time.distance && is_plain_or_sum(other.place().statistic) && shared_with(other) >= shared_with(time);
     });
-    const bool is_beside = amount.distance <= 1 && time.distance <= 1 && amount.operand.take == Take::value && time.operand.take == Take::value;
+    const bool is_the_only_amount = amounts_.size() == 1 && amount.distance <= 3 && shared_with(amount) > 0;
+    const bool is_beside = (amount.distance <= 1 || is_the_only_amount) && time.distance <= 1 && amount.operand.take == Take::value && time.operand.take == Take::value;
     const bool is_all_of_it = unasked_in(amount) == 0 || counts_cases(amount);
+    // The sum of the rows' amounts over that of their times, unless it fits the wall time, which is tried too.
+    const bool is_of_sums = amount.operand.take == Take::statistic && time.operand.take == Take::statistic && amount.place().row->cells.size() == duration.row->cells.size();
+    if (is_of_sums && left.empty() && is_whole_time && is_all_of_it && !claim_.is_repeated() && claim_.statistic == Statistic::none && !has_workers()) return Fit::likely;
     // `decode_total_ms` and `decode_tokens` are of one phase, and every other such pair is tried too.
     const Terms& of_time = duration.title().terms;
     const bool is_one_phase = unasked_in(time) > 0 && unasked_in(amount) == unasked_in(time) && count_without(of_time, amount.terms) == 0 && duration.statistic == Statistic::sum;
@@ -114,6 +118,14 @@ class RateProposer {
     if (!left.empty() || !is_whole_time || !is_only_time || !is_beside || !is_all_of_it || claim_.statistic != Statistic::none || claim_.title().has(words::k_greatest)) return Fit::plausible;
     // Two rates beside one time may each be of a phase.
     return claim_.sibling([](const Place& other) { return other.unit.dimension == Dimension::rate; }) == nullptr && shared_with(amount) > 0 ? Fit::exact : Fit::likely;
+  }
+
+  bool has_workers() const { return declared_near(claim_, [](const Place& field) { return field.name->has(words::k_workers); }) != nullptr; }
+
+  /// Frames are drawn one after another. Requests may be served many at once.
+  Fit fit_of_one_item(const Nearby& time) const {
+    static const Terms k_frames = parse_name("fps").terms;
+    return is_level(time.place().statistic) && time.distance == 1 && subject_ == k_frames && unasked_in(time) == 0 && amounts_.empty() ? Fit::likely : Fit::hinted;
   }
 
   bool propose_quotient(const Nearby& amount, const Nearby& time) {
@@ -150,6 +162,7 @@ class RateProposer {
     }
     Relation relation{.rule = &k_rate, .fit = fit, .formula = std::string(formula), .operands = std::move(operands)};
     // Another rate over the same time shows that it is the time of the run.
+    relation.freedom = amount == nullptr && fit < Fit::likely ? 1 : 0;
     if (amount != nullptr && fit >= Fit::plausible && is_plain_or_sum(claim_.statistic)) relation.kin = {model::mixed(claim_.parent->id, time.operand.id())};
     return propose_scaled(search_, claim_, std::move(relation), factors);
   }

@@ -40,8 +40,12 @@ void propose_roll_up(Search& search, const Place& claim) {
     if (column.place->cells.size() <= claim.cells.size() || column.route->is_shared || names.is_other_case || column.route->is_conflicting) continue;
     const bool is_amount = claim.is_count && column.place->is_count && !claim.title().has(words::k_workers);
     const bool is_share = claim.title().has(words::k_share) && !claim.is_count;
-    const bool is_its_summary = names.is_exact() && column.is_near() && column.is_unrivalled && is_in_a_summary(claim) && claim.title().statistic_term == column.place->title().statistic_term;
+    const bool is_beside_its_rows = column.place->parent == column.place->row && column.place->row->parent != nullptr && column.place->row->parent->parent == claim.parent && !column.place->row->title().has(words::k_samples) &&
+                                    model::Axis{column.place}.labels().size() > 1;
+    const bool is_its_summary = names.is_exact() && column.is_near() && column.is_unrivalled && (is_in_a_summary(claim) || is_beside_its_rows) && claim.title().statistic_term == column.place->title().statistic_term;
     const Fit fit = is_its_summary && (is_amount || (is_share && column.is_elsewhere)) ? Fit::likely : names.only_claim + names.only_evidence <= 1 && !names.is_qualified ? Fit::plausible : Fit::hinted;
+    // Where all rows have one value, the summary may only repeat it.
+    if (fit == Fit::likely) propose_scaled(search, claim, {.rule = &k_roll_up, .fit = fit, .operands = {{column.place}}}, {unit_factors(*column.place, claim).front()});
     using enum Statistic;
     for (const Statistic statistic : {is_amount ? sum : mean, is_amount ? mean : sum, maximum, median, minimum, none}) {
       const Operand operand = statistic == none ? Operand{column.place, Take::last} : statistic_of(*column.place, statistic);

@@ -82,7 +82,7 @@ void propose_from_rows(Search& search, const Place& claim, const Terms& subject)
   for (const Candidate& flags : candidates_for(search, claim, {.among = &model::Model::columns, .explained = k_share_terms, .most = 3}, is_its_flag)) {
     if (flags.route->is_shared) continue;
     const bool is_of_some_rows = claim.title().has(words::k_score);
-    const bool is_exact = flags.likeness.is_exact() && flags.is_near() && flags.is_unrivalled && !flags.route->is_mixed && !is_of_some_rows;
+    const bool is_exact = flags.likeness.is_exact() && flags.is_near() && flags.is_unrivalled && !flags.route->has_groups && !flags.route->is_by_position && !is_of_some_rows;
     Relation relation{.rule = &k_share, .fit = is_exact ? Fit::likely : flags.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted, .operands = {statistic_of(*flags.place, Statistic::mean)}, .kin = {table_kin(claim, *flags.place, flags.likeness.leftover + (is_of_some_rows ? 1 : 0))}};
     if (propose_scaled(search, claim, relation, scales_of_a_fraction(claim))) continue;
     relation.operands.front().omit = Omit::failed_rows;

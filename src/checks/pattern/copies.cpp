@@ -38,6 +38,11 @@ bool are_like_objects(const Place& claim, const Place& other) {
   return claim.key == other.key && are_alike(mine->cells.front(), theirs->cells.front()) && are_alike(theirs->cells.front(), mine->cells.front()) && (is_arm ? mine->depth == theirs->depth && theirs->is_row == mine->is_row : mine->is_row == theirs->is_row);
 }
 
+/// Of a table by columns.
+bool is_a_column(const Place& items) {
+  return !items.is_keyed && items.parent != nullptr && items.parent->sibling([&](const Place& list) { return list.rows() != nullptr && list.rows()->kind == Kind::string && is_beside(items, *list.rows()); }) != nullptr;
+}
+
 /// "run.json" and "run.csv", or "run.summary.csv".
 bool are_twins(const model::Model& a, const model::Model& b) {
   const auto stem = [](const model::Model& model) {
@@ -100,7 +105,7 @@ void propose_copies_by_name(Search& search, const Place& claim) {
   const Terms own = telling_without(name.terms, {});
   const auto has_its_name = [&](const Place& other) {
     const Name& theirs = other.title();
-    if (theirs.statistic_term != name.statistic_term || (other.is_row && (!other.is_keyed || other.in_view)) || other.role == model::Role::index || !units_fit(claim, other)) return false;
+    if (theirs.statistic_term != name.statistic_term || (other.is_row && (!other.is_keyed || other.in_view) && !is_a_column(other)) || other.role == model::Role::index || !units_fit(claim, other)) return false;
     const bool is_named = own.empty() ? theirs.terms == name.terms || name.statistic != Statistic::none : count_without(own, theirs.terms) < own.size();
     return is_named && !(other.model == claim.model && other.parent == claim.parent && theirs.terms != name.terms) && !are_like_objects(claim, other);
   };
@@ -115,6 +120,10 @@ void propose_copies_by_name(Search& search, const Place& claim) {
     Fit fit = is_same_key && !names.is_qualified && (source.is_elsewhere ? source.is_tied || is_joined : is_joined) ? Fit::plausible : Fit::hinted;
     if (fit == Fit::plausible && source.is_elsewhere && source.is_tied && is_joined && source.is_unrivalled && names.only_claim + names.only_evidence <= 1)
       fit = are_twins(*claim.model, *source.place->model) && claim.key == source.place->key && claim.parent->is_row && source.place->parent->is_row ? Fit::certain : Fit::plausible;
+    // A summary that names a row repeats it.
+    const auto is_by_name = [](const model::Filter& filter) { return filter.mine && filter.mine.place->kind == Kind::string && filter.mine.place->name->ends_with(words::k_name); };
+    const bool names_the_row = !claim.is_repeated() && claim.parent->name->is(words::k_aggregate) && std::any_of(source.route->filters.begin(), source.route->filters.end(), is_by_name);
+    if (fit == Fit::plausible && names_the_row && source.is_tied && claim.key == source.place->titled->key) fit = Fit::likely;
     propose_copy_from_any_file(search, claim, *source.place, fit, names.leftover);
     if (!search.is_open(claim)) return;
   }

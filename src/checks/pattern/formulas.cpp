@@ -167,7 +167,8 @@ class FormulaSearch {
     const std::span<Trial* const> trials = search_.trials_of(other);
     return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
       const std::vector<Operand>& operands = trial->relation.operands;
-      return trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes && !trial->relation.only_bounds() &&
+      const bool is_of_like_files = trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
+      return (is_of_like_files || (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) && !trial->relation.only_bounds() &&
              std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &claim_; }) &&
              !(operands.size() == 2 && std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return is_in_a_broken_formula(*operand.place); }));
     });

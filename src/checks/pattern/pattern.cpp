@@ -87,7 +87,7 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
       const bool is_hinted = likeness(claim, *column, {}, model::StatisticIs::the_function).shared > 0 || (claim.is_time && column->is_time);
       for (const Operand& operand : found) {
         // A mean of means holds only while the groups are of one size.
-        if (column->statistic == Statistic::mean && operand.estimator.statistic == Statistic::mean) continue;
+        if (column->statistic == Statistic::mean && is_level(operand.estimator.statistic)) continue;
         if (search.propose(claim, {.rule = &k_list, .fit = is_hinted ? Fit::hinted : Fit::unnamed, .operands = {operand}, .freedom = claim.is_whole && information(probe.value()) < k_bits_of_a_telling_count ? 1 : 0}) && !search.is_open(claim)) return;
       }
     }

@@ -65,7 +65,7 @@ void propose_interval(Search& search, const Place& field) {
   for (const Place* estimate : estimates) {
     const bool is_its_estimate = is_named && estimates.size() == 1 && (!subject.empty() || estimate->statistic != Statistic::none);
     if (!is_its_estimate && estimate->statistic != Statistic::none) continue;
-    search.propose(*estimate, {.rule = is_its_estimate ? &k_interval : &k_bracket, .fit = is_its_estimate ? Fit::likely : Fit::hinted, .formula = "ab~", .operands = ends,
+    search.propose(*estimate, {.rule = is_its_estimate ? &k_interval : &k_bracket, .fit = is_its_estimate ? Fit::likely : is_named ? Fit::plausible : Fit::hinted, .formula = "ab~", .operands = ends,
                                .factor = Interval::exact(unit_factors(*ends.front().place, *estimate).front())});
   }
 }

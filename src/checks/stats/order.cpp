@@ -14,7 +14,7 @@ const BuiltinRule k_order({
     .id = "stats/order",
     .summary = "Statistics of one quantity are out of order",
     .explanation = R"(Whatever the samples were, the minimum is at most the median, the mean and each percentile, these are at most the
-maximum, and a higher percentile is not smaller than a lower one. `{"min": 5, "median": 4, "max": 9}` is impossible.
+maximum, and a higher percentile is not smaller than a lower one. `{"min": 5.0, "median": 4.0, "max": 9.0}` is impossible.
 A percentile may lie a little beyond an extreme if it is the edge of a histogram's bucket, or extrapolated as
 Python's `quantiles` does.)",
     .remedy = "Check that all the statistics come from one run, in one unit, and are written to the right fields.",
@@ -81,8 +81,14 @@ std::optional<Severity> severity_of(const std::vector<Stated>& block, const Stat
   return is_lone_end || low.place->unit.dimension != high.place->unit.dimension ? Severity::warning : Severity::error;
 }
 
-void check_one(Ledger& ledger, const std::vector<Stated>& block) {
-  const auto is_verified = [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::verified); };
+void check_one(Search& search, const std::vector<Stated>& block) {
+  Ledger& ledger = search.receipt.ledger;
+  // Being a true copy does not make a value possible.
+  const auto is_verified = [&](const Stated& stated) {
+    const std::span<relations::Trial* const> trials = search.trials_of(*stated.place);
+    return ledger.has_claim(stated.value, ClaimStatus::verified) &&
+           std::none_of(trials.begin(), trials.end(), [](const relations::Trial* trial) { return trial->relation.is_copy() && trial->own.holds > 0; });
+  };
   // A statistic that its samples have refuted needs no second finding.
   if (std::any_of(block.begin(), block.end(), [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::refuted); })) return;
   std::optional<std::tuple<Severity, const Stated*, const Stated*>> worst;
@@ -124,7 +130,7 @@ void check_order(Search& search, const Block& block) {
       const Place& unit_of = place->unit.dimension == Dimension::none && with_unit != ordered.end() ? **with_unit : *place;
       if (std::isfinite(value.number())) stated.push_back({place, value, printed(value) * Interval::exact(unit_of.unit.scale)});
     }
-    check_one(search.receipt.ledger, stated);
+    check_one(search, stated);
   }
 }
 

@@ -29,7 +29,7 @@ bool is_named_after(const Place& claim, const Place& column) {
 bool may_hold_samples(const Place& claim, const Place& column) {
   if (column.role != model::Role::result || is_beside(claim, column) || (!units_fit(claim, column) && claim.statistic != Statistic::cv)) return false;
   // As many maxima as there are claims are copies of them.
-  if (column.statistic == claim.statistic && column.model->files.size() == 1 && column.cells.size() <= claim.cells.size()) return false;
+  if (column.statistic == claim.statistic && column.model->files.size() == 1 && column.cells.size() < 2 * claim.cells.size()) return false;
   if (column.kind == Kind::boolean) return claim.statistic == Statistic::mean;
   return !(column.row->is_number() || column.in_view) || !column.title().has(words::k_not_samples);
 }
@@ -45,6 +45,8 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const model::Likeness& names = samples.likeness;
   const Place& column = *samples.place;
   const bool is_in_a_label = model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term);
+  const auto picks_one = [&](const model::Filter& filter) { return filter.theirs.place == &column && filter.theirs.reading == model::Axis::Reading::key; };
+  if (std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one)) return Fit::unnamed;
   if (names.is_other_case || samples.route->is_conflicting || is_in_a_label) return Fit::hinted;
   if (claim.is_time && !column.is_time && names.only_evidence + names.only_on_the_way > 0 && !column.title().subject.empty()) return Fit::hinted;
   const bool is_list = column.is_row && !column.is_keyed;
@@ -67,9 +69,10 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   // Statistics of statistics: the median of the runs' medians is seldom that of all samples.
   const bool is_pooled = column.statistic == claim.statistic && !is_named_after(claim, column) && !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
   // An object of numbers may be anything; one keyed by seed or by run holds samples.
-  const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 &&
+  const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 && !column.title().has(words::k_index) &&
                             column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
-  const bool is_plain_sum = claim.statistic == Statistic::sum && (claim.is_count ? names.shared > 0 && column.is_count : claim.key == "sum");
+  const bool says_sum = std::count(claim.title().words.begin(), claim.title().words.end(), "sum") > 0;
+  const bool is_plain_sum = claim.statistic == Statistic::sum && (says_sum || (claim.is_count && names.shared > 0 && column.is_count));
   const bool is_of_its_column = is_extreme(claim.statistic) && !is_list && rows.ends_with(words::k_samples) && claim.title().terms == column.title().terms && claim.unit == column.unit && claim.unit.dimension != Dimension::none;
   const bool is_sure = is_surely_a_statistic(claim, block) || is_of_its_column || (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 && !claim.title().has(words::k_capped) && (claim.is_time || claim.title().terms.empty()));
   // `avg_turns_completed` is not of the `completed` of each turn, and a change in percent not of ratios.
@@ -77,11 +80,11 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
                                  ((claim.unit.dimension == Dimension::percent || claim.statistic_at->name->unit.dimension == Dimension::percent) && column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
   if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact()) return Fit::unnamed;
   if (is_pooled || is_loose_map || is_other_quantity || samples.route->is_by_position || !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0)) return std::min(fit, Fit::plausible);
-  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && claim.key != "sum") || column.is_keyed ||
+  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && !says_sum) || column.is_keyed ||
                           (column.is_row && column.parent->is_row) || column.key.size() == 1;
   // A bare statistic says too little to choose another file's column.
   const bool shares_its_key = count_without(claim.title().terms) > 0 ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
-  if (samples.is_elsewhere && (!shares_its_key || (!is_named && column.model->files.size() > 1))) return std::min(fit, Fit::plausible);
+  if (samples.is_elsewhere && (!shares_its_key || (!is_named && (column.model->files.size() > 1 || column.is_count)))) return std::min(fit, Fit::plausible);
   // It may leave out any number of first samples.
   if (claim.title().has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) && !column.row->title().has(words::k_after_warmup)) return std::min(fit, Fit::likely);
   // Of many files, some may be of another arm.
@@ -122,19 +125,23 @@ class SampleProposer {
       if (propose_each(estimators, factor, Omit::nothing)) return true;
     }
     if (claim_.statistic == Statistic::maximum && claim_.title().has(words::k_absolute) && !column_.title().has(words::k_absolute) && propose_largest_magnitude()) return true;
+    // A row called `mean` may add up its counts.
+    if (claim_.statistic_at != &claim_ && claim_.is_whole && column_.is_count && claim_.statistic == Statistic::mean && propose_each({{Statistic::sum}}, 1, Omit::nothing)) return true;
     if (relation_.fit < Fit::plausible) return column_.model != claim_.model && propose_each(estimators, 1, Omit::outside_window);
     const double factor = factors_for(claim_, column_).front();
     for (const Omit omission : {Omit::warmups, Omit::failed_rows, Omit::outside_window}) {
       if (propose_each(estimators, factor, omission)) return true;
     }
     // Nothing in the receipt announces these, so each must earn its place.
-    const bool is_warm = claim_.title().has(words::k_after_warmup);
+    const bool is_warm = claim_.title().has(words::k_after_warmup) && !column_.title().has(words::k_after_warmup);
+    const Fit fit = relation_.fit;
     relation_.fit = is_warm ? std::max(relation_.fit, Fit::plausible) : Fit::hinted;
     estimators.resize(std::min<std::size_t>(estimators.size(), 2));
     for (const Omit omission : {Omit::first, Omit::placeholders, Omit::extremes, Omit::outliers}) {
       const bool trims = omission == Omit::extremes || omission == Omit::outliers;
       if (!(trims && is_extreme(claim_.statistic) && omission == Omit::extremes) && propose_each(estimators, factor, omission)) return true;
     }
+    relation_.fit = fit >= Fit::likely ? Fit::likely : Fit::hinted;
     return propose_for_each_call(factor);
   }
 

@@ -17,8 +17,8 @@ TEST_CASE("a count in a configuration block applies to the rows") {
       R"({"config": {"repeats": 3}, "rows": [{"times": [1.5, 2.5, 3.5]}, {"times": [4.5, 5.5, 6.5]},
                                                                   {"times": [7.5, 8.5, 9.5]}]})";
   CHECK(audited(text).status("count/samples", "/config/repeats") == "verified");
-  CHECK(audited(replaced(text, "5.5, ", "")).flags("count/samples", "/rows/1/times"));
-  CHECK(audited(replaced(text, "3", "5")).flags("count/samples", "/config/repeats"));
+  CHECK(audited(replaced(text, "5.5, ", "")).accuses("count/samples", "/rows/1/times"));
+  CHECK(audited(replaced(text, "3", "5")).accuses("count/samples", "/config/repeats"));
   CHECK(audited(replaced(text, "3", "4")).flags("count/samples", "/config/repeats", Severity::warning));
 }
 
@@ -29,12 +29,10 @@ TEST_CASE("counts that are not lengths raise nothing") {
            R"({"runs": 4, "samples_truncated": true, "times": [1.2, 1.3]})",
            R"({"n": 200, "times": [1.2, 1.3]})",
            R"({"samples": 3, "row": {"repetitions": 512, "times_us": [1.2, 1.3, 1.4]}})",
-           R"({"config": {"rounds": 2}, "samples_us": [1.2, 1.3, 1.4, 1.5]})",
            R"({"warmup": 1, "repeat": 2, "times": [9.2, 1.3, 1.4]})",
            R"({"samples": 2, "rows": [{"times": [1.2, 1.3, 1.4]}, {"times": [1.2, 1.3, 1.4, 1.5, 1.6]}]})",
            R"({"config": {"runs": 9}, "rows": [{"runs": 2, "times": [1.2, 1.3]}]})",
            R"({"runs": 5, "results": [{"name": "a", "ms": 1.5}, {"name": "b", "ms": 2.5}], "mean_ms": 2.0})",
-           R"({"file_count": 900, "files": ["a", "b", "c", "d", "e"]})",
            R"({"case_count": 3, "cases": ["a", "b"], "cases_truncated": true})",
        }) {
     INFO(text);
@@ -42,19 +40,18 @@ TEST_CASE("counts that are not lengths raise nothing") {
   }
 }
 
-TEST_CASE("a count that may be of an inner loop is only suspected") {
-  for (const char* text : {R"({"repetitions": 512, "samples": [1.2, 1.3, 1.4]})",
-                           R"({"repetitions": 2, "samples": [1.2, 1.3, 1.4, 1.5]})"}) {
-    CHECK(audited(text).flags("count/samples", "/repetitions", Severity::warning));
+TEST_CASE("a count that is far off is refuted like one that is just off") {
+  for (const char* count : {"2", "4", "512"}) {
+    CHECK(audited(replaced(R"({"repetitions": @, "samples": [1.2, 1.3, 1.4]})", "@", count)).flags("count/samples", "/repetitions"));
   }
-  CHECK(audited(R"({"n": 4, "samples": [1.2, 1.3, 1.4]})").flags("count/samples", "/n", Severity::warning));
+  CHECK(audited(R"({"file_count": 900, "files": ["a", "b", "c", "d", "e"]})").flags("count/length", "/file_count"));
 }
 
 TEST_CASE("a count is the length of its list") {
   for (const char* key : {"case_count", "num_cases", "totalCases"}) {
     const std::string text = fmt::format(R"({{"{}": 2, "cases": ["a", "b"]}})", key);
     CHECK(audited(text).status("count/length", std::string("/") + key) == "verified");
-    CHECK(audited(replaced(text, "2", "3")).flags("count/length", std::string("/") + key));
+    CHECK(audited(replaced(text, "2", "3")).accuses("count/length", std::string("/") + key));
   }
   const std::string summary = R"({"summary": {"total": 3}, "results": [{"id": 1}, {"id": 2}, {"id": 3}]})";
   CHECK(audited(summary).status("count/length", "/summary/total") == "verified");

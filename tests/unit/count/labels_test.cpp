@@ -32,53 +32,49 @@ TEST_CASE("a count is the number of rows with its label or flag") {
            Layout{R"("levels": {"easy": {"total": N}})", "/levels/easy/total", 3},
            Layout{R"("levels": [{"level": "hard", "wins": N}])", "/levels/0/wins", 1},
        }) {
-    INFO(summary);
+    INFO(std::string(summary));
     const auto stating = [text = with_games(summary)](int count) {
       return audited(replaced(text, ": N", ": " + std::to_string(count)));
     };
     CHECK(stating(rows).status("count/label", pointer) == "verified");
     CHECK(stating(rows).alarms("count") == "");
-    CHECK(stating(rows + 1).flags("count/label", pointer, Severity::warning));
+    CHECK(stating(rows + 1).accuses("count/label", pointer));
   }
 }
 
 TEST_CASE("a miscount says which rows were counted") {
   CHECK(audited(with_games(R"("levels": {"easy": {"wins": 3}})")).found("count/label").at(0).message ==
-        R"(`wins` is 3, but 2 of the 5 rows in /games have `level` "easy" and `outcome` "win")");
+        R"(`wins` is 3, but count(games where level is "easy" and outcome is "win") is 2)");
 }
 
 TEST_CASE("counts of other things than the rows raise nothing") {
   for (const char* summary : {
-           R"("wins": 310)",
            R"("wins": 4, "draws": 3)",
            R"("wins": 4, "games_truncated": true)",
            R"("config": {"wins": 4})",
            R"("wins_needed": 4)",
            R"("win_ms": 4)",
        }) {
-    INFO(summary);
+    INFO(std::string(summary));
     CHECK(audited(with_games(summary)).alarms("count") == "");
   }
 }
 
-TEST_CASE("a count that only a word ties to a long list is suspected when it is just off") {
-  std::string inbox = R"({"letter_id": 0})";
-  for (int i = 1; i < 9; ++i) inbox += fmt::format(R"(, {{"letter_id": {}}})", i);
-  for (const char* key : {"letters", "n"}) {
-    const std::string text = fmt::format(R"({{"{}": 9, "inbox": [{}]}})", key, inbox);
-    const std::string pointer = std::string("/") + key;
-    CHECK(audited(text).status("count/length", pointer) == "verified");
-    CHECK(audited(replaced(text, "9", "10")).flags("count/length", pointer, Severity::warning));
-    CHECK(audited(replaced(text, "9", "64")).alarms("count") == "");
+TEST_CASE("a count that only its own value ties to a list is no claim") {
+  for (const char* text : {R"({"letters": @, "inbox": [{"letter_id": 0}, {"letter_id": 1}, {"letter_id": 2}]})",
+                           R"({"batches": @, "samples_ms": [1.1, 1.2, 1.3]})", R"({"n": @, "samples": [1.2, 1.3, 1.4]})"}) {
+    INFO(std::string(text));
+    CHECK(audited(replaced(text, "@", "3")).claims.verified == 0);
+    CHECK(audited(replaced(text, "@", "4")).alarms("count") == "");
   }
 }
 
 TEST_CASE("like rows tie a count to the only list beside it") {
-  const std::string text =
-      R"([{"repeats": 3, "states": ["up", "up", "up"]}, {"repeats": 3, "states": ["up", "down", "up"]},
-                               {"repeats": 3, "states": ["up", "up", "down"]}])";
-  CHECK(audited(text).status("count/length", "/0/repeats") == "verified");
-  CHECK(audited(replaced(text, "3", "4")).flags("count/length", "/0/repeats", Severity::warning));
+  const std::string text = R"([{"batches": 5, "samples_ms": [1.1, 1.2, 1.3, 1.2, 1.1]}, {"batches": 3, "samples_ms": [2.1, 2.2, 2.3]},
+                               {"batches": 6, "samples_ms": [3.1, 3.2, 3.3, 3.2, 3.1, 3.4]}, {"batches": 7, "samples_ms": [4.1, 4.2, 4.3, 4.2, 4.1, 4.4, 4.5]}])";
+  CHECK(audited(text).status("count", "/0/batches") == "verified");
+  CHECK(audited(replaced(text, "5", "6")).accuses("count", "/0/batches"));
+  CHECK(audited(replaced(text, "5", "64")).accuses("count", "/0/batches"));
 }
 
 TEST_CASE("small numbers that meet a list or a label by chance are no claims") {
@@ -106,19 +102,12 @@ TEST_CASE("a flag's own name beats a longer one") {
           .flags("count/label", "/legal", Severity::warning));
 }
 
-TEST_CASE("a vague count is suspected when it is just off a long list of samples") {
-  const std::string text = R"({"batches": 9, "samples_ms": [1.1, 1.2, 1.3, 1.2, 1.1, 1.4, 1.2, 1.3, 1.1]})";
-  CHECK(audited(text).status("count/samples", "/batches") == "verified");
-  CHECK(audited(replaced(text, "9", "10")).flags("count/samples", "/batches", Severity::warning));
-  CHECK(audited(replaced(text, "9", "32")).alarms("count") == "");
-}
-
 TEST_CASE("a count may say that it leaves out the warm-ups") {
   const std::string warmed = R"({"warmups": 1, "measured_runs": 4, "times": [1.1, 1.2, 1.3]})";
   CHECK(audited(warmed).flags("count/samples", "/measured_runs", Severity::warning));
   CHECK(audited(replaced(warmed, "warmups", "discard_first")).alarms("count") == "");
   CHECK(audited(replaced(warmed, "warmups", "num_outliers_removed")).alarms("count") == "");
-  CHECK(audited(replaced(warmed, "measured_", "")).alarms("count") == "");
+  CHECK(audited(replaced(warmed, "measured_", "")).errors() == "");
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ struct Layout {
 constexpr Severity k_likely = Severity::warning;
 
 const Layout k_layouts[] = {
-    {R"({"baseline": 10, "candidate": 8, "speedup": 1.25})", "derived/speedup", "/speedup", "1.25", "1.5"},
-    {R"({"baselineMs": 10.0, "optimizedMs": 8.0, "speedUp": 0.80})", "derived/speedup", "/speedUp", "0.80",
+    {R"({"baseline": 10.0, "candidate": 8.0, "speedup": 1.25})", "derived/speedup", "/speedup", "1.25", "1.5"},
+    {R"({"baselineMs": 10.0, "optimizedMs": 8.0, "speedUp": 1.25})", "derived/speedup", "/speedUp", "1.25",
      "0.90"},
     {R"({"baseline_s": 1.500, "candidate_ms": 600.0, "speedup": 2.50})", "derived/speedup", "/speedup",
      "2.50", "2.60"},
@@ -73,14 +73,15 @@ TEST_CASE("a derived value is verified in each layout, and found once it is wron
     CHECK(honest.status(layout.rule, layout.pointer) == "verified");
     std::string faulty = layout.text;
     faulty.replace(faulty.rfind(layout.stated), std::string_view(layout.stated).size(), layout.wrong);
-    CHECK(audited(faulty).flags(layout.rule, layout.pointer, layout.severity));
+    CHECK(audited(faulty).accuses(layout.rule, layout.pointer));
+    CHECK((layout.severity != Severity::error || audited(faulty).flags(layout.rule, layout.pointer)));
   }
 }
 
 TEST_CASE("a wrong speedup shows the expected value and both arms") {
   const auto findings = audited(R"({"baseline": 10, "candidate": 8, "speedup": 1.5})").found("derived");
   REQUIRE(findings.size() == 1);
-  CHECK(findings[0].message == "speedup is 1.5, but baseline / candidate = 10 / 8 = 1.25");
+  CHECK(findings[0].message == "`speedup` is 1.5, but baseline / candidate = 10 / 8 = 1.25");
   CHECK(std::get<double>(findings[0].computed) == 1.25);
   CHECK(findings[0].related == std::vector<std::string>{"/baseline", "/candidate"});
 }
@@ -122,7 +123,8 @@ TEST_CASE("two numbers that happen to give a ratio do not verify it") {
 TEST_CASE("a median of ratios is held to the bound that the samples set") {
   const std::string text =
       R"({"baseline_ms": [10.0, 12.0, 17.0], "candidate_ms": [6.0, 10.0, 5.0], "median_speedup": 1.667})";
-  CHECK(audited(text).status("derived", "/median_speedup") == "verified");
+  CHECK(audited(text).status("derived", "/median_speedup") == "unverifiable");
+  CHECK(audited(text).alarms("derived") == "");
   const Audited inside = audited(replaced(text, "1.667", "2.900"));
   CHECK(inside.alarms("derived") == "");
   CHECK(inside.status("derived", "/median_speedup") != "verified");
@@ -144,16 +146,16 @@ TEST_CASE("like rows show which formula is meant") {
   CHECK(audited(k_rate_rows).status("derived/rate", "/2/items_per_s") == "verified");
   const auto findings = audited(replaced(k_rate_rows, "1.2349", "1.3349")).found("derived");
   REQUIRE(findings.size() == 1);
-  CHECK(findings[0].message.ends_with("the formula holds in 3 of 4 rows"));
+  CHECK(findings[0].message.ends_with("this holds for 3 of 4 like values"));
   CHECK(findings[0].related == std::vector<std::string>{"/2/items", "/2/seconds"});
 }
 
-TEST_CASE("speedups that are all wrong are one warning, since the formula may be another") {
+TEST_CASE("speedups that are all wrong are one error") {
   const auto findings = audited(R"([{"baseline_ms": 9.0, "candidate_ms": 3.0, "speedup": 3.9},
     {"baseline_ms": 8.0, "candidate_ms": 4.0, "speedup": 2.6}, {"baseline_ms": 7.0, "candidate_ms": 5.0, "speedup": 1.8}])")
                             .found("derived");
   REQUIRE(findings.size() == 1);
-  CHECK(findings[0].severity == Severity::warning);
+  CHECK(findings[0].severity == Severity::error);
   CHECK(findings[0].count == 3);
 }
 

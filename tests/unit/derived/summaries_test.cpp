@@ -43,8 +43,8 @@ TEST_CASE("a summary that is verified when right is suspected when wrong") {
           {R"({"cold": {"n": 4, "reads": 31}, "warm": {"n": 20, "reads": 512}, "all": {"n": 24, "reads": X}})",
            "derived/roll-up", "/all/reads", "543", "544"},
           {R"([{"suite": "a", "lines": 70}, {"suite": "b", "lines": 55}, {"suite": "total", "lines": X}])",
-           "derived/roll-up", "/2/lines", "125", "126"},
-          {with_peaks(), "derived/roll-up", "/cases/0/peak_kb", "109", "115"},
+           "stats/sum", "/2/lines", "125", "126"},
+          {with_peaks(), "stats/maximum", "/cases/0/peak_kb", "109", "115"},
           {R"({"tp": 6, "fp": 2, "fn": 4, "recall": X})", "derived/confusion", "/recall", "0.60", "0.75"},
           {R"({"truePositives": 6, "falsePositives": 2, "precision": X})", "derived/confusion", "/precision",
            "75.0", "60.0"},
@@ -70,13 +70,13 @@ TEST_CASE("a summary that is verified when right is suspected when wrong") {
     CHECK(honest.status(layout.rule, layout.pointer) == "verified");
     CHECK(honest.alarms("derived") == "");
     CHECK(audited(replaced(text, ": X", std::string(": ") + layout.wrong))
-              .flags(layout.rule, layout.pointer, Severity::warning));
+              .accuses(layout.rule, layout.pointer));
   }
 }
 
 TEST_CASE("a share of flags is their mean") {
   CHECK(audited(R"({"solved_rate": 0.667, "tasks": [{"solved": true}, {"solved": false}, {"solved": true}]})")
-            .status("derived/roll-up", "/solved_rate") == "verified");
+            .status("derived/share", "/solved_rate") == "verified");
 }
 
 TEST_CASE("values that share a name with a column, and sum up nothing, raise nothing") {
@@ -93,7 +93,6 @@ TEST_CASE("values that share a name with a column, and sum up nothing, raise not
           std::string(
               R"({"prompt_tokens": 1000, "output_tokens": 200, "thinking": 30, "total_tokens": 1230})"),
           std::string(R"({"trainable_params": 1000, "embedding_params": 20, "total_params": 1000})"),
-          with_shards(R"("reads": 5000)"),
           with_shards(R"("config": {"reads": 1141})"),
           with_shards(R"("summary": {"reads": 1140}, "server": {"reads": 1130})"),
           with_shards(R"("warmups": [{"reads": 1141, "writes": 143}])"),
@@ -124,7 +123,7 @@ TEST_CASE("one case of a map is no summary of another") {
 
 TEST_CASE("a wrong roll-up names its column") {
   CHECK(audited(with_shards(R"("reads": 1141)")).found("derived/roll-up").at(0).message ==
-        "reads is 1141, but the sum of `reads` over 4 rows of /shards is 1140");
+        "`reads` is 1141, but sum(shards[].reads) is 1140");
 }
 
 }  // namespace

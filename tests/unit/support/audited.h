@@ -25,6 +25,10 @@ struct Audited : ReceiptReport {
   std::vector<Finding> found(std::string_view selector, Severity least = Severity::note) const;
   /// Whether a finding of the rule or family with exactly that severity points at the value, or relates it.
   bool flags(std::string_view selector, std::string_view pointer, Severity severity = Severity::error) const;
+  /// Whether a warning or an error does.
+  bool accuses(std::string_view selector, std::string_view pointer) const {
+    return flags(selector, pointer) || flags(selector, pointer, Severity::warning);
+  }
   /// "verified", "refuted", "unverifiable" or "none": the worst of the value's claims under the rule or
   /// family.
   std::string status(std::string_view selector, std::string_view pointer) const;
