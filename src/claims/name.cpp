@@ -130,8 +130,10 @@ class NameParser {
   Term term_at(std::size_t i) const {
     const Lexicon::Phrase* known = single_[i];
     if (known == nullptr) return {hash_of_stem(name_.words[i])};
-    if (known->statistic != Statistic::none) return {hash_of_stem(word_for(known->statistic, known->fraction))};
-    const bool light = listed(i, k_filler_words) || listed(i, k_structural_words) || listed(i, k_elapsed_words);
+    if (known->statistic != Statistic::none)
+      return {hash_of_stem(word_for(known->statistic, known->fraction))};
+    const bool light =
+        listed(i, k_filler_words) || listed(i, k_structural_words) || listed(i, k_elapsed_words);
     return {hash_of_stem(known->spelling.empty() ? name_.words[i] : known->spelling),
             light                          ? Term::Weight::light
             : listed(i, k_qualifier_words) ? Term::Weight::qualifier

@@ -36,8 +36,10 @@ std::vector<Estimator> estimators_of(Statistic statistic, double fraction) {
     for (const QuantileMethod method : {QuantileMethod::higher, QuantileMethod::lower})
       all.push_back({statistic, fraction, method});
   } else if (statistic == percentile || statistic == iqr) {
-    for (const QuantileMethod method : quantile_methods().subspan(1)) all.push_back({statistic, fraction, method});
-  } else if (statistic == deviation || statistic == variance || statistic == standard_error || statistic == cv) {
+    for (const QuantileMethod method : quantile_methods().subspan(1))
+      all.push_back({statistic, fraction, method});
+  } else if (statistic == deviation || statistic == variance || statistic == standard_error ||
+             statistic == cv) {
     also(Estimator::Form::population);
   } else if (statistic == mad) {
     also(Estimator::Form::scaled);
@@ -49,7 +51,8 @@ std::vector<Estimator> estimators_of(Statistic statistic, double fraction) {
 void Sample::add(const Interval& number) {
   const double width = number.high - number.low;
   // Two widths are a difference of large numbers, and so are equal only roughly.
-  is_uniform_ = is_uniform_ && (values_.empty() || std::abs(width - widest_) <= 1e-3 * width + 1e-12 * std::abs(number.value));
+  is_uniform_ = is_uniform_ && (values_.empty() ||
+                                std::abs(width - widest_) <= 1e-3 * width + 1e-12 * std::abs(number.value));
   widest_ = std::max(widest_, width);
   values_.push_back(number.value);
   lows_.push_back(number.low);
@@ -104,7 +107,9 @@ Interval Sample::estimate(const Estimator& estimator) const {
   const auto quartile = [&](double fraction) { return quantile(fraction, estimator.method); };
   switch (estimator.statistic) {
     case Statistic::mean:
-      return rising([&](auto values) { return estimator.form == Form::harmonic ? harmonic_mean(values) : mean(values); });
+      return rising([&](auto values) {
+        return estimator.form == Form::harmonic ? harmonic_mean(values) : mean(values);
+      });
     case Statistic::sum:
       return rising([](auto values) { return sum(values); });
     case Statistic::geometric_mean:
@@ -126,13 +131,16 @@ Interval Sample::estimate(const Estimator& estimator) const {
     case Statistic::variance:
       return standard_deviation(estimator.form) * standard_deviation(estimator.form);
     case Statistic::standard_error:
-      return standard_deviation(estimator.form) / Interval::exact(std::sqrt(static_cast<double>(values_.size())));
+      return standard_deviation(estimator.form) /
+             Interval::exact(std::sqrt(static_cast<double>(values_.size())));
     case Statistic::cv:
       return standard_deviation(estimator.form) / estimate({Statistic::mean});
     case Statistic::mad: {
       // It moves by at most twice the largest change of a value.
-      const double plain = estimator.form == Form::about_mean ? mean_absolute_deviation(values_) : median_absolute_deviation(values_);
-      const Interval scale = estimator.form == Form::scaled ? Interval::around(k_normal_mad_scale, 5e-5) : Interval::exact(1);
+      const double plain = estimator.form == Form::about_mean ? mean_absolute_deviation(values_)
+                                                              : median_absolute_deviation(values_);
+      const Interval scale =
+          estimator.form == Form::scaled ? Interval::around(k_normal_mad_scale, 5e-5) : Interval::exact(1);
       return not_negative(plain, widest_) * scale;
     }
     case Statistic::none:

@@ -27,7 +27,8 @@ struct Table {
   std::string label(const Column& column) const;
 };
 
-/// Whether two objects, of any documents, have mostly the same keys: the one notion of like rows and like files.
+/// Whether two objects, of any documents, have mostly the same keys: the one notion of like rows and like
+/// files.
 bool are_alike(Value a, Value b);
 /// Whether `container` is a list of objects, or an object of two or more objects with mostly the same keys.
 bool is_table(Value container);

@@ -46,8 +46,9 @@ bool is_cut(Value stated, double computed) {
 bool measured_value_agrees(Value stated, const Interval& computed) {
   if (agrees(printed(stated), computed) || is_cut(stated, computed.value)) return true;
   const double slack = may_be_single_precision(stated) ? k_single_precision_slack : 0;
-  return agrees(Interval::around(stated.number(), coarsest_step(stated) / 2 + slack * std::abs(computed.value)),
-                computed);
+  return agrees(
+      Interval::around(stated.number(), coarsest_step(stated) / 2 + slack * std::abs(computed.value)),
+      computed);
 }
 
 }  // namespace
@@ -103,7 +104,8 @@ Agreement agreement(Value stated, const Interval& computed, bool is_count) {
   if (!std::isfinite(gap)) return {.holds = agrees(printed(stated), computed)};
   Agreement result;
   if (is_count && stated.is_integer()) {
-    // A quotient may have been rounded up or down. Between whole numbers, no slack may hide a difference of one.
+    // A quotient may have been rounded up or down. Between whole numbers, no slack may hide a difference of
+    // one.
     result.holds = gap < 1 - 1e-6 || (value >= computed.low && value <= computed.high);
     result.is_sharp = is_whole(computed.value) || std::abs(value) >= k_least_units_when_cut;
   } else {
@@ -112,7 +114,8 @@ Agreement agreement(Value stated, const Interval& computed, bool is_count) {
     result.is_sharp = std::abs(value) > 2 * half_unit(stated) || gap <= k_sharp_share * std::abs(value);
   }
   if (!result.holds) return result;
-  result.is_sharp = result.is_sharp && gap + doubt <= std::max(k_sharp_share * std::abs(value), 4 * half_unit(stated));
+  result.is_sharp =
+      result.is_sharp && gap + doubt <= std::max(k_sharp_share * std::abs(value), 4 * half_unit(stated));
   const double width = 2 * std::max(doubt, gap);
   result.bits = information(stated);
   if (width > 0 && result.bits > 0)

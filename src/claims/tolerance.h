@@ -61,15 +61,15 @@ inline bool may_be_at_most(const Interval& a, const Interval& b) {
 /// How a stated number fares against what was computed for it.
 struct Agreement {
   bool holds = false;
-  /// The computed value is sharp enough to have shown a wrong one. A mean of samples that were printed with one
-  /// digit is not.
+  /// The computed value is sharp enough to have shown a wrong one. A mean of samples that were printed with
+  /// one digit is not.
   bool is_sharp = false;
   /// How unlikely it is to hold by chance. Each bit halves the chance.
   float bits = 0;
 };
 
-/// The one test of a stated number. A count is exact, unless it stands for a quotient. A measured value allows
-/// for what ordinary code prints: rounding, cutting, significant digits and single precision.
+/// The one test of a stated number. A count is exact, unless it stands for a quotient. A measured value
+/// allows for what ordinary code prints: rounding, cutting, significant digits and single precision.
 Agreement agreement(Value stated, const Interval& computed, bool is_count);
 /// The bits of agreement that a number could show at best: few for 0, 1000 and 2.5, many for 2.71828.
 float information(Value number);

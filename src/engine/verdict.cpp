@@ -116,7 +116,10 @@ void report_unchecked(Receipt& receipt, std::size_t open_claims) {
   // What the receipt lost says more than that nothing is left to verify.
   if (!receipt.facts.failures.empty() || input::is_bare_header(receipt.document)) return;
   // A value that draws a warning because it does not fit its evidence has been checked.
-  const auto was_recomputed = [](const auto& finding) { return !std::holds_alternative<std::monostate>(finding.detail.computed) && finding.detail.severity == Severity::warning; };
+  const auto was_recomputed = [](const auto& finding) {
+    return !std::holds_alternative<std::monostate>(finding.detail.computed) &&
+           finding.detail.severity == Severity::warning;
+  };
   if (std::ranges::any_of(receipt.ledger.findings(), was_recomputed)) return;
   const bool is_raw = open_claims == 0 && receipt.root().is_array();
   receipt.ledger.report(

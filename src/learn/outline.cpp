@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "learn/notation.h"
 #include "relations/search.h"
 #include "util/text.h"

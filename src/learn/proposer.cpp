@@ -20,13 +20,19 @@ constexpr std::size_t k_values_spelt = 16;
 
 Topic topic_of(const Rule& rule) {
   const std::string_view family = family_of(rule.id);
-  return family == "stats" ? Topic::statistic : family == "derived" ? Topic::derived : family == "pattern" ? Topic::identity : Topic::count;
+  return family == "stats"     ? Topic::statistic
+         : family == "derived" ? Topic::derived
+         : family == "pattern" ? Topic::identity
+                               : Topic::count;
 }
 
 /// `by` is empty, or a comma and the field of each record.
 Lua statistic_call(const Estimator& estimator, const std::string& rows, const std::string& by) {
   const auto call = [&](std::string_view function) { return fmt::format("{}({}{})", function, rows, by); };
-  const auto quantile = [&](double fraction) { return fmt::format("quantile({}, {}, '{}'{})", rows, show_number(fraction), to_string(estimator.method), by); };
+  const auto quantile = [&](double fraction) {
+    return fmt::format("quantile({}, {}, '{}'{})", rows, show_number(fraction), to_string(estimator.method),
+                       by);
+  };
   const std::string deviation = call(estimator.form == Estimator::Form::population ? "pstdev" : "stdev");
   switch (estimator.statistic) {
     case Statistic::percentile:
@@ -50,7 +56,8 @@ Lua statistic_call(const Estimator& estimator, const std::string& rows, const st
 
 class Proposer {
  public:
-  Proposer(const Receipt& receipt, Proposals& proposals) : receipt_(receipt), search_(*receipt.facts.relations), proposals_(proposals) {}
+  Proposer(const Receipt& receipt, Proposals& proposals)
+      : receipt_(receipt), search_(*receipt.facts.relations), proposals_(proposals) {}
 
   void propose_relations() {
     std::unordered_map<const Trial*, std::size_t> spelt;
@@ -58,9 +65,14 @@ class Proposer {
       const Relation& relation = decision.trial->relation;
       // A factor that was only fitted is a measured value.
       const bool is_measured = relation.factor.low != relation.factor.high;
-      if (!decision.trial->outcomes[decision.cell].holds() || is_measured || relation.only_bounds() || !decision.claim().is_number()) continue;
-      if (relation.operands.front().take >= Take::rows) counted_.insert(relation.operands.front().place->titled);
-      if (++spelt[decision.trial] <= k_values_spelt) relation.operands.front().take == Take::length ? propose_lengths(decision) : propose_formula(decision);
+      if (!decision.trial->outcomes[decision.cell].holds() || is_measured || relation.only_bounds() ||
+          !decision.claim().is_number())
+        continue;
+      if (relation.operands.front().take >= Take::rows)
+        counted_.insert(relation.operands.front().place->titled);
+      if (++spelt[decision.trial] <= k_values_spelt)
+        relation.operands.front().take == Take::length ? propose_lengths(decision)
+                                                       : propose_formula(decision);
     }
   }
 
@@ -69,10 +81,15 @@ class Proposer {
     for (const Series& series : receipt_.facts.series) {
       const Value list = series.container;
       const auto is_counted = [&](const Place* place) { return place->key == list.key(); };
-      if (!list.is_array() || !list.parent().is_object() || series.is_selection || list.size() < 2 || std::any_of(counted_.begin(), counted_.end(), is_counted)) continue;
-      propose({.topic = Topic::count,
-               .tests = {{"forbids", fmt::format("kind(stated()) == 'list' and #stated() < {}", list.size())}},
-               .message = fmt::format("there are {{#stated()}} samples, but every trusted receipt has {}", list.size())}, list);
+      if (!list.is_array() || !list.parent().is_object() || series.is_selection || list.size() < 2 ||
+          std::any_of(counted_.begin(), counted_.end(), is_counted))
+        continue;
+      propose(
+          {.topic = Topic::count,
+           .tests = {{"forbids", fmt::format("kind(stated()) == 'list' and #stated() < {}", list.size())}},
+           .message =
+               fmt::format("there are {{#stated()}} samples, but every trusted receipt has {}", list.size())},
+          list);
     }
   }
 
@@ -90,19 +107,22 @@ class Proposer {
     const Relation& relation = decision.trial->relation;
     std::vector<std::string> operands;
     for (const Operand& operand : relation.operands) {
-      const Lua text = operand.place->model == &search_.model() ? spell_operand(decision, operand) : std::nullopt;
+      const Lua text =
+          operand.place->model == &search_.model() ? spell_operand(decision, operand) : std::nullopt;
       if (!text) return;
       operands.push_back(*text);
     }
     // A baseline row's own speedup shows nothing of how the baseline is found.
     if (operands.size() == 2 && operands[0] == operands[1]) return;
-    propose({.topic = topic_of(*relation.rule), .tests = {{"equals", spell(relation, operands, true)}}}, decision.claim());
+    propose({.topic = topic_of(*relation.rule), .tests = {{"equals", spell(relation, operands, true)}}},
+            decision.claim());
   }
 
   /// A count among the settings stands for many lists, so the claim is made on each list.
   void propose_lengths(const Decision& decision) {
     for (const Operand& operand : decision.trial->relation.operands) {
-      const std::vector<Value> lists = search_.evaluator.values(*decision.trial->claim, decision.cell, operand);
+      const std::vector<Value> lists =
+          search_.evaluator.values(*decision.trial->claim, decision.cell, operand);
       if (lists.empty() || lists.front().document() != &receipt_.document) continue;
       const Value list = lists.front();
       const Lua own = places_.expression(list.parent(), list);
@@ -111,7 +131,11 @@ class Proposer {
       if (list.parent() == decision.claim().parent() && decision.trial->relation.operands.size() == 1) {
         propose({.topic = Topic::count, .tests = {{"equals", '#' + *own}}}, decision.claim());
       } else {
-        propose({.topic = Topic::count, .tests = {{"holds", fmt::format("#{} == {}", *own, *declared)}}, .message = fmt::format("there are {{#{}}} samples, but {{{}}} are declared", *own, *declared)}, list);
+        propose(
+            {.topic = Topic::count,
+             .tests = {{"holds", fmt::format("#{} == {}", *own, *declared)}},
+             .message = fmt::format("there are {{#{}}} samples, but {{{}}} are declared", *own, *declared)},
+            list);
       }
     }
   }
@@ -120,10 +144,14 @@ class Proposer {
   static Lua filter_argument(const model::Filter& filter, Value row, Value item) {
     const Place& field = *filter.theirs.place;
     const Value value = row[field.key];
-    if (filter.theirs.reading != model::Axis::Reading::label || !value || !is_quotable(field.key)) return std::nullopt;
-    if (const Value own = item[field.key]; filter.mine && own && same_content(own, value)) return lua_string(field.key);
-    Lua wanted = lua_own_key(item, [&](Value mine) { return value.is_string() && mine.key() == value.text(); });
-    if (!wanted && filter.mine && item[filter.mine.place->key]) wanted = lua_field({&filter.mine.place->key, 1});
+    if (filter.theirs.reading != model::Axis::Reading::label || !value || !is_quotable(field.key))
+      return std::nullopt;
+    if (const Value own = item[field.key]; filter.mine && own && same_content(own, value))
+      return lua_string(field.key);
+    Lua wanted =
+        lua_own_key(item, [&](Value mine) { return value.is_string() && mine.key() == value.text(); });
+    if (!wanted && filter.mine && item[filter.mine.place->key])
+      wanted = lua_field({&filter.mine.place->key, 1});
     if (!wanted) wanted = lua_setting(value);
     return wanted ? Lua(fmt::format("{{{}{}}}", lua_assignment(field.key), *wanted)) : std::nullopt;
   }
@@ -136,10 +164,13 @@ class Proposer {
     if (operand.take == Take::value) return places_.expression(item, values.front());
     Value row = values.front();
     std::vector<std::string_view> keys;
-    for (const Place* place = operand.place; !place->is_row; place = place->parent, row = row.parent()) keys.insert(keys.begin(), row.key());
+    for (const Place* place = operand.place; !place->is_row; place = place->parent, row = row.parent())
+      keys.insert(keys.begin(), row.key());
     Lua rows = places_.expression(item, row.parent());
     const bool skips_warmups = operand.omit == Omit::first || operand.omit == Omit::warmups;
-    if (!rows || (operand.omit != Omit::nothing && !skips_warmups) || !std::all_of(keys.begin(), keys.end(), is_quotable)) return std::nullopt;
+    if (!rows || (operand.omit != Omit::nothing && !skips_warmups) ||
+        !std::all_of(keys.begin(), keys.end(), is_quotable))
+      return std::nullopt;
     if (skips_warmups) rows = fmt::format("select({}, '[{}:]')", *rows, row.index());
     const std::vector<model::Filter>& filters = search_.evaluator.route(claim, operand).filters;
     for (const model::Filter& filter : filters) {
@@ -151,7 +182,9 @@ class Proposer {
     const std::string by = keys.empty() ? "" : ", " + lua_string(relative_selector(keys));
     if (operand.take == Take::rows) return '#' + *rows;
     if (operand.take == Take::distinct) return fmt::format("#distinct({}{})", *rows, by);
-    return operand.take == Take::statistic && operand.place->is_number() ? statistic_call(operand.estimator, *rows, by) : std::nullopt;
+    return operand.take == Take::statistic && operand.place->is_number()
+               ? statistic_call(operand.estimator, *rows, by)
+               : std::nullopt;
   }
 
   const Receipt& receipt_;

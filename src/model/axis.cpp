@@ -14,20 +14,28 @@ constexpr int k_deepest_label = 2;
 
 bool may_label(const Place& place) {
   if (place.kind == Kind::string || place.kind == Kind::boolean) return true;
-  if (place.kind == Kind::array) return place.cells.front().at(0).is_integer() && label_of(place.cells.front()) != 0 && !place.name->has(words::k_samples);
-  if (!place.is_number() || place.statistic != Statistic::none || (place.is_time && place.role == Role::result)) return false;
-  if (place.role == Role::result && (place.unit.dimension == Dimension::percent || ending_named(place.title()) != Ending::unknown)) return false;
+  if (place.kind == Kind::array)
+    return place.cells.front().at(0).is_integer() && label_of(place.cells.front()) != 0 &&
+           !place.name->has(words::k_samples);
+  if (!place.is_number() || place.statistic != Statistic::none ||
+      (place.is_time && place.role == Role::result))
+    return false;
+  if (place.role == Role::result &&
+      (place.unit.dimension == Dimension::percent || ending_named(place.title()) != Ending::unknown))
+    return false;
   const auto is_short = [](Value cell) { return cell.text().size() <= k_longest_number_label; };
   return place.is_whole || std::all_of(place.cells.begin(), place.cells.end(), is_short);
 }
 
 void gather_labels(const Place& object, int depth, std::vector<const Place*>& found) {
   for (const Place* child : object.children) {
-    if (!child->is_row && !child->is_case && found.size() < k_most_label_places && may_label(*child)) found.push_back(child);
+    if (!child->is_row && !child->is_case && found.size() < k_most_label_places && may_label(*child))
+      found.push_back(child);
   }
   for (const Place* child : object.children) {
     if (found.size() >= k_most_label_places) return;
-    if (child->kind == Kind::object && !child->is_row && !child->is_case && depth > 1) gather_labels(*child, depth - 1, found);
+    if (child->kind == Kind::object && !child->is_row && !child->is_case && depth > 1)
+      gather_labels(*child, depth - 1, found);
   }
 }
 
@@ -37,7 +45,9 @@ std::vector<const Place*> label_places(const Place& object) {
   if (!object.is_row || object.parent == nullptr || object.parent->parent == nullptr) return found;
   for (const Place* list : object.parent->siblings()) {
     const Place* items = list->rows();
-    if (items != nullptr && items != &object && found.size() < k_most_label_places && is_beside(object, *items) && may_label(*items)) found.push_back(items);
+    if (items != nullptr && items != &object && found.size() < k_most_label_places &&
+        is_beside(object, *items) && may_label(*items))
+      found.push_back(items);
   }
   return found;
 }
@@ -48,19 +58,26 @@ std::string_view varying_part(const Model& model, Cell file) {
   std::string_view own = model.files[file].path;
   const std::string_view first = model.files.front().path;
   const std::string_view last = model.files.back().path;
-  std::size_t before = static_cast<std::size_t>(std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first - first.begin());
+  std::size_t before = static_cast<std::size_t>(
+      std::mismatch(first.begin(), first.end(), last.begin(), last.end()).first - first.begin());
   while (before > 0 && !is_separator(first[before - 1])) --before;
-  std::size_t after = static_cast<std::size_t>(std::mismatch(first.rbegin(), first.rend(), last.rbegin(), last.rend()).first - first.rbegin());
-  while (after > 0 && !is_separator(first[first.size() - after]) && first[first.size() - after] != '.') --after;
+  std::size_t after = static_cast<std::size_t>(
+      std::mismatch(first.rbegin(), first.rend(), last.rbegin(), last.rend()).first - first.rbegin());
+  while (after > 0 && !is_separator(first[first.size() - after]) && first[first.size() - after] != '.')
+    --after;
   return before + after < own.size() ? own.substr(before, own.size() - before - after) : own;
 }
 
 /// "old" of "old-run-2".
 std::string_view without_run_number(const Model& model, std::string_view key) {
-  const auto trimmed = [](std::string_view text, std::string_view characters) { return text.substr(0, text.find_last_not_of(characters) + 1); };
+  const auto trimmed = [](std::string_view text, std::string_view characters) {
+    return text.substr(0, text.find_last_not_of(characters) + 1);
+  };
   const std::string_view group = trimmed(trimmed(key, "0123456789"), "-_ #");
   const std::size_t last_word = group.find_last_of("-_ /") + 1;
-  return last_word > 0 && model.names.of(group.substr(last_word)).is(words::k_repetition) ? group.substr(0, last_word) : group;
+  return last_word > 0 && model.names.of(group.substr(last_word)).is(words::k_repetition)
+             ? group.substr(0, last_word)
+             : group;
 }
 
 Ending ending_of(const Place& place, Value value) {
@@ -68,8 +85,10 @@ Ending ending_of(const Place& place, Value value) {
   if (key.ends_with(words::k_exit_code))
     return !value.is_number() ? Ending::unknown : value.number() == 0 ? Ending::succeeded : Ending::failed;
   const Ending named = key.has(words::k_correct) ? Ending::succeeded : ending_named(key);
-  if (named == Ending::unknown) return value.is_string() ? ending_named(place.model->names.of(value.text())) : Ending::unknown;
-  const bool is_set = value.is_true() || (value.is_string() && !value.text().empty()) || value.size() > 0 || value.number() > 0;
+  if (named == Ending::unknown)
+    return value.is_string() ? ending_named(place.model->names.of(value.text())) : Ending::unknown;
+  const bool is_set = value.is_true() || (value.is_string() && !value.text().empty()) || value.size() > 0 ||
+                      value.number() > 0;
   return is_set ? named : named == Ending::succeeded ? Ending::failed : Ending::succeeded;
 }
 
@@ -79,7 +98,8 @@ Label Axis::at(const Place& from, Cell cell) const {
   if (reading == Reading::key || reading == Reading::varying || reading == Reading::position) {
     const Cell own = from.above(cell, *place);
     const Model& model = *place->model;
-    if (place->parent == nullptr) return label_of(reading == Reading::key ? stem_of(model.files[own].path) : varying_part(model, own));
+    if (place->parent == nullptr)
+      return label_of(reading == Reading::key ? stem_of(model.files[own].path) : varying_part(model, own));
     const Value row = place->cells[own];
     if (reading == Reading::position) return label_of_position(row.index());
     return label_of(reading == Reading::key ? row.key() : without_run_number(model, row.key()));
@@ -107,7 +127,8 @@ const Labels& Axis::labels() const {
   if (known) return *known;
   std::vector<Label> all;
   for (Cell cell = 0; cell < place->cells.size(); ++cell) {
-    if (const Label label = at(*place, cell); label != 0 && (all.empty() || label != all.back())) all.push_back(label);
+    if (const Label label = at(*place, cell); label != 0 && (all.empty() || label != all.back()))
+      all.push_back(label);
   }
   return known.emplace(std::move(all));
 }
@@ -116,14 +137,19 @@ const std::vector<Axis>& axes_of(const Place& row) {
   std::optional<std::vector<Axis>>& known = labels_of(row).axes;
   if (known) return *known;
   std::vector<Axis> axes;
-  if (row.is_keyed || (row.parent == nullptr && row.cells.size() > 1)) axes = {{&row, Axis::Reading::key}, {&row, Axis::Reading::varying}};
+  if (row.is_keyed || (row.parent == nullptr && row.cells.size() > 1))
+    axes = {{&row, Axis::Reading::key}, {&row, Axis::Reading::varying}};
   for (const Place* label : label_places(row)) {
     axes.push_back({label});
-    if (label->kind == Kind::string && is_data_file(label->cells.front().text())) axes.push_back({label, Axis::Reading::file});
+    if (label->kind == Kind::string && is_data_file(label->cells.front().text()))
+      axes.push_back({label, Axis::Reading::file});
   }
   const auto own = static_cast<std::ptrdiff_t>(axes.size());
-  for (const Axis& above : row.parent != nullptr ? std::span(axes_of(*row.parent)) : std::span<const Axis>()) {
-    if (std::none_of(axes.begin(), axes.begin() + own, [&](const Axis& axis) { return axis.place == above.place; })) axes.push_back(above);
+  for (const Axis& above :
+       row.parent != nullptr ? std::span(axes_of(*row.parent)) : std::span<const Axis>()) {
+    if (std::none_of(axes.begin(), axes.begin() + own,
+                     [&](const Axis& axis) { return axis.place == above.place; }))
+      axes.push_back(above);
   }
   return known.emplace(std::move(axes));
 }
@@ -133,7 +159,9 @@ std::vector<Axis> axes_of(const Place& row, const Place* anchor) {
   if (anchor == nullptr) return axes;
   const std::vector<Axis>& above = axes_of(*anchor);
   std::erase_if(axes, [&](const Axis& axis) {
-    return !axis.place->lies_within(row) && std::any_of(above.begin(), above.end(), [&](const Axis& other) { return other.place == axis.place; });
+    return !axis.place->lies_within(row) && std::any_of(above.begin(), above.end(), [&](const Axis& other) {
+      return other.place == axis.place;
+    });
   });
   return axes;
 }

@@ -86,7 +86,8 @@ std::vector<Phrase> phrases_in(std::span<const std::string_view> words) {
     for (std::size_t last = first; last < std::min(words.size(), first + k_longest_phrase); ++last) {
       const std::string_view word = words[last];
       const auto add = [&](Label label) {
-        phrases.push_back({label, static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last - first + 1)});
+        phrases.push_back(
+            {label, static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last - first + 1)});
       };
       Speller singular = speller;
       speller.add(word);
@@ -97,7 +98,8 @@ std::vector<Phrase> phrases_in(std::span<const std::string_view> words) {
       }
     }
   }
-  std::stable_sort(phrases.begin(), phrases.end(), [](const Phrase& a, const Phrase& b) { return a.length > b.length; });
+  std::stable_sort(phrases.begin(), phrases.end(),
+                   [](const Phrase& a, const Phrase& b) { return a.length > b.length; });
   return phrases;
 }
 

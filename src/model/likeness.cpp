@@ -18,7 +18,8 @@ bool only_holds_rows(const Place& key, const Place& leaf) {
   const Place* rows = key.rows();
   if (&key == leaf.titled || key.is_case) return false;
   // `"requests": {"ttft": [...], "tokens": [...]}` is a table by columns.
-  return (rows != nullptr && rows->kind != Kind::number) || (key.name->is(words::k_case) && leaf.is_row && leaf.parent->parent == &key);
+  return (rows != nullptr && rows->kind != Kind::number) ||
+         (key.name->is(words::k_case) && leaf.is_row && leaf.parent->parent == &key);
 }
 
 /// The words of a key. Its statistic is one of them, unless it says how the value is computed.
@@ -31,7 +32,8 @@ void each_term(const Place& key, const Place* function_at, const auto& use) {
 
 void add_file_name(const Model& model, Terms& terms) {
   const std::string& path = model.files.front().path;
-  for (const std::string_view text : {stem_of(path), model.files.size() > 1 ? file_name(parent_path(path)) : std::string_view()}) {
+  for (const std::string_view text :
+       {stem_of(path), model.files.size() > 1 ? file_name(parent_path(path)) : std::string_view()}) {
     const Name& name = model.names.of(text);
     terms.insert(terms.end(), name.terms.begin(), name.terms.end());
   }
@@ -40,14 +42,17 @@ void add_file_name(const Model& model, Terms& terms) {
 /// Receipts write kb, mb and gb for the binary units too.
 double binary_reading(const Unit& unit) {
   const double thousands = std::log10(unit.scale) / 3;
-  return unit.scale > 1 && std::abs(thousands - std::round(thousands)) < 1e-9 ? std::pow(1024, std::round(thousands)) : unit.scale;
+  return unit.scale > 1 && std::abs(thousands - std::round(thousands)) < 1e-9
+             ? std::pow(1024, std::round(thousands))
+             : unit.scale;
 }
 
 }  // namespace
 
 Terms terms_below(const Place& place, const Place* anchor) {
   Terms terms;
-  for (const Place* key = &place; key != anchor; key = key->parent) terms.insert(terms.end(), key->name->terms.begin(), key->name->terms.end());
+  for (const Place* key = &place; key != anchor; key = key->parent)
+    terms.insert(terms.end(), key->name->terms.begin(), key->name->terms.end());
   return terms;
 }
 
@@ -55,13 +60,15 @@ int distance(const Place& a, const Place& b) {
   const Place* anchor = common_ancestor(a, b);
   int keys = anchor == nullptr ? k_keys_to_another_file : 0;
   for (const Place* end : {&a, &b}) {
-    for (const Place* key = end; key != anchor; key = key->parent) keys += key->is_row || (key != end && key->name->is(words::k_aggregate)) ? 0 : 1;
+    for (const Place* key = end; key != anchor; key = key->parent)
+      keys += key->is_row || (key != end && key->name->is(words::k_aggregate)) ? 0 : 1;
   }
   return keys;
 }
 
 double Likeness::cost() const {
-  return 4.0 * only_claim + 3.0 * only_evidence + only_on_the_way + 0.25 * light - 0.5 * shared + (is_qualified ? 4 : 0) + (is_other_case ? 8 : 0);
+  return 4.0 * only_claim + 3.0 * only_evidence + only_on_the_way + 0.25 * light - 0.5 * shared +
+         (is_qualified ? 4 : 0) + (is_other_case ? 8 : 0);
 }
 
 Likeness likeness(const Place& claim, const Place& evidence, const Terms& explained, StatisticIs statistic) {
@@ -73,9 +80,12 @@ Likeness likeness(const Place& claim, const Place& evidence, const Terms& explai
   mine.clear();
   theirs.clear();
   context = explained;
-  for (const Place* key = &claim; key != anchor; key = key->parent) each_term(*key, function_at, [&](const Term& term) { mine.push_back(term); });
-  for (const Place* key = &evidence; key != anchor; key = key->parent) each_term(*key, nullptr, [&](const Term& term) { theirs.push_back(term); });
-  for (const Place* key = anchor; key != nullptr; key = key->parent) each_term(*key, nullptr, [&](const Term& term) { context.push_back(term); });
+  for (const Place* key = &claim; key != anchor; key = key->parent)
+    each_term(*key, function_at, [&](const Term& term) { mine.push_back(term); });
+  for (const Place* key = &evidence; key != anchor; key = key->parent)
+    each_term(*key, nullptr, [&](const Term& term) { theirs.push_back(term); });
+  for (const Place* key = anchor; key != nullptr; key = key->parent)
+    each_term(*key, nullptr, [&](const Term& term) { context.push_back(term); });
   if (anchor == nullptr) {
     add_file_name(*claim.model, context);
     add_file_name(*evidence.model, context);
@@ -85,29 +95,38 @@ Likeness likeness(const Place& claim, const Place& evidence, const Terms& explai
 
   Likeness result;
   const auto weigh = [&](const Place& key, const Place& leaf, const Terms& others, int& unaccounted) {
-    if (&key != leaf.titled && !key.is_case && (key.name->is(words::k_settings) || key.name->is(words::k_run))) return;
+    if (&key != leaf.titled && !key.is_case &&
+        (key.name->is(words::k_settings) || key.name->is(words::k_run)))
+      return;
     each_term(key, &leaf == &claim ? function_at : nullptr, [&](const Term& term) {
       if (has(others, term)) {
         // `pair_rows` does not make a mean the paired one.
-        if (&leaf == &claim && term.weight == Term::Weight::qualifier && !has(evidence.title().terms, term) && !evidence.in_case) result.only_on_the_way += 2;
+        if (&leaf == &claim && term.weight == Term::Weight::qualifier && !has(evidence.title().terms, term) &&
+            !evidence.in_case)
+          result.only_on_the_way += 2;
         if (&leaf == &claim) is_telling(term) ? ++result.shared : --result.light;
       } else if (!is_telling(term)) {
         ++result.light;
       } else if (!has(context, term)) {
         result.is_qualified = result.is_qualified || term.weight == Term::Weight::qualifier;
-        result.is_other_case = result.is_other_case || (&leaf == &evidence && key.is_case && &key != leaf.titled);
+        result.is_other_case =
+            result.is_other_case || (&leaf == &evidence && key.is_case && &key != leaf.titled);
         ++(only_holds_rows(key, leaf) ? result.only_on_the_way : unaccounted);
         if (!only_holds_rows(key, leaf)) result.leftover += term.stem;
       }
     });
   };
-  for (const Place* key = &claim; key != anchor; key = key->parent) weigh(*key, claim, theirs, result.only_claim);
-  for (const Place* key = &evidence; key != anchor; key = key->parent) weigh(*key, evidence, mine, result.only_evidence);
+  for (const Place* key = &claim; key != anchor; key = key->parent)
+    weigh(*key, claim, theirs, result.only_claim);
+  for (const Place* key = &evidence; key != anchor; key = key->parent)
+    weigh(*key, evidence, mine, result.only_evidence);
   return result;
 }
 
 bool units_fit(const Place& a, const Place& b) {
-  const auto dimension = [](const Place& place) { return place.is_time ? Dimension::time : place.unit.dimension; };
+  const auto dimension = [](const Place& place) {
+    return place.is_time ? Dimension::time : place.unit.dimension;
+  };
   return dimension(a) == dimension(b) || dimension(a) == Dimension::none || dimension(b) == Dimension::none;
 }
 
@@ -115,14 +134,16 @@ std::vector<double> unit_factors(const Place& from, const Place& to) {
   const Unit& source = from.unit;
   const Unit& target = to.unit;
   if (source.dimension == target.dimension) {
-    if (source.dimension == Dimension::time || source.scale == target.scale) return {source.scale / target.scale};
+    if (source.dimension == Dimension::time || source.scale == target.scale)
+      return {source.scale / target.scale};
     return {source.scale / target.scale, binary_reading(source) / binary_reading(target)};
   }
   if (target.dimension == Dimension::percent) return {100, 1};
   if (source.dimension == Dimension::percent) return {1, 0.01};
   if (source.dimension != Dimension::none || target.scale == 1) return {1};
   // Values without a unit are often in seconds or bytes.
-  return {1, 1 / target.scale, target.dimension == Dimension::time ? 1e-9 / target.scale : 1 / binary_reading(target)};
+  return {1, 1 / target.scale,
+          target.dimension == Dimension::time ? 1e-9 / target.scale : 1 / binary_reading(target)};
 }
 
 }  // namespace benchaudit::model

@@ -23,12 +23,13 @@ Terms terms_below(const Place& place, const Place* anchor);
 int distance(const Place& a, const Place& b);
 
 struct Likeness {
-  int shared = 0;           ///< Telling words that both have.
-  int only_claim = 0;       ///< Telling words of the claim that neither the evidence nor a label accounts for.
-  int only_evidence = 0;    ///< The same for the key of the evidence.
-  int only_on_the_way = 0;  ///< The same for the names of lists, which often say nothing: `requests[].ttft_s`.
-  int light = 0;            ///< Light words that one has and the other lacks, less those that both have.
-  Hash leftover = 0;        ///< Of the words that `only_claim` and `only_evidence` count.
+  int shared = 0;         ///< Telling words that both have.
+  int only_claim = 0;     ///< Telling words of the claim that neither the evidence nor a label accounts for.
+  int only_evidence = 0;  ///< The same for the key of the evidence.
+  int only_on_the_way =
+      0;              ///< The same for the names of lists, which often say nothing: `requests[].ttft_s`.
+  int light = 0;      ///< Light words that one has and the other lacks, less those that both have.
+  Hash leftover = 0;  ///< Of the words that `only_claim` and `only_evidence` count.
   bool is_qualified = false;   ///< One of the unaccounted words makes it another quantity.
   bool is_other_case = false;  ///< The evidence lies under a key of a map that the claim does not name.
 

@@ -1,8 +1,8 @@
 #include "model/model.h"
 
 #include <algorithm>
-#include <atomic>
 #include <array>
+#include <atomic>
 
 #include "claims/cases.h"
 #include "claims/table.h"
@@ -44,8 +44,10 @@ bool sums_up(const Name& name) {
 std::span<const Place* const> nearest(std::span<const Place* const> places, const Place& to) {
   auto middle = places.begin();
   if (!places.empty() && places.front()->model == to.model)
-    middle = std::partition_point(places.begin(), places.end(), [&](const Place* place) { return place->order < to.order; });
-  return {middle - std::min(k_near_each_side, middle - places.begin()), middle + std::min(k_near_each_side, places.end() - middle)};
+    middle = std::partition_point(places.begin(), places.end(),
+                                  [&](const Place* place) { return place->order < to.order; });
+  return {middle - std::min(k_near_each_side, middle - places.begin()),
+          middle + std::min(k_near_each_side, places.end() - middle)};
 }
 
 }  // namespace
@@ -89,13 +91,21 @@ class ModelBuilder {
     for (Place* child : children) grow(*child);
   }
 
-  Place* add_child(const Place& parent, std::vector<Place*>& children, std::string_view key, const Name& name, bool is_row) {
+  Place* add_child(const Place& parent, std::vector<Place*>& children, std::string_view key, const Name& name,
+                   bool is_row) {
     model_.is_cut = model_.is_cut || model_.places_.size() >= k_most_places;
     if (model_.is_cut) return nullptr;
-    return children.emplace_back(&model_.places_.emplace_back(Place{
-        .model = &model_, .parent = &parent, .key = key, .name = &name, .depth = parent.depth + 1,
-        .id = mixed(mixed(parent.id, is_row ? 1 : 0), stable_hash(key)), .word_sum = parent.word_sum + name.word_sum,
-        .is_row = is_row, .in_case = parent.in_case, .in_view = parent.in_view}));
+    return children.emplace_back(
+        &model_.places_.emplace_back(Place{.model = &model_,
+                                           .parent = &parent,
+                                           .key = key,
+                                           .name = &name,
+                                           .depth = parent.depth + 1,
+                                           .id = mixed(mixed(parent.id, is_row ? 1 : 0), stable_hash(key)),
+                                           .word_sum = parent.word_sum + name.word_sum,
+                                           .is_row = is_row,
+                                           .in_case = parent.in_case,
+                                           .in_view = parent.in_view}));
   }
 
   static void put(Place* place, Value value, Cell parent) {
@@ -115,10 +125,12 @@ class ModelBuilder {
     constexpr std::size_t k_longest_such_label = 14;
     std::size_t labels = 0;
     // A test may be called "all".
-    may_sum_up = may_sum_up && Fields(row).find([](Value field) { return field.is_number() || field.is_object(); });
+    may_sum_up =
+        may_sum_up && Fields(row).find([](Value field) { return field.is_number() || field.is_object(); });
     for (const Value field : row) {
       if (field.is_true() && name_of(field).ends_with(words::k_warmup)) return "warmup";
-      if (!field.is_string() || ++labels > k_leading_labels || field.text().size() > k_longest_such_label) continue;
+      if (!field.is_string() || ++labels > k_leading_labels || field.text().size() > k_longest_such_label)
+        continue;
       const Name& label = model_.names.of(field.text());
       if (label.is(words::k_warmup) || (may_sum_up && sums_up(label) && labels == 1)) return field.text();
     }
@@ -131,13 +143,17 @@ class ModelBuilder {
       const Value list = place.cells[cell];
       if (!list.is_array()) continue;
       for (const Value item : list) {
-        const std::string_view label = item.is_object() && list.size() > 1 ? set_apart(item, list.size() > 2) : std::string_view();
+        const std::string_view label =
+            item.is_object() && list.size() > 1 ? set_apart(item, list.size() > 2) : std::string_view();
         if (label.empty()) {
           put(rows, item, cell);
           continue;
         }
-        const auto known = std::find_if(children.begin(), children.end(), [&](const Place* child) { return child->key == label; });
-        put(known != children.end() ? *known : add_child(place, children, label, model_.names.of(label), true), item, cell);
+        const auto known = std::find_if(children.begin(), children.end(),
+                                        [&](const Place* child) { return child->key == label; });
+        put(known != children.end() ? *known
+                                    : add_child(place, children, label, model_.names.of(label), true),
+            item, cell);
       }
     }
     if (place.is_row && place.parent != nullptr && !place.is_keyed) add_tuple_positions(place, children);
@@ -145,14 +161,19 @@ class ModelBuilder {
 
   /// In `[[1.5, 0.2], [1.6, 0.3]]`, each position is a column.
   void add_tuple_positions(const Place& place, std::vector<Place*>& children) {
-    static constexpr std::array<std::string_view, k_longest_tuple> k_positions{"0", "1", "2", "3", "4", "5", "6", "7"};
+    static constexpr std::array<std::string_view, k_longest_tuple> k_positions{"0", "1", "2", "3",
+                                                                               "4", "5", "6", "7"};
     const std::size_t size = place.cells.front().size();
-    const auto is_tuple = [&](Value item) { return item.is_array() && item.size() == size && item.at(0).is_number(); };
-    if (size < 2 || size > k_longest_tuple || !std::all_of(place.cells.begin(), place.cells.end(), is_tuple)) return;
+    const auto is_tuple = [&](Value item) {
+      return item.is_array() && item.size() == size && item.at(0).is_number();
+    };
+    if (size < 2 || size > k_longest_tuple || !std::all_of(place.cells.begin(), place.cells.end(), is_tuple))
+      return;
     for (std::size_t position = 0; position < size; ++position) {
       Place* column = add_child(place, children, k_positions[position], no_name_, false);
       if (column != nullptr) column->in_view = true;
-      for (Cell cell = 0; cell < place.cells.size(); ++cell) put(column, place.cells[cell].at(position), cell);
+      for (Cell cell = 0; cell < place.cells.size(); ++cell)
+        put(column, place.cells[cell].at(position), cell);
     }
   }
 
@@ -169,7 +190,9 @@ class ModelBuilder {
       b = b[a.at(0).key()];
       a = a.at(0);
     }
-    return a == first_two[0] || (a.is_container() == b.is_container() && (!a.is_object() || are_alike(a, b))) || a.is_null() || b.is_null();
+    return a == first_two[0] ||
+           (a.is_container() == b.is_container() && (!a.is_object() || are_alike(a, b))) || a.is_null() ||
+           b.is_null();
   }
 
   Members members_of(Value object) {
@@ -179,8 +202,18 @@ class ModelBuilder {
     std::size_t numbered = 0;
     for (const Value member : object) {
       const Name& name = name_of(member);
-      lists += member.is_array() && member.at(0).kind() == object.at(0).at(0).kind() && (!member.at(0).is_object() || (member.at(0).size() == object.at(0).at(0).size() && member.at(0).at(member.at(0).size() - 1).key() == object.at(0).at(0).at(member.at(0).size() - 1).key())) && name.unit == name_of(object.at(0)).unit ? 1 : 0;
-      numbers += member.is_number() && name.statistic == Statistic::none && name.unit == name_of(object.at(0)).unit ? 1 : 0;
+      lists +=
+          member.is_array() && member.at(0).kind() == object.at(0).at(0).kind() &&
+                  (!member.at(0).is_object() || (member.at(0).size() == object.at(0).at(0).size() &&
+                                                 member.at(0).at(member.at(0).size() - 1).key() ==
+                                                     object.at(0).at(0).at(member.at(0).size() - 1).key())) &&
+                  name.unit == name_of(object.at(0)).unit
+              ? 1
+              : 0;
+      numbers +=
+          member.is_number() && name.statistic == Statistic::none && name.unit == name_of(object.at(0)).unit
+              ? 1
+              : 0;
       numbered += member.is_number() && is_numbered(model_.names, name) ? 1 : 0;
     }
     if (object.size() < 2) return Members::fields;
@@ -229,13 +262,16 @@ class ModelBuilder {
         const bool is_row = rows != nullptr && is_one_of(members, member);
         if (is_row) put(rows, member, cell);
         if ((is_row && only_rows) || (member.is_string() && object.size() > k_most_text_members)) continue;
-        Place* child = guess < children.size() && children[guess]->key == member.key() ? children[guess] : nullptr;
+        Place* child =
+            guess < children.size() && children[guess]->key == member.key() ? children[guess] : nullptr;
         ++guess;
         if (child == nullptr && cell > 0) {
-          for (std::size_t i = by_key.size() + (rows != nullptr ? 1 : 0); i < children.size(); ++i) by_key.emplace(children[i]->key, children[i]);
+          for (std::size_t i = by_key.size() + (rows != nullptr ? 1 : 0); i < children.size(); ++i)
+            by_key.emplace(children[i]->key, children[i]);
           if (const auto found = by_key.find(member.key()); found != by_key.end()) child = found->second;
         }
-        if (child == nullptr && (child = add_child(place, children, member.key(), name_of(member), false)) != nullptr) {
+        if (child == nullptr &&
+            (child = add_child(place, children, member.key(), name_of(member), false)) != nullptr) {
           child->is_case = is_row && has_cases;
           child->in_case = child->in_case || child->is_case;
         }
@@ -252,7 +288,8 @@ class ModelBuilder {
   std::uint32_t next_order_ = 0;
 };
 
-Model::Model(std::vector<File> files, const Settings& settings) : files(std::move(files)), names(settings), serial(next_serial()) {
+Model::Model(std::vector<File> files, const Settings& settings)
+    : files(std::move(files)), names(settings), serial(next_serial()) {
   const ModelBuilder builder(*this);
 }
 
@@ -273,13 +310,15 @@ const Place* Model::with_words(Hash word_sum, const Place& like) const {
   const Place* first = nullptr;
   for (auto [found, end] = by_words_.equal_range(word_sum); found != end; ++found) {
     const Place& place = *found->second;
-    const bool is_like = place.kind == like.kind && place.is_row == like.is_row && place.in_view == like.in_view && place.depth == like.depth;
+    const bool is_like = place.kind == like.kind && place.is_row == like.is_row &&
+                         place.in_view == like.in_view && place.depth == like.depth;
     if (is_like && (first == nullptr || place.order < first->order)) first = &place;
   }
   return first;
 }
 
-std::span<const Place* const> Directory::around(const Place& place, std::vector<const Place*>& scratch) const {
+std::span<const Place* const> Directory::around(const Place& place,
+                                                std::vector<const Place*>& scratch) const {
   if (std::ssize(all_) <= 2 * k_near_each_side) return all_;
   const auto each_term = [](const Place& of, const auto& use) {
     for (const Place* at = &of; at != nullptr; at = at->parent) {
@@ -291,13 +330,16 @@ std::span<const Place* const> Directory::around(const Place& place, std::vector<
   if (by_term_.empty()) {
     for (const Place* entry : all_) each_term(*entry, [&](Hash term) { by_term_[term].push_back(entry); });
   }
-  const auto add = [&](std::span<const Place* const> places) { scratch.insert(scratch.end(), places.begin(), places.end()); };
+  const auto add = [&](std::span<const Place* const> places) {
+    scratch.insert(scratch.end(), places.begin(), places.end());
+  };
   scratch.clear();
   add(nearest(all_, place));
   each_term(place, [&](Hash term) {
     if (const auto found = by_term_.find(term); found != by_term_.end()) add(nearest(found->second, place));
   });
-  std::sort(scratch.begin(), scratch.end(), [](const Place* a, const Place* b) { return a->order < b->order; });
+  std::sort(scratch.begin(), scratch.end(),
+            [](const Place* a, const Place* b) { return a->order < b->order; });
   scratch.erase(std::unique(scratch.begin(), scratch.end()), scratch.end());
   return scratch;
 }

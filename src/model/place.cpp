@@ -12,7 +12,8 @@ constexpr std::ptrdiff_t k_siblings_each_side = 96;
 
 /// `{"arm": ["a", "b"], "ms": [1.5, 2.5]}` is a table by columns.
 bool are_parallel(const Place& a, const Place& b) {
-  if (a.parent == nullptr || b.parent == nullptr || !a.is_row || !b.is_row || a.is_keyed || b.is_keyed) return false;
+  if (a.parent == nullptr || b.parent == nullptr || !a.is_row || !b.is_row || a.is_keyed || b.is_keyed)
+    return false;
   return a.parent->row == b.parent->row && a.kind != Kind::object && a.kind != Kind::array &&
          b.kind != Kind::array && a.cells.size() == b.cells.size() && a.cells.size() > a.parent->cells.size();
 }
@@ -21,7 +22,8 @@ bool are_parallel(const Place& a, const Place& b) {
 
 Ending ending_named(const Name& name) {
   if (name.has(words::k_skipped)) return Ending::skipped;
-  if (name.has(words::k_failed) || name.has(words::k_errored) || name.has(words::k_timed_out) || name.has(words::k_bad_status))
+  if (name.has(words::k_failed) || name.has(words::k_errored) || name.has(words::k_timed_out) ||
+      name.has(words::k_bad_status))
     return Ending::failed;
   if (!name.has(words::k_succeeded) && !name.has(words::k_finished)) return Ending::unknown;
   return name.has(words::k_negation) ? Ending::failed : Ending::succeeded;
@@ -34,20 +36,24 @@ bool Place::lies_within(const Place& other) const {
 }
 
 const Place* Place::child(std::string_view member) const {
-  const auto found = std::find_if(children.begin(), children.end(), [&](const Place* place) { return !place->is_row && place->key == member; });
+  const auto found = std::find_if(children.begin(), children.end(),
+                                  [&](const Place* place) { return !place->is_row && place->key == member; });
   return found != children.end() ? *found : nullptr;
 }
 
 const Place* Place::rows() const {
-  return !children.empty() && children.front()->is_row && children.front()->key.empty() ? children.front() : nullptr;
+  return !children.empty() && children.front()->is_row && children.front()->key.empty() ? children.front()
+                                                                                        : nullptr;
 }
 
 std::span<const Place* const> Place::siblings() const {
   if (parent == nullptr) return {};
   const std::vector<const Place*>& all = parent->children;
   if (std::ssize(all) <= 2 * k_siblings_each_side) return all;
-  const auto self = std::partition_point(all.begin(), all.end(), [&](const Place* other) { return other->order < order; });
-  return {self - std::min(k_siblings_each_side, self - all.begin()), self + std::min(k_siblings_each_side, all.end() - self)};
+  const auto self =
+      std::partition_point(all.begin(), all.end(), [&](const Place* other) { return other->order < order; });
+  return {self - std::min(k_siblings_each_side, self - all.begin()),
+          self + std::min(k_siblings_each_side, all.end() - self)};
 }
 
 std::string Place::path(const Place* below) const {

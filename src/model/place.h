@@ -49,11 +49,11 @@ struct Place {
   std::vector<Cell> parents;  ///< For each cell, the cell of `parent` that holds it.
   Kind kind = Kind::null;     ///< That of most cells that are not null.
 
-  bool is_row = false;       ///< Its cells are the items of lists or the members of maps. The root is a row.
-  bool is_keyed = false;     ///< A row of a map.
-  bool is_case = false;      ///< One key of a small map.
-  bool in_case = false;      ///< It or a place above it is a case.
-  bool in_view = false;      ///< Its values are also at another place.
+  bool is_row = false;    ///< Its cells are the items of lists or the members of maps. The root is a row.
+  bool is_keyed = false;  ///< A row of a map.
+  bool is_case = false;   ///< One key of a small map.
+  bool in_case = false;   ///< It or a place above it is a case.
+  bool in_view = false;   ///< Its values are also at another place.
   const Place* row = nullptr;  ///< The nearest row at or above it.
 
   // What its values mean, by the keys of its path.
@@ -65,7 +65,8 @@ struct Place {
   bool is_count = false;  ///< Whole numbers that are exact: counts and sizes.
   Statistic statistic = Statistic::none;
   double fraction = 0;
-  const Place* statistic_at = nullptr;  ///< Whose key names the statistic: `medians` in `medians.fast.wall_s`.
+  const Place* statistic_at =
+      nullptr;  ///< Whose key names the statistic: `medians` in `medians.fast.wall_s`.
 
   mutable std::shared_ptr<PlaceLabels> labels;  ///< Worked out on first use.
 
@@ -88,7 +89,9 @@ struct Place {
   /// Itself and the nearest members of the same object: an object may have thousands.
   std::span<const Place* const> siblings() const;
   /// The range that a number of this place stands for.
-  Interval interval(Value number) const { return is_count ? Interval::exact(number.number()) : printed(number); }
+  Interval interval(Value number) const {
+    return is_count ? Interval::exact(number.number()) : printed(number);
+  }
   /// For messages: "runs[].time_ms".
   std::string path(const Place* below = nullptr) const;
 

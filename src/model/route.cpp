@@ -23,7 +23,8 @@ bool is_text(const Axis& axis) {
 }
 
 bool have_one_name(const Axis& a, const Axis& b) {
-  return a.reading == b.reading && a.reading == Axis::Reading::label && a.place->title().word_sum == b.place->title().word_sum;
+  return a.reading == b.reading && a.reading == Axis::Reading::label &&
+         a.place->title().word_sum == b.place->title().word_sum;
 }
 
 /// The words on the way from an anchor to a claim.
@@ -46,17 +47,20 @@ const PathWording& wording_of(const Place& claim, const Place* anchor) {
   for (auto place = keys.rbegin(); place != keys.rend(); ++place) {
     const std::vector<std::string>& own = (*place)->name->words;
     if (!own.empty() && is_digit((*place)->key.back()) && parse_number((*place)->key))
-      last.numbers.push_back({label_of((*place)->key), static_cast<std::uint16_t>(last.words.size()), static_cast<std::uint16_t>(own.size())});
+      last.numbers.push_back({label_of((*place)->key), static_cast<std::uint16_t>(last.words.size()),
+                              static_cast<std::uint16_t>(own.size())});
     last.words.insert(last.words.end(), own.begin(), own.end());
   }
   last.phrases = phrases_in(last.words);
-  last.has_a_number = std::any_of(last.words.begin(), last.words.end(), [](std::string_view word) { return is_digit(word.front()); });
+  last.has_a_number = std::any_of(last.words.begin(), last.words.end(),
+                                  [](std::string_view word) { return is_digit(word.front()); });
   return last;
 }
 
 bool share_a_word(const Name& a, const Name& b) {
   return std::any_of(a.terms.begin(), a.terms.end(), [&](const Term& term) {
-    return term.weight != Term::Weight::light && std::find(b.terms.begin(), b.terms.end(), term) != b.terms.end();
+    return term.weight != Term::Weight::light &&
+           std::find(b.terms.begin(), b.terms.end(), term) != b.terms.end();
   });
 }
 
@@ -79,18 +83,28 @@ class RoutePlanner {
     const std::size_t words_of_key = claim_.name->words.size();
     std::vector<bool> used(words.size());
     for (const Axis& axis : theirs_) {
-      if (axis.place->kind == Kind::boolean || (!is_text(axis) && !wording.has_a_number) || is_filtered(axis)) continue;
+      if (axis.place->kind == Kind::boolean || (!is_text(axis) && !wording.has_a_number) || is_filtered(axis))
+        continue;
       const Labels& labels = axis.labels();
       // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
-      const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) || share_a_word(axis.place->title(), claim_.titled->parent->title());
+      const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) ||
+                              share_a_word(axis.place->title(), claim_.titled->parent->title());
       for (const Phrase& phrase : any_phrase ? phrases : wording.numbers) {
-        if (!labels.contains(phrase.label) || (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row)))) continue;
+        if (!labels.contains(phrase.label) ||
+            (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row))))
+          continue;
         // `min_of_c1_c4` names two rows, and may mean any between them.
-        const auto is_another = [&](const Phrase& other) { return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() && phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label); };
-        route_.is_conflicting = route_.is_conflicting || (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
+        const auto is_another = [&](const Phrase& other) {
+          return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() &&
+                 phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label);
+        };
+        route_.is_conflicting = route_.is_conflicting ||
+                                (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
         route_.filters.push_back({.theirs = axis, .label = phrase.label});
         // `by_outcome` says how the rows are picked.
-        for (const Term& term : axis.reading == Axis::Reading::label ? axis.place->name->terms : std::vector<Term>()) route_.label_terms.push_back(term);
+        for (const Term& term :
+             axis.reading == Axis::Reading::label ? axis.place->name->terms : std::vector<Term>())
+          route_.label_terms.push_back(term);
         for (std::size_t i = phrase.first; i < phrase.first + phrase.length; ++i) {
           used[i] = true;
           const Name& word = claim_.model->names.of(words[i]);
@@ -113,10 +127,12 @@ class RoutePlanner {
     if (claim_.is_keyed) {
       for (const Axis& theirs : theirs_) {
         const Axis mine{&claim_, Axis::Reading::key};
-        if (const double merit = merit_of(mine, theirs, is_alone); merit > 0) joins.push_back({{theirs, mine}, merit});
+        if (const double merit = merit_of(mine, theirs, is_alone); merit > 0)
+          joins.push_back({{theirs, mine}, merit});
       }
     }
-    std::stable_sort(joins.begin(), joins.end(), [](const Join& a, const Join& b) { return a.merit > b.merit; });
+    std::stable_sort(joins.begin(), joins.end(),
+                     [](const Join& a, const Join& b) { return a.merit > b.merit; });
     std::size_t groups = groups_of_claims();
     std::size_t matched = 0;
     for (const auto& [filter, merit] : joins) {
@@ -124,7 +140,8 @@ class RoutePlanner {
       route_.filters.push_back(filter);
       const std::size_t finer = groups_of_claims();
       // A label that all claims share still picks their rows among those of other claims.
-      const bool narrows = filter.mine.labels().size() < filter.theirs.labels().size() && (is_text(filter.mine) || filter.mine.labels().size() == 1 || is_alone);
+      const bool narrows = filter.mine.labels().size() < filter.theirs.labels().size() &&
+                           (is_text(filter.mine) || filter.mine.labels().size() == 1 || is_alone);
       if (finer == groups && !(narrows && may_narrow)) {
         route_.filters.pop_back();
         continue;
@@ -140,14 +157,17 @@ class RoutePlanner {
       matched = still_matched;
     }
     route_.is_shared = groups < claim_.cells.size();
-    if (route_.is_shared && route_.filters.empty() && claim_.row->cells.size() == route_.row.cells.size() && claim_.is_repeated() && route_.row.parent != nullptr) {
-      route_.filters.push_back({{&route_.row, Axis::Reading::position}, {claim_.row, Axis::Reading::position}});
+    if (route_.is_shared && route_.filters.empty() && claim_.row->cells.size() == route_.row.cells.size() &&
+        claim_.is_repeated() && route_.row.parent != nullptr) {
+      route_.filters.push_back(
+          {{&route_.row, Axis::Reading::position}, {claim_.row, Axis::Reading::position}});
       route_.is_shared = false;
       route_.is_mixed = route_.is_by_position = true;
     }
   }
 
-  /// The rows that the condition picks may be several, one for each size; the claim's own labels then say which.
+  /// The rows that the condition picks may be several, one for each size; the claim's own labels then say
+  /// which.
   void filter_among_own_list(const Filter& condition) {
     const Place& row = *condition.theirs.place->row;
     std::vector<Cell> picked;
@@ -156,7 +176,8 @@ class RoutePlanner {
     }
     if (picked.size() <= row.parent->cells.size()) return;
     for (const Axis& axis : theirs_) {
-      if (axis.place == &claim_ || is_filtered(axis) || axis.place->row != &row || axis.labels().size() < 2) continue;
+      if (axis.place == &claim_ || is_filtered(axis) || axis.place->row != &row || axis.labels().size() < 2)
+        continue;
       std::unordered_set<Label> seen;
       for (const Cell cell : picked) seen.insert(axis.at(row, cell));
       if (seen.size() == axis.labels().size()) route_.filters.push_back({axis, axis});
@@ -165,31 +186,41 @@ class RoutePlanner {
 
   void note_mixed_rows() {
     std::size_t levels = 0;
-    for (const Place* row = &route_.row; row != nullptr && (route_.anchor == nullptr || row->depth > route_.anchor->depth);
+    for (const Place* row = &route_.row;
+         row != nullptr && (route_.anchor == nullptr || row->depth > route_.anchor->depth);
          row = row->parent != nullptr ? row->parent->row : nullptr) {
       const auto tests_it = [&](const Filter& filter) { return filter.theirs.place->row == row; };
       const std::size_t containers = row->parent != nullptr ? row->parent->cells.size() : 1;
-      if (row->cells.size() > containers && std::none_of(route_.filters.begin(), route_.filters.end(), tests_it)) ++levels;
+      if (row->cells.size() > containers &&
+          std::none_of(route_.filters.begin(), route_.filters.end(), tests_it))
+        ++levels;
     }
     const auto groups_rows = [&](const Axis& axis) {
-      return axis.reading == Axis::Reading::label && axis.place->kind == Kind::string && axis.labels().size() > 1 && 2 * axis.labels().size() <= axis.place->cells.size() &&
+      return axis.reading == Axis::Reading::label && axis.place->kind == Kind::string &&
+             axis.labels().size() > 1 && 2 * axis.labels().size() <= axis.place->cells.size() &&
              !is_filtered(axis) && axis.place->title().ends_with(words::k_name);
     };
-    route_.has_groups = std::any_of(theirs_.begin(), theirs_.end(), [&](const Axis& axis) { return axis.place->row == &route_.row && groups_rows(axis); });
-    route_.is_mixed = route_.is_mixed || levels > 1 || std::any_of(theirs_.begin(), theirs_.end(), groups_rows);
+    route_.has_groups = std::any_of(theirs_.begin(), theirs_.end(), [&](const Axis& axis) {
+      return axis.place->row == &route_.row && groups_rows(axis);
+    });
+    route_.is_mixed =
+        route_.is_mixed || levels > 1 || std::any_of(theirs_.begin(), theirs_.end(), groups_rows);
   }
 
  private:
   bool is_filtered(const Axis& axis) const {
-    return std::any_of(route_.filters.begin(), route_.filters.end(), [&](const Filter& filter) { return filter.theirs.place == axis.place; });
+    return std::any_of(route_.filters.begin(), route_.filters.end(),
+                       [&](const Filter& filter) { return filter.theirs.place == axis.place; });
   }
 
   bool is_filtered_in(const Place& row) const {
-    return std::any_of(route_.filters.begin(), route_.filters.end(), [&](const Filter& filter) { return filter.theirs.place->row == &row; });
+    return std::any_of(route_.filters.begin(), route_.filters.end(),
+                       [&](const Filter& filter) { return filter.theirs.place->row == &row; });
   }
 
   bool claims_are_told_apart() const {
-    return claim_.cells.size() <= (route_.anchor != nullptr ? route_.anchor->cells.size() : 1) || groups_of_claims() == claim_.cells.size();
+    return claim_.cells.size() <= (route_.anchor != nullptr ? route_.anchor->cells.size() : 1) ||
+           groups_of_claims() == claim_.cells.size();
   }
 
   std::size_t groups_of_claims() const {
@@ -204,7 +235,8 @@ class RoutePlanner {
     route_.group_rows();
     const std::size_t step = 1 + claim_.cells.size() / k_most_labels_compared;
     std::size_t matched = 0;
-    for (std::size_t cell = 0; cell < claim_.cells.size(); cell += step) matched += route_.groups_->count(route_.group_of(static_cast<Cell>(cell)));
+    for (std::size_t cell = 0; cell < claim_.cells.size(); cell += step)
+      matched += route_.groups_->count(route_.group_of(static_cast<Cell>(cell)));
     return matched;
   }
 
@@ -212,9 +244,11 @@ class RoutePlanner {
   const std::vector<Join>& joins_of_its_object(bool is_alone) {
     const Hash key = mixed(mixed(route_.row.model->serial, route_.row.id), is_alone ? 1 : 0);
     const auto [entry, added] = labels_of(*claim_.parent).joins.try_emplace(key);
-    for (const Axis& mine : added && !theirs_.empty() ? std::span(axes_of(*claim_.parent)) : std::span<const Axis>()) {
+    for (const Axis& mine :
+         added && !theirs_.empty() ? std::span(axes_of(*claim_.parent)) : std::span<const Axis>()) {
       for (const Axis& theirs : theirs_) {
-        if (const double merit = merit_of(mine, theirs, is_alone); merit != 0) entry->second.push_back({{theirs, mine}, merit});
+        if (const double merit = merit_of(mine, theirs, is_alone); merit != 0)
+          entry->second.push_back({{theirs, mine}, merit});
       }
     }
     return entry->second;
@@ -228,17 +262,28 @@ class RoutePlanner {
     if (!named && !has_keys && mine.place->kind != theirs.place->kind) return 0;
     if (mine.place->kind == Kind::boolean && (!named || is_alone)) return 0;
     const Labels& own = mine.labels();
-    const bool names_its_row = mine.reading != Axis::Reading::label || mine.place->title().ends_with(words::k_name);
-    if (!named && own.size() < (texts || has_keys ? 2 : k_least_unnamed_numbers) && !(texts && names_its_row)) return 0;
+    const bool names_its_row =
+        mine.reading != Axis::Reading::label || mine.place->title().ends_with(words::k_name);
+    if (!named && own.size() < (texts || has_keys ? 2 : k_least_unnamed_numbers) && !(texts && names_its_row))
+      return 0;
     const Labels& others = theirs.labels();
     if (!named && !own.may_meet(others)) return 0;
     const std::size_t compared = std::min({own.size(), k_most_labels_compared});
-    const auto found = std::count_if(own.all().begin(), own.all().begin() + static_cast<std::ptrdiff_t>(compared), [&](Label label) { return others.contains(label); });
-    const double share = static_cast<double>(found) / static_cast<double>(std::max<std::size_t>(1, std::min(compared, texts ? others.size() : compared)));
+    const auto found =
+        std::count_if(own.all().begin(), own.all().begin() + static_cast<std::ptrdiff_t>(compared),
+                      [&](Label label) { return others.contains(label); });
+    const double share =
+        static_cast<double>(found) /
+        static_cast<double>(std::max<std::size_t>(1, std::min(compared, texts ? others.size() : compared)));
     if (named && texts && found == 0 && names_its_row) return -1;
-    if (share < (texts ? k_shared_texts : named ? k_shared_numbers : 1) || (others.size() < 2 && own.size() < 2)) return 0;
+    if (share < (texts   ? k_shared_texts
+                 : named ? k_shared_numbers
+                         : 1) ||
+        (others.size() < 2 && own.size() < 2))
+      return 0;
     // Counts of a few things meet by chance: a summary's `errors` is no label of rows that have `errors` too.
-    const bool is_chosen = mine.place->role != Role::result || mine.place->title().has(words::k_workers) || mine.place->kind != Kind::number;
+    const bool is_chosen = mine.place->role != Role::result || mine.place->title().has(words::k_workers) ||
+                           mine.place->kind != Kind::number;
     if (!texts && own.size() == 1 && !is_chosen && mine.place->is_whole && !claim_.is_repeated()) return 0;
     return (texts ? 4 : 0) + (named ? 2 : 0) + share + (mine.place->parent == claim_.parent ? 0.5 : 0);
   }
@@ -248,8 +293,10 @@ class RoutePlanner {
   std::vector<Axis> theirs_;
 };
 
-Route::Route(const Place& claim, const Place& row, const Filter& condition) : claim(claim), row(row), anchor(common_ancestor(claim, row)) {
-  const bool other_row = condition.theirs && claim.lies_within(*condition.theirs.place->row) && condition.theirs.place->is_repeated();
+Route::Route(const Place& claim, const Place& row, const Filter& condition)
+    : claim(claim), row(row), anchor(common_ancestor(claim, row)) {
+  const bool other_row = condition.theirs && claim.lies_within(*condition.theirs.place->row) &&
+                         condition.theirs.place->is_repeated();
   if (other_row) anchor = condition.theirs.place->row->parent;
   if (anchor == &row) return;
   if (condition.theirs) filters.push_back(condition);
@@ -287,14 +334,23 @@ void Route::group_rows() {
 
 Hash Route::group_of(Cell cell) const {
   Hash group = anchor != nullptr ? claim.above(cell, *anchor) : 0;
-  for (const Filter& filter : filters) group = mixed(group, filter.mine ? filter.mine.at(claim, cell) : filter.label);
+  for (const Filter& filter : filters)
+    group = mixed(group, filter.mine ? filter.mine.at(claim, cell) : filter.label);
   return group;
 }
 
 bool Route::has_rows_but_for_its_own_labels(Cell cell) const {
-  const auto [first, last] = anchor != nullptr ? row.within(*anchor, claim.above(cell, *anchor), claim.above(cell, *anchor) + 1) : std::pair<Cell, Cell>(0, 1);
-  return first < last && std::any_of(filters.begin(), filters.end(), [](const Filter& filter) { return !filter.mine; }) &&
-         std::all_of(filters.begin(), filters.end(), [&](const Filter& filter) { return !filter.mine || filter.theirs.labels().contains(filter.mine.at(claim, cell)); });
+  const auto [first, last] =
+      anchor != nullptr ? row.within(*anchor, claim.above(cell, *anchor), claim.above(cell, *anchor) + 1)
+                        : std::pair<Cell, Cell>(0, 1);
+  return first < last &&
+         std::any_of(
+             filters.begin(), filters.end(), [](const Filter& filter) { return !filter.mine; }) &&
+         std::all_of(
+             filters.begin(), filters.end(),
+             [&](const Filter& filter) {
+               return !filter.mine || filter.theirs.labels().contains(filter.mine.at(claim, cell));
+             });
 }
 
 Hash Route::selection_id(Cell cell) const {

@@ -15,7 +15,9 @@ namespace benchaudit::model {
 class Labels {
  public:
   explicit Labels(std::vector<Label> labels);
-  bool contains(Label label) const { return (sieve_ >> (label % 64U) & 1U) != 0 && std::binary_search(sorted_.begin(), sorted_.end(), label); }
+  bool contains(Label label) const {
+    return (sieve_ >> (label % 64U) & 1U) != 0 && std::binary_search(sorted_.begin(), sorted_.end(), label);
+  }
   bool may_meet(const Labels& other) const { return (sieve_ & other.sieve_) != 0; }
   std::size_t size() const { return sorted_.size(); }
   std::span<const Label> all() const { return sorted_; }
@@ -28,13 +30,13 @@ class Labels {
 /// Something that tells rows apart.
 struct Axis {
   enum class Reading : std::uint8_t {
-    label,      ///< The value itself.
-    key,        ///< The row's key in its map, or its file's name.
-    varying,    ///< The part of a file's name that like files do not share.
-    file,       ///< The name of the file that the value is the path of.
-    position,   ///< In its list.
-    ending,     ///< How the row ended, by a status, a flag, an exit code or an error text.
-    presence,   ///< Whether the row has a value here.
+    label,     ///< The value itself.
+    key,       ///< The row's key in its map, or its file's name.
+    varying,   ///< The part of a file's name that like files do not share.
+    file,      ///< The name of the file that the value is the path of.
+    position,  ///< In its list.
+    ending,    ///< How the row ended, by a status, a flag, an exit code or an error text.
+    presence,  ///< Whether the row has a value here.
   };
   const Place* place = nullptr;
   Reading reading = Reading::label;
@@ -94,17 +96,17 @@ class Route {
   std::vector<Filter> filters;
   /// The words of the claim's path that picked rows, as "fast" does in `fast_median_ms`.
   std::vector<Term> label_terms;
-  bool is_mixed = false;       ///< The rows that it gives fall into groups, and nothing says which is meant.
-  bool has_groups = false;     ///< Those groups are in one list, and a name tells them apart.
-  bool is_narrowed = false;    ///< A label that all the claims share picks some of the rows.
-  bool is_by_position = false; ///< Nothing joins two lists but that they are as long.
-  bool is_shared = false;      ///< Several claims get the same rows.
-  bool is_conflicting = false; ///< The two have different values under one key: they are about other things.
+  bool is_mixed = false;        ///< The rows that it gives fall into groups, and nothing says which is meant.
+  bool has_groups = false;      ///< Those groups are in one list, and a name tells them apart.
+  bool is_narrowed = false;     ///< A label that all the claims share picks some of the rows.
+  bool is_by_position = false;  ///< Nothing joins two lists but that they are as long.
+  bool is_shared = false;       ///< Several claims get the same rows.
+  bool is_conflicting = false;  ///< The two have different values under one key: they are about other things.
 
   /// The cells of `column`, which lies in `row`, that go with a claim. Returns false if no row does.
   bool select(Cell cell, const Place& column, std::vector<Cell>& cells) const;
-  /// Whether `select` fails only for the labels that the claim's own key or the condition asks for. `failed` is 0
-  /// in a group without failures, while a group that has no rows at all says nothing.
+  /// Whether `select` fails only for the labels that the claim's own key or the condition asks for. `failed`
+  /// is 0 in a group without failures, while a group that has no rows at all says nothing.
   bool has_rows_but_for_its_own_labels(Cell cell) const;
   /// Equal for two claims that get the same rows.
   Hash selection_id(Cell cell) const;

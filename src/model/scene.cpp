@@ -35,7 +35,9 @@ bool are_like_files(const File& a, const File& b) {
   Value right = b.document->root();
   if (a.document->format() != b.document->format() || left.kind() != right.kind()) return false;
   // A summary and its raw rows share their labels, so tables must have the same columns.
-  if (left.is_array()) return left.at(0).size() == right.at(0).size() && (are_alike(left.at(0), right.at(0)) || !left.at(0).is_object());
+  if (left.is_array())
+    return left.at(0).size() == right.at(0).size() &&
+           (are_alike(left.at(0), right.at(0)) || !left.at(0).is_object());
   const auto has_rows_of = [](Value one, Value other) {
     std::size_t looked = 0;
     for (const Value member : one) {
@@ -50,7 +52,11 @@ bool are_like_files(const File& a, const File& b) {
 class NeighbourFinder {
  public:
   NeighbourFinder(Shelf& shelf, const Model& own)
-      : shelf_(shelf), own_(own), path_(own.files.front().path), folder_(parent_path(path_)), listing_(shelf.list(folder_)) {
+      : shelf_(shelf),
+        own_(own),
+        path_(own.files.front().path),
+        folder_(parent_path(path_)),
+        listing_(shelf.list(folder_)) {
     const std::string_view stem = stem_of(path_);
     const Name& name = own.names.of(stem);
     is_summary_ = name.has(k_summary_names);
@@ -64,18 +70,23 @@ class NeighbourFinder {
   std::map<std::string, bool> find() && {
     add_named_files();
     add_files_of_its_stem();
-    const bool is_small = listing_.files.size() <= (is_summary_ ? k_small_folder_for_a_summary : k_small_folder);
+    const bool is_small =
+        listing_.files.size() <= (is_summary_ ? k_small_folder_for_a_summary : k_small_folder);
     // A bare "summary.json" is about its whole folder.
     const bool is_of_folder = is_summary_ && subject_.empty();
     if (is_small || is_of_folder) {
-      for (const std::string& path : listing_.files) add(path, is_of_folder && (listing_.files.size() <= k_files_of_one_run || own_.names.of(stem_of(path)).has(k_raw_names)));
+      for (const std::string& path : listing_.files)
+        add(path, is_of_folder && (listing_.files.size() <= k_files_of_one_run ||
+                                   own_.names.of(stem_of(path)).has(k_raw_names)));
     }
     if (is_of_folder || (is_small && listing_.folders.size() <= 2)) {
       for (const std::string& folder : listing_.folders) {
         if (found_.size() > k_most_neighbours) break;
         const std::vector<std::string>& files = shelf_.list(folder).files;
         if (!is_summary_ && files.size() > k_small_folder) continue;
-        for (const std::string& path : files) add(path, (is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names)) || (!subject_.empty() && file_name(path).starts_with(subject_)));
+        for (const std::string& path : files)
+          add(path, (is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names)) ||
+                        (!subject_.empty() && file_name(path).starts_with(subject_)));
       }
     }
     return std::move(found_);
@@ -92,10 +103,15 @@ class NeighbourFinder {
       if (place.kind != Kind::string || place.in_view || !is_data_file(place.cells.front().text())) continue;
       for (const Value cell : std::span(place.cells).first(std::min(place.cells.size(), k_most_neighbours))) {
         const std::string_view text = cell.text();
-        for (const auto& path : {resolve_path(folder_, text), resolve_path({}, text), std::optional(join_path(folder_, file_name(text))), resolve_path(parent_path(folder_), file_name(text))}) {
+        for (const auto& path : {resolve_path(folder_, text), resolve_path({}, text),
+                                 std::optional(join_path(folder_, file_name(text))),
+                                 resolve_path(parent_path(folder_), file_name(text))}) {
           if (!path || !shelf_.list(std::string(parent_path(*path))).has(*path)) continue;
           // A list of digests names every file, and is about none of them.
-          add(*path, place.sibling([](const Place& other) { return other.kind == Kind::string && other.cells.front().text().size() == 64; }) == nullptr || !place.is_repeated());
+          add(*path, place.sibling([](const Place& other) {
+            return other.kind == Kind::string && other.cells.front().text().size() == 64;
+          }) == nullptr ||
+                         !place.is_repeated());
           break;
         }
       }
@@ -107,7 +123,8 @@ class NeighbourFinder {
     if (subject_.empty()) return;
     const std::string prefix = join_path(folder_, subject_);
     auto file = std::lower_bound(listing_.files.begin(), listing_.files.end(), prefix);
-    for (; file != listing_.files.end() && file->starts_with(prefix) && found_.size() <= k_most_neighbours; ++file) {
+    for (; file != listing_.files.end() && file->starts_with(prefix) && found_.size() <= k_most_neighbours;
+         ++file) {
       if (is_separator((*file)[prefix.size()])) add(*file, true);
     }
   }
@@ -124,7 +141,8 @@ class NeighbourFinder {
 
 /// Calls `use` with the entries around `own`, the nearest first, until it returns false.
 void each_nearest(const std::vector<std::string>& sorted, const std::string& own, const auto& use) {
-  const auto at = static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own) - sorted.begin());
+  const auto at =
+      static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own) - sorted.begin());
   for (std::size_t step = 0; step <= k_like_files_tried_each_side; ++step) {
     if (at + step < sorted.size() && sorted[at + step] != own && !use(sorted[at + step])) return;
     if (step < at && !use(sorted[at - step - 1])) return;
@@ -133,9 +151,11 @@ void each_nearest(const std::vector<std::string>& sorted, const std::string& own
 
 }  // namespace
 
-Scene::Scene(const Source& source, const Settings& settings, const std::string& path, const Document& document)
+Scene::Scene(const Source& source, const Settings& settings, const std::string& path,
+             const Document& document)
     : shelf_(&Shelf::of(source, settings)),
-      own_(std::make_shared<const Model>(std::vector<File>{{path, {std::shared_ptr<void>(), &document}}}, settings)) {}
+      own_(std::make_shared<const Model>(std::vector<File>{{path, {std::shared_ptr<void>(), &document}}},
+                                         settings)) {}
 
 const std::vector<Scene::Neighbour>& Scene::neighbours() {
   if (neighbours_) return *neighbours_;
@@ -154,7 +174,9 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
         continue;
       }
       File file{path, shelf_->read(path, is_tied ? k_any_size : k_largest_untied_file)};
-      if (!file.document && !is_tied && shelf_->source.stat(path).value_or(Entry()).size > k_largest_untied_file) ++unread_;
+      if (!file.document && !is_tied &&
+          shelf_->source.stat(path).value_or(Entry()).size > k_largest_untied_file)
+        ++unread_;
       if (!file.document || are_like_files(own_->files.front(), file)) continue;
       const auto shape = std::find_if(shapes.begin(), shapes.end(), [&](const Shape& known) {
         return known.is_tied == tied_ones && are_like_files(known.files.front(), file);
@@ -169,16 +191,20 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
     }
   }
   // Some of many like files say nothing of a summary of all.
-  if (read > k_most_neighbours) std::erase_if(shapes, [](const Shape& shape) { return shape.files.size() > 1; });
+  if (read > k_most_neighbours)
+    std::erase_if(shapes, [](const Shape& shape) { return shape.files.size() > 1; });
   // A bare "summary.json" with files of one kind around it sums up those.
-  if (shapes.size() == 1 && own_->names.of(stem_of(own_->files.front().path)).is(k_summary_names)) shapes.front().is_tied = true;
+  if (shapes.size() == 1 && own_->names.of(stem_of(own_->files.front().path)).is(k_summary_names))
+    shapes.front().is_tied = true;
   neighbours_.emplace();
-  for (Shape& shape : shapes) neighbours_->push_back({shelf_->model_of(std::move(shape.files)), shape.is_tied});
+  for (Shape& shape : shapes)
+    neighbours_->push_back({shelf_->model_of(std::move(shape.files)), shape.is_tied});
   return *neighbours_;
 }
 
 bool Scene::is_tied(const Model& model) {
-  return &model == own_.get() || std::any_of(neighbours().begin(), neighbours().end(), [&](const Neighbour& neighbour) {
+  return &model == own_.get() ||
+         std::any_of(neighbours().begin(), neighbours().end(), [&](const Neighbour& neighbour) {
            return neighbour.model.get() == &model && neighbour.is_tied;
          });
 }
@@ -197,7 +223,8 @@ std::vector<Scene>& Scene::like_files() {
   };
   std::string folder(parent_path(own.path));
   each_nearest(shelf_->list(folder).files, own.path, consider);
-  // "runs/monday/result.json" is like "runs/tuesday/result.json", and "a/x/result.json" like "b/x/result.json".
+  // "runs/monday/result.json" is like "runs/tuesday/result.json", and "a/x/result.json" like
+  // "b/x/result.json".
   for (int level = 0; level < 2 && !folder.empty() && like_files_->size() < k_most_like_files; ++level) {
     const std::string rest = own.path.substr(folder.size());
     const std::string above(parent_path(folder));

@@ -12,14 +12,15 @@ namespace benchaudit::model {
 
 class Shelf;
 
-/// Other files are chosen by their names and shapes alone, so a file's claims fare the same whether it is audited
-/// alone, in a walk or in a shard. They are read on first use, and kept for the next receipts.
+/// Other files are chosen by their names and shapes alone, so a file's claims fare the same whether it is
+/// audited alone, in a walk or in a shard. They are read on first use, and kept for the next receipts.
 class Scene {
  public:
   /// Files of one shape are one model.
   struct Neighbour {
     std::shared_ptr<const Model> model;
-    /// The receipt names it, or their names say that they belong together: "sort-summary.csv", "sort-raw.csv".
+    /// The receipt names it, or their names say that they belong together: "sort-summary.csv",
+    /// "sort-raw.csv".
     bool is_tied = false;
   };
 
@@ -29,7 +30,8 @@ class Scene {
   /// The files that may hold its evidence: raw rows, the receipts that it sums up, a twin in another format.
   const std::vector<Neighbour>& neighbours();
   bool is_tied(const Model& model);
-  /// A few results of the same harness: the nearest in its folder, and those of its name in folders beside it.
+  /// A few results of the same harness: the nearest in its folder, and those of its name in folders beside
+  /// it.
   std::vector<Scene>& like_files();
   /// The place of that id in the file itself, or else in a neighbour; null if there is none.
   const Place* find(Hash id, bool in_a_neighbour);

@@ -21,7 +21,8 @@ constexpr std::size_t k_bytes_of_any_item = 4000;
 Shelf& Shelf::of(const Source& source, const Settings& settings) {
   std::string key = std::to_string(std::hash<std::thread::id>()(std::this_thread::get_id()));
   for (const auto& [word, meaning] : settings.words) key += ' ' + word + '=' + meaning;
-  return *source.cache().memo<std::unique_ptr<Shelf>>().get(key, [&] { return std::make_unique<Shelf>(source, settings); });
+  return *source.cache().memo<std::unique_ptr<Shelf>>().get(
+      key, [&] { return std::make_unique<Shelf>(source, settings); });
 }
 
 bool Shelf::Listing::has(const std::string& path) const {

@@ -82,7 +82,8 @@ class Comparer {
     if (relation_ != Relation::equal)
       return relation_ == Relation::at_most ? may_be_at_most(own, computed) : may_be_at_most(computed, own);
     // Floating-point slack must not hide a difference of one between large counts.
-    const bool whole = stated.is_integer() && own.low == own.high && computed.low == computed.high && std::abs(own.value) < 9e15;
+    const bool whole = stated.is_integer() && own.low == own.high && computed.low == computed.high &&
+                       std::abs(own.value) < 9e15;
     return !(whole && !fraction) && agrees(own, computed);
   }
 

@@ -57,7 +57,9 @@ class Numbers {
     return 1;
   }
 
-  void add(const Interval& number) { sample_.add(session_.with_intervals ? number : Interval::exact(number.value)); }
+  void add(const Interval& number) {
+    sample_.add(session_.with_intervals ? number : Interval::exact(number.value));
+  }
 
   void add_plain_list(Value list) {
     constexpr std::size_t k_most_recorded = 32;

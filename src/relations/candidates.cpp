@@ -28,7 +28,8 @@ const Place* counterpart(const Place& place, const Place& mine, const Place& the
 
 double cost_of(const Candidate& candidate) {
   const model::Route* route = candidate.route;
-  return candidate.likeness.cost() + 0.3 * candidate.distance + (candidate.is_tied ? 0 : 1) + (candidate.place->in_view ? 0.1 : 0) +
+  return candidate.likeness.cost() + 0.3 * candidate.distance + (candidate.is_tied ? 0 : 1) +
+         (candidate.place->in_view ? 0.1 : 0) +
          (route == nullptr ? 0 : (route->is_mixed ? 0.5 : 0) + (route->is_conflicting ? 4 : 0));
 }
 
@@ -38,8 +39,10 @@ void gather_numbers(const Place& place, int distance, int depth, Reached& found)
   constexpr std::size_t k_most_members = 64;
   if (place.is_number() && place.role != model::Role::index) found.emplace_back(distance, &place);
   if (depth == 0) return;
-  for (const Place* child : std::span(place.children).first(std::min(place.children.size(), k_most_members))) {
-    if (!child->is_row && (!child->in_view || place.in_view)) gather_numbers(*child, distance + 1, depth - 1, found);
+  for (const Place* child :
+       std::span(place.children).first(std::min(place.children.size(), k_most_members))) {
+    if (!child->is_row && (!child->in_view || place.in_view))
+      gather_numbers(*child, distance + 1, depth - 1, found);
   }
 }
 
@@ -49,19 +52,30 @@ Reached reach_numbers(const Place& claim, std::size_t most) {
   int distance = 0;
   for (const Place* at = &claim; at->parent != nullptr && found.size() < 2 * most; at = at->parent) {
     for (const Place* other : at->siblings()) {
-      if (other == at || (other->is_row && other->key.empty()) || (other->in_view && !claim.in_view) || (at->is_row && other->is_case)) continue;
+      if (other == at || (other->is_row && other->key.empty()) || (other->in_view && !claim.in_view) ||
+          (at->is_row && other->is_case))
+        continue;
       // Items go with the items, or the rows, at their position in a list that is as long.
-      if (const Place* items = other->rows(); items != nullptr && (items->is_number() || claim.is_row) && is_beside(claim, *items)) gather_numbers(*items, distance, 1, found);
+      if (const Place* items = other->rows();
+          items != nullptr && (items->is_number() || claim.is_row) && is_beside(claim, *items))
+        gather_numbers(*items, distance, 1, found);
       if (!other->is_row) gather_numbers(*other, distance + 1, k_deepest_nearby, found);
     }
     distance += at->is_row ? 0 : 1;
   }
   if (found.size() > most) {
-    const auto rank = [&](const auto& entry) { return std::tuple(entry.first, std::abs(static_cast<long>(entry.second->order) - static_cast<long>(claim.order)), entry.second->order); };
-    std::nth_element(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(most), found.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
+    const auto rank = [&](const auto& entry) {
+      return std::tuple(entry.first,
+                        std::abs(static_cast<long>(entry.second->order) - static_cast<long>(claim.order)),
+                        entry.second->order);
+    };
+    std::nth_element(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(most), found.end(),
+                     [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
     found.resize(most);
   }
-  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order); });
+  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order);
+  });
   return found;
 }
 
@@ -85,12 +99,16 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
       const model::Label label = model::label_of(cell);
       if (label == 0 || std::find(seen.begin(), seen.end(), label) != seen.end()) continue;
       const Name* name = &row.model->names.of(cell.text());
-      const bool is_wanted = seen.empty() || name->has(words::k_baseline) || (is_text && axis.labels().size() <= k_most_picked_rows);
+      const bool is_wanted = seen.empty() || name->has(words::k_baseline) ||
+                             (is_text && axis.labels().size() <= k_most_picked_rows);
       seen.push_back(label);
       if (is_wanted) picks.emplace_back(model::Filter{.theirs = axis, .label = label}, name);
     }
   }
-  if (is_own_list) picks.emplace_back(model::Filter{.theirs = {&row, model::Axis::Reading::position}, .label = model::label_of_position(0)}, no_name);
+  if (is_own_list)
+    picks.emplace_back(
+        model::Filter{.theirs = {&row, model::Axis::Reading::position}, .label = model::label_of_position(0)},
+        no_name);
   return picks;
 }
 
@@ -98,7 +116,9 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
 
 bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* anchor = common_ancestor(claim, evidence);
-  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) && claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic_at != &claim) return true;
+  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) &&
+      claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic_at != &claim)
+    return true;
   if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
   const auto below_anchor = [&](const Place* place) {
     while (place->parent != anchor) place = place->parent;
@@ -108,55 +128,78 @@ bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* theirs = below_anchor(&evidence);
   if (mine->is_case && theirs->is_row) return true;
   // `run_b` is no evidence for a value of `run_a` if it has such a value itself.
-  return mine != &claim && !mine->is_row && !theirs->is_row && !mine->name->is(words::k_aggregate) && counterpart(claim, *mine, *theirs) != nullptr;
+  return mine != &claim && !mine->is_row && !theirs->is_row && !mine->name->is(words::k_aggregate) &&
+         counterpart(claim, *mine, *theirs) != nullptr;
 }
 
 bool Candidate::is_near() const {
   const bool is_joined = !route->filters.empty() && !route->is_mixed;
   // `summary.new.median_ms` and `raw.new.ms`.
-  const bool mirrors_it = likeness.is_exact() && likeness.shared > 0 && likeness.only_on_the_way <= 1 && place->in_case;
-  return !route->is_conflicting && (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined || mirrors_it);
+  const bool mirrors_it =
+      likeness.is_exact() && likeness.shared > 0 && likeness.only_on_the_way <= 1 && place->in_case;
+  return !route->is_conflicting &&
+         (is_elsewhere ? is_tied : distance <= k_near_keys || is_joined || mirrors_it);
 }
 
-std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test) {
+std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted,
+                                      FunctionRef<bool(const Place&)> test) {
   std::vector<Candidate> found;
   search.each_around(claim, wanted.among, [&](const Place& place) {
     if (!test(place) || is_among_like_rows(claim, place)) return;
-    Candidate candidate{.place = &place, .likeness = likeness(claim, place, wanted.explained, wanted.statistic), .distance = distance(claim, place),
-                        .is_elsewhere = place.model != claim.model, .is_tied = search.scene.is_tied(*place.model)};
+    Candidate candidate{.place = &place,
+                        .likeness = likeness(claim, place, wanted.explained, wanted.statistic),
+                        .distance = distance(claim, place),
+                        .is_elsewhere = place.model != claim.model,
+                        .is_tied = search.scene.is_tied(*place.model)};
     // `corpus.case_count` is about "test-corpus.json".
     const std::vector<model::File>& files = place.model->files;
-    if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr && claim.titled->parent->name->terms.size() == 1)
-      candidate.is_tied = count_without(claim.titled->parent->name->terms) == 1 && model::has(claim.model->names.of(model::stem_of(files.front().path)).terms, claim.titled->parent->name->terms.front());
+    if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr &&
+        claim.titled->parent->name->terms.size() == 1)
+      candidate.is_tied = count_without(claim.titled->parent->name->terms) == 1 &&
+                          model::has(claim.model->names.of(model::stem_of(files.front().path)).terms,
+                                     claim.titled->parent->name->terms.front());
     // Being in the same folder is no reason to try a column.
-    if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 && candidate.likeness.only_evidence > 0) return;
+    if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 &&
+        candidate.likeness.only_evidence > 0)
+      return;
     candidate.cost = cost_of(candidate) - 3.0 * candidate.likeness.only_claim;
     found.push_back(candidate);
   });
   const auto keep_best = [&](std::size_t most) {
-    std::stable_sort(found.begin(), found.end(), [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; });
+    std::stable_sort(found.begin(), found.end(),
+                     [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; });
     found.resize(std::min(found.size(), most));
   };
   keep_best(std::max(k_most_routed, wanted.most));
-  std::erase_if(found, [best = found.empty() ? 0 : found.front().cost](const Candidate& candidate) { return candidate.cost > best + k_widest_cost_gap; });
+  std::erase_if(found, [best = found.empty() ? 0 : found.front().cost](const Candidate& candidate) {
+    return candidate.cost > best + k_widest_cost_gap;
+  });
   for (Candidate& candidate : found) {
     candidate.route = &search.evaluator.route(claim, {candidate.place});
     if (!candidate.route->label_terms.empty()) {
       Terms explained = wanted.explained;
-      explained.insert(explained.end(), candidate.route->label_terms.begin(), candidate.route->label_terms.end());
+      explained.insert(explained.end(), candidate.route->label_terms.begin(),
+                       candidate.route->label_terms.end());
       candidate.likeness = likeness(claim, *candidate.place, explained, wanted.statistic);
     }
     candidate.cost = cost_of(candidate);
   }
   // A view of a map, narrowed to the one case that the claim names, is that case again.
   std::erase_if(found, [&](const Candidate& candidate) {
-    return candidate.place->in_view && !candidate.route->label_terms.empty() && std::any_of(found.begin(), found.end(), [&](const Candidate& other) {
-      return !other.place->in_view && other.place->in_case && other.likeness.cost() <= candidate.likeness.cost() + 1 && (other.place->titled->key == candidate.place->titled->key || other.place->titled->is_case);
-    });
+    return candidate.place->in_view && !candidate.route->label_terms.empty() &&
+           std::any_of(found.begin(), found.end(), [&](const Candidate& other) {
+             return !other.place->in_view && other.place->in_case &&
+                    other.likeness.cost() <= candidate.likeness.cost() + 1 &&
+                    (other.place->titled->key == candidate.place->titled->key ||
+                     other.place->titled->is_case);
+           });
   });
   keep_best(wanted.most);
   for (Candidate& candidate : found) {
-    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) { return &other != &candidate && (candidate.is_elsewhere || !other.is_elsewhere) && other.cost < candidate.cost + 0.55; });
+    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) {
+      return &other != &candidate && (candidate.is_elsewhere || !other.is_elsewhere) &&
+             other.cost < candidate.cost + 0.55;
+    });
   }
   return found;
 }
@@ -164,7 +207,8 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
 std::vector<const Place*> places_near(const Place& claim, std::size_t most) {
   const Reached reached = reach_numbers(claim, most);
   std::vector<const Place*> places(reached.size());
-  std::transform(reached.begin(), reached.end(), places.begin(), [](const auto& entry) { return entry.second; });
+  std::transform(reached.begin(), reached.end(), places.begin(),
+                 [](const auto& entry) { return entry.second; });
   return places;
 }
 
@@ -179,25 +223,30 @@ std::vector<Nearby> numbers_near(const Place& claim, std::size_t most, FunctionR
   return found;
 }
 
-void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found) {
+void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test,
+                         std::vector<Nearby>& found) {
   std::vector<const Place*> scratch;
   for (const Place* row : search.model().row_places.around(claim, scratch)) {
     const bool is_own_list = claim.lies_within(*row);
-    if (row->kind != Kind::object || row->in_view || !row->key.empty() || (is_own_list ? row != claim.row : distance(claim, *row) > k_near_keys)) continue;
+    if (row->kind != Kind::object || row->in_view || !row->key.empty() ||
+        (is_own_list ? row != claim.row : distance(claim, *row) > k_near_keys))
+      continue;
     Reached numbers;
     gather_numbers(*row, 0, 2, numbers);
     std::vector<Nearby> fields;
     for (const auto& [distance, place] : numbers) {
       if (test(*place)) fields.push_back({{place}, model::terms_below(*place, row), distance});
     }
-    for (const auto& [condition, label] : fields.empty() ? decltype(row_picks(*row, false))() : row_picks(*row, is_own_list)) {
+    for (const auto& [condition, label] :
+         fields.empty() ? decltype(row_picks(*row, false))() : row_picks(*row, is_own_list)) {
       for (Nearby field : fields) {
         field.operand.condition = condition;
         field.distance += 2;
         field.terms.insert(field.terms.end(), label->terms.begin(), label->terms.end());
         // `speedup_vs_1_job` names the row in which `jobs` is 1.
         const Terms& column = condition.theirs.place->name->terms;
-        if (condition.theirs.place->is_number()) field.terms.insert(field.terms.end(), column.begin(), column.end());
+        if (condition.theirs.place->is_number())
+          field.terms.insert(field.terms.end(), column.begin(), column.end());
         note_arm(field, *label);
         found.push_back(std::move(field));
       }
@@ -205,14 +254,21 @@ void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(co
   }
 }
 
-void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found) {
+void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic,
+                            FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found) {
   const Wanted wanted{.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 6};
-  const auto is_wanted = [&](const Place& column) { return column.is_number() && column.role == model::Role::result && !is_beside(claim, column) && !column.is_keyed && test(column); };
+  const auto is_wanted = [&](const Place& column) {
+    return column.is_number() && column.role == model::Role::result && !is_beside(claim, column) &&
+           !column.is_keyed && test(column);
+  };
   for (const Candidate& column : candidates_for(search, claim, wanted, is_wanted)) {
     if (column.route->is_shared || !column.is_near()) continue;
-    Nearby nearby{statistic_of(*column.place, statistic), model::terms_below(*column.place, column.route->anchor), column.distance};
-    nearby.terms.insert(nearby.terms.end(), column.route->label_terms.begin(), column.route->label_terms.end());
-    for (const Place* key = column.place; key != column.route->anchor; key = key->parent) note_arm(nearby, *key->name);
+    Nearby nearby{statistic_of(*column.place, statistic),
+                  model::terms_below(*column.place, column.route->anchor), column.distance};
+    nearby.terms.insert(nearby.terms.end(), column.route->label_terms.begin(),
+                        column.route->label_terms.end());
+    for (const Place* key = column.place; key != column.route->anchor; key = key->parent)
+      note_arm(nearby, *key->name);
     found.push_back(std::move(nearby));
   }
 }
@@ -232,7 +288,8 @@ Terms terms_of(std::initializer_list<const WordList*> lists) {
 Terms telling_without(const Terms& terms, const Terms& others) {
   Terms left;
   for (const Term& term : terms) {
-    if (term.weight != Term::Weight::light && !model::has(others, term) && !model::has(left, term)) left.push_back(term);
+    if (term.weight != Term::Weight::light && !model::has(others, term) && !model::has(left, term))
+      left.push_back(term);
   }
   return left;
 }
@@ -240,7 +297,9 @@ Terms telling_without(const Terms& terms, const Terms& others) {
 Hash table_kin(const Place& claim, const Place& evidence, Hash kind) {
   // `stats.load_ms.median` and `stats.run_ms.max` are both of `stats`.
   const Place* owner = claim.titled->parent;
-  if (claim.title().subject.empty() && owner->parent != nullptr && !owner->is_row && owner->name->unit.dimension != Dimension::none) owner = owner->parent;
+  if (claim.title().subject.empty() && owner->parent != nullptr && !owner->is_row &&
+      owner->name->unit.dimension != Dimension::none)
+    owner = owner->parent;
   return model::mixed(model::mixed(owner->id, evidence.row->id), model::mixed(kind, evidence.model->serial));
 }
 

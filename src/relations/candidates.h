@@ -38,7 +38,8 @@ struct Wanted {
 bool is_among_like_rows(const Place& claim, const Place& evidence);
 
 /// Of the places that pass `test`, the few that fit best. None is one of the claim's own like rows.
-std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted, FunctionRef<bool(const Place&)> test);
+std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted,
+                                      FunctionRef<bool(const Place&)> test);
 
 /// One number in reach of a claim.
 struct Nearby {
@@ -54,9 +55,11 @@ std::vector<const Place*> places_near(const Place& claim, std::size_t most);
 /// Those of them that pass `test`.
 std::vector<Nearby> numbers_near(const Place& claim, std::size_t most, FunctionRef<bool(const Place&)> test);
 /// Numbers that pass `test` in the labelled rows of the claim's own list, and of the short lists around it.
-void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
+void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(const Place&)> test,
+                         std::vector<Nearby>& found);
 /// That statistic of each list or column that passes `test`, in and around the claim's object.
-void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic, FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
+void add_statistics_of_rows(Search& search, const Place& claim, Statistic statistic,
+                            FunctionRef<bool(const Place&)> test, std::vector<Nearby>& found);
 
 /// The terms of the entries of a list, for `Wanted::explained`.
 Terms terms_of(std::initializer_list<const WordList*> lists);
@@ -66,7 +69,10 @@ Terms telling_without(const Terms& terms, const Terms& others);
 inline std::size_t count_without(const Terms& terms, const auto&... others) {
   std::size_t count = 0;
   for (auto term = terms.begin(); term != terms.end(); ++term)
-    count += term->weight != Term::Weight::light && !(model::has(others, *term) || ...) && std::find(terms.begin(), term, *term) == term ? 1 : 0;
+    count += term->weight != Term::Weight::light && !(model::has(others, *term) || ...) &&
+                     std::find(terms.begin(), term, *term) == term
+                 ? 1
+                 : 0;
   return count;
 }
 

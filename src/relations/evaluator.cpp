@@ -21,8 +21,8 @@ constexpr double k_any_count = 1e15;
 /// A flag may follow a comparison with a margin, so one between values this close says nothing.
 constexpr double k_close_call = 0.1;
 
-/// One program prints a whole list, and drops trailing zeros: beside 0.4375, "0.5" stands for 0.5000. It prints
-/// either so many decimals or so many digits, and each number gets the benefit of the doubt.
+/// One program prints a whole list, and drops trailing zeros: beside 0.4375, "0.5" stands for 0.5000. It
+/// prints either so many decimals or so many digits, and each number gets the benefit of the doubt.
 void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, bool claim_is_whole) {
   constexpr std::size_t k_least_to_show_a_format = 3;
   double finest = HUGE_VAL;
@@ -39,7 +39,8 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
     most = std::max(most, std::abs(value.number()));
   }
   // Within one decade, so many digits are so many decimals.
-  const bool spans_decades = cells.size() >= k_least_to_show_a_format && std::floor(std::log10(least)) != std::floor(std::log10(most));
+  const bool spans_decades = cells.size() >= k_least_to_show_a_format &&
+                             std::floor(std::log10(least)) != std::floor(std::log10(most));
   for (const Cell cell : cells) {
     const Value value = column.cells[cell];
     const double number = value.is_boolean() && !column.is_number() ? value.node().number : value.number();
@@ -50,9 +51,11 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
       // `int(ms)` cuts a sample after the statistics were taken.
       sample.add({number, number - 0.5, number + 1});
     } else {
-      const double by_format = !spans_decades || number == 0 ? finest : std::max(finest, 10 * finest_share * std::abs(number));
+      const double by_format =
+          !spans_decades || number == 0 ? finest : std::max(finest, 10 * finest_share * std::abs(number));
       // Without its ends: a median of 12 is not that of 10, 11 and 12.
-      sample.add(Interval::around(number, 0.999 * std::min(half_unit(value), cells.size() < 2 ? HUGE_VAL : by_format)));
+      sample.add(Interval::around(
+          number, 0.999 * std::min(half_unit(value), cells.size() < 2 ? HUGE_VAL : by_format)));
     }
   }
 }
@@ -96,7 +99,8 @@ Interval operate(char operation, const Interval& a, const Interval& b) {
 const model::Route& Evaluator::route(const Place& claim, const Operand& operand) {
   const model::Filter& condition = operand.condition;
   Hash key = mixed(std::bit_cast<std::uintptr_t>(&claim), std::bit_cast<std::uintptr_t>(operand.place->row));
-  if (condition.label != 0) key = mixed(mixed(key, condition.theirs ? condition.theirs.id() : 0), condition.label);
+  if (condition.label != 0)
+    key = mixed(mixed(key, condition.theirs ? condition.theirs.id() : 0), condition.label);
   std::unique_ptr<model::Route>& route = routes_[key];
   if (!route) route = std::make_unique<model::Route>(claim, *operand.place->row, condition);
   return *route;
@@ -114,9 +118,13 @@ bool Evaluator::select(const Place& claim, Cell cell, const Operand& operand) {
 const Sample* Evaluator::sample(const Place& claim, Cell cell, const Operand& operand) {
   const Place& column = *operand.place;
   model::Model::Memory& memory = column.model->memory;
-  const bool may_be_kept = column.cells.size() >= k_least_kept_sample && operand.omit == Omit::nothing && !column.is_keyed;
-  const Hash key = may_be_kept ? mixed(mixed(route(claim, operand).selection_id(cell), column.id), claim.is_whole ? 1 : 0) : 0;
-  if (const auto kept = may_be_kept ? memory.samples.find(key) : memory.samples.end(); kept != memory.samples.end())
+  const bool may_be_kept =
+      column.cells.size() >= k_least_kept_sample && operand.omit == Omit::nothing && !column.is_keyed;
+  const Hash key =
+      may_be_kept ? mixed(mixed(route(claim, operand).selection_id(cell), column.id), claim.is_whole ? 1 : 0)
+                  : 0;
+  if (const auto kept = may_be_kept ? memory.samples.find(key) : memory.samples.end();
+      kept != memory.samples.end())
     return (large_sample_ = kept->second).get();
   if (!select(claim, cell, operand)) return nullptr;
   if (!may_be_kept || selected_.size() < k_least_kept_sample) {
@@ -144,18 +152,24 @@ std::optional<Interval> Evaluator::length_of_each(const Place& claim, Cell cell,
     ++lists_by_length[list.size()];
     ++lists;
   }
-  const auto is_usual = [&](const auto& entry) { return 2 * entry.second + (static_cast<double>(entry.first) == claim.cells[cell].number() ? 1 : 0) > lists; };
+  const auto is_usual = [&](const auto& entry) {
+    return 2 * entry.second + (static_cast<double>(entry.first) == claim.cells[cell].number() ? 1 : 0) >
+           lists;
+  };
   // Lists of many lengths were not made by one count.
   if (std::none_of(lists_by_length.begin(), lists_by_length.end(), is_usual)) return std::nullopt;
   const auto stated = claim.cells[cell].number();
-  const auto odd = std::find_if(lists_by_length.begin(), lists_by_length.end(), [&](const auto& entry) { return static_cast<double>(entry.first) != stated; });
+  const auto odd = std::find_if(lists_by_length.begin(), lists_by_length.end(), [&](const auto& entry) {
+    return static_cast<double>(entry.first) != stated;
+  });
   return Interval::exact(odd != lists_by_length.end() ? static_cast<double>(odd->first) : stated);
 }
 
 std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const Operand& operand) {
   const Place& place = *operand.place;
   const auto interval_of = [&](Value value) {
-    return value.is_number() && std::isfinite(value.number()) ? std::optional(place.interval(value)) : std::nullopt;
+    return value.is_number() && std::isfinite(value.number()) ? std::optional(place.interval(value))
+                                                              : std::nullopt;
   };
   if (operand.take == Take::value && !operand.condition.theirs && is_beside(claim, place))
     return interval_of(beside(claim, cell, place));
@@ -163,7 +177,8 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
     const Sample* values = sample(claim, cell, operand);
     if (values == nullptr || values->values().empty()) return std::nullopt;
     const Interval estimate = values->estimate(operand.estimator);
-    const bool is_of_integers = operand.estimator.statistic == Statistic::deviation && place.is_whole && claim.is_whole;
+    const bool is_of_integers =
+        operand.estimator.statistic == Statistic::deviation && place.is_whole && claim.is_whole;
     return is_of_integers ? in_integer_arithmetic(estimate, *values) : estimate;
   }
   if (!select(claim, cell, operand)) {
@@ -182,7 +197,8 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
   }
   const Value chosen = place.cells[operand.take == Take::last ? selected_.back() : selected_.front()];
   const auto differs = [&](Cell selected) { return place.cells[selected].number() != chosen.number(); };
-  if (operand.take == Take::value && std::any_of(selected_.begin(), selected_.end(), differs)) return std::nullopt;
+  if (operand.take == Take::value && std::any_of(selected_.begin(), selected_.end(), differs))
+    return std::nullopt;
   return interval_of(chosen);
 }
 
@@ -223,7 +239,10 @@ std::vector<Value> Evaluator::values(const Place& claim, Cell cell, const Operan
 }
 
 std::optional<Relation> Evaluator::adopt(const Relation& relation, const model::Model& theirs) {
-  Relation adopted{.formula = relation.formula, .operands = relation.operands, .factor = relation.factor, .has_exact_operands = relation.has_exact_operands};
+  Relation adopted{.formula = relation.formula,
+                   .operands = relation.operands,
+                   .factor = relation.factor,
+                   .has_exact_operands = relation.has_exact_operands};
   for (Operand& operand : adopted.operands) {
     const Place* place = scene_.find(operand.place->id, operand.place->model != &theirs);
     if (place == nullptr || place->kind != operand.place->kind) return std::nullopt;

@@ -18,7 +18,8 @@ class Evaluator {
 
   model::Scene& scene() const { return scene_; }
   const model::Route& route(const Place& claim, const Operand& operand);
-  /// Nothing if the evidence is not there. If several lists must all have a length, it is one that is not `stated`.
+  /// Nothing if the evidence is not there. If several lists must all have a length, it is one that is not
+  /// `stated`.
   std::optional<Interval> evaluate(const Place& claim, Cell cell, const Relation& relation);
   std::optional<Interval> evaluate(const Place& claim, Cell cell, const Operand& operand);
   /// The values that an operand reads.
@@ -40,7 +41,8 @@ class Evaluator {
   std::shared_ptr<const Sample> large_sample_;
 };
 
-/// Removes from `cells` those that `operand.omit` leaves out. Returns false if that kind of omission does not apply.
+/// Removes from `cells` those that `operand.omit` leaves out. Returns false if that kind of omission does not
+/// apply.
 bool omit(const Place& claim, Cell cell, const Operand& operand, std::vector<Cell>& cells);
 /// The nearest number around the claim whose place passes `test`: beside it, above it, or in settings there.
 const Place* declared_near(const Place& claim, FunctionRef<bool(const Place&)> test);

@@ -21,7 +21,8 @@ const Operand& first_operand(const Hearing& hearing) {
 
 bool is_of_rows(const Hearing& hearing) {
   const Relation& relation = hearing.relation();
-  return (relation.operands.size() == 1 || relation.formula.back() == '&') && first_operand(hearing).take != Take::value;
+  return (relation.operands.size() == 1 || relation.formula.back() == '&') &&
+         first_operand(hearing).take != Take::value;
 }
 
 bool is_a_number_of_rows(const Hearing& hearing) {
@@ -38,67 +39,93 @@ bool is_set_beside(const Hearing& hearing, const Place& place, const auto& test)
 }
 
 bool is_set_near(const Hearing& hearing, const auto& test) {
-  return is_set_beside(hearing, hearing.claim(), test) || is_set_beside(hearing, *first_operand(hearing).place->titled, test);
+  return is_set_beside(hearing, hearing.claim(), test) ||
+         is_set_beside(hearing, *first_operand(hearing).place->titled, test);
 }
 
 /// `"cases_truncated": true`; training that stopped before `num_epochs`.
 bool list_is_marked_as_cut(const Hearing& hearing) {
-  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); });
+  return is_of_rows(hearing) &&
+         is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); });
 }
 
 /// A load test states `"count": 5000` and keeps the first few latencies to look at.
 bool list_is_shorter_than_its_count(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || (hearing.kin.bits >= k_bits_of_a_whole_sample && hearing.kin.holds > hearing.kin.breaks)) return false;
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic ||
+      (hearing.kin.bits >= k_bits_of_a_whole_sample && hearing.kin.holds > hearing.kin.breaks))
+    return false;
   const Place* count = hearing.claim().sibling([](const Place& field) {
     const Name& name = *field.name;
-    return field.is_count && name.has(words::k_counting) && name.words != std::vector<std::string>{"n"} && (name.subject.size() <= 1 || name.ends_with(words::k_case)) && name.statistic == Statistic::none;
+    return field.is_count && name.has(words::k_counting) && name.words != std::vector<std::string>{"n"} &&
+           (name.subject.size() <= 1 || name.ends_with(words::k_case)) && name.statistic == Statistic::none;
   });
   if (count == nullptr || count == &hearing.claim() || !first_operand(hearing).place->is_row) return false;
-  const Sample* sample = hearing.search.evaluator.sample(hearing.claim(), hearing.cell, first_operand(hearing));
-  return sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() >= 2 * static_cast<double>(sample->values().size());
+  const Sample* sample =
+      hearing.search.evaluator.sample(hearing.claim(), hearing.cell, first_operand(hearing));
+  return sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() >=
+                                  2 * static_cast<double>(sample->values().size());
 }
 
 /// A summary says `"n": 3` of one arm, where the folders beside it hold the six runs of two.
 bool other_files_hold_other_runs(const Hearing& hearing) {
   const Operand& operand = first_operand(hearing);
   if (operand.take != Take::statistic || operand.place->model->files.size() < 2) return false;
-  const Place* count = hearing.claim().sibling([](const Place& field) { return field.is_count && field.name->is(words::k_counting); });
+  const Place* count = hearing.claim().sibling(
+      [](const Place& field) { return field.is_count && field.name->is(words::k_counting); });
   const Sample* sample = hearing.search.evaluator.sample(hearing.claim(), hearing.cell, operand);
-  return count != nullptr && sample != nullptr && beside(hearing.claim(), hearing.cell, *count).number() < static_cast<double>(sample->values().size());
+  return count != nullptr && sample != nullptr &&
+         beside(hearing.claim(), hearing.cell, *count).number() <
+             static_cast<double>(sample->values().size());
 }
 
 /// An excerpt without a count: no statistic fits, and the stated extremes enclose every sample.
 bool list_lies_within_stated_extremes(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.holds > 0) return false;
+  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.holds > 0)
+    return false;
   const Place& claim = hearing.claim();
   const auto stated = [&](Statistic statistic) {
     const Place* place = claim.statistic == statistic ? &claim : claim.sibling([&](const Place& other) {
-      return other.statistic == statistic && other.name->subject == claim.name->subject && other.unit == claim.unit;
+      return other.statistic == statistic && other.name->subject == claim.name->subject &&
+             other.unit == claim.unit;
     });
     return place != nullptr ? beside(claim, hearing.cell, *place).number() : std::nan("");
   };
   const Sample* sample = hearing.search.evaluator.sample(claim, hearing.cell, first_operand(hearing));
   const double factor = hearing.relation().factor.value;
-  return stated(Statistic::minimum) < factor * sample->estimate({Statistic::minimum}).low && stated(Statistic::maximum) > factor * sample->estimate({Statistic::maximum}).high;
+  return stated(Statistic::minimum) < factor * sample->estimate({Statistic::minimum}).low &&
+         stated(Statistic::maximum) > factor * sample->estimate({Statistic::maximum}).high;
 }
 
 /// `baseline_median_s` is not of the list that gives `median_s`; nor is a peak rate the average beside it.
 bool another_field_is_that_value(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   // Two counts may well be equal, and a value that fits needs no excuse unless its names are in doubt.
-  if (claim.is_count || hearing.trial.always_holds() || (hearing.like.holds > 0 && hearing.like.breaks == 0)) return false;
+  if (claim.is_count || hearing.trial.always_holds() || (hearing.like.holds > 0 && hearing.like.breaks == 0))
+    return false;
   return claim.sibling([&](const Place& other) {
-    if (!other.is_number() || other.cells.size() != claim.cells.size() || other.name->statistic_term != claim.name->statistic_term) return false;
+    if (!other.is_number() || other.cells.size() != claim.cells.size() ||
+        other.name->statistic_term != claim.name->statistic_term)
+      return false;
     const std::span<Trial* const> trials = hearing.search.trials_of(other);
-    return other.name->terms != claim.name->terms && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
-      if (trial->id != hearing.trial.id || !trial->always_holds()) return false;
-      const auto fits_better = [&](const Trial* another) { return another->relation.fit > std::max(trial->relation.fit, Fit::plausible); };
-      if (trial->relation.fit < hearing.relation().fit && (trial->own.bits < bits_to_explain(Fit::hinted) || std::any_of(trials.begin(), trials.end(), fits_better))) return false;
-      // A ratio may stand beside its inverse.
-      if (hearing.relation().formula == "ab/" && std::is_permutation(other.name->terms.begin(), other.name->terms.end(), claim.name->terms.begin(), claim.name->terms.end())) return false;
-      Evaluator& evaluator = hearing.search.evaluator;
-      return evaluator.route(other, first_operand(hearing)).selection_id(hearing.cell) == evaluator.route(claim, first_operand(hearing)).selection_id(hearing.cell);
-    });
+    return other.name->terms != claim.name->terms &&
+           std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+             if (trial->id != hearing.trial.id || !trial->always_holds()) return false;
+             const auto fits_better = [&](const Trial* another) {
+               return another->relation.fit > std::max(trial->relation.fit, Fit::plausible);
+             };
+             if (trial->relation.fit < hearing.relation().fit &&
+                 (trial->own.bits < bits_to_explain(Fit::hinted) ||
+                  std::any_of(trials.begin(), trials.end(), fits_better)))
+               return false;
+             // A ratio may stand beside its inverse.
+             if (hearing.relation().formula == "ab/" &&
+                 std::is_permutation(other.name->terms.begin(), other.name->terms.end(),
+                                     claim.name->terms.begin(), claim.name->terms.end()))
+               return false;
+             Evaluator& evaluator = hearing.search.evaluator;
+             return evaluator.route(other, first_operand(hearing)).selection_id(hearing.cell) ==
+                    evaluator.route(claim, first_operand(hearing)).selection_id(hearing.cell);
+           });
   }) != nullptr;
 }
 
@@ -119,7 +146,8 @@ bool row_differs_in_a_setting(const Hearing& hearing) {
   const Cell third = own < 2 ? 2 : own - 2;
   const auto is_operand = [&](const Place* field) {
     const std::vector<Operand>& operands = hearing.relation().operands;
-    return std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == field; });
+    return std::any_of(operands.begin(), operands.end(),
+                       [&](const Operand& operand) { return operand.place == field; });
   };
   return std::any_of(row.children.begin(), row.children.end(), [&](const Place* field) {
     if (field == &hearing.claim() || field->is_row || is_operand(field)) return false;
@@ -127,29 +155,39 @@ bool row_differs_in_a_setting(const Hearing& hearing) {
     if (field->cells.size() != row.cells.size() || field->cells[own].is_container()) return false;
     const Value usual = field->cells[next];
     if (same_content(field->cells[own], usual) || !same_content(field->cells[third], usual)) return false;
-    return std::count_if(field->cells.begin(), field->cells.end(), [&](Value value) { return !same_content(value, usual); }) == 1;
+    return std::count_if(field->cells.begin(), field->cells.end(),
+                         [&](Value value) { return !same_content(value, usual); }) == 1;
   });
 }
 
-/// As many requests complete as were sent, until one fails. The 99th percentile is the maximum while there are few
-/// samples, the total time is the user time while the system's is 0, and `best` is the GPU's time until it is not.
+/// As many requests complete as were sent, until one fails. The 99th percentile is the maximum while there
+/// are few samples, the total time is the user time while the system's is 0, and `best` is the GPU's time
+/// until it is not.
 bool equality_is_a_habit(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   const Operand& operand = first_operand(hearing);
-  if (hearing.relation().formula != "a" || hearing.relation().factor.value != 1 || operand.take != Take::value) return false;
+  if (hearing.relation().formula != "a" || hearing.relation().factor.value != 1 ||
+      operand.take != Take::value)
+    return false;
   const Place& other = *operand.place;
   if (other.model != claim.model || !is_beside(claim, other)) return false;
   if (other.row != claim.row || (claim.in_view && !other.in_view)) return true;
-  const auto picks = [](const Place& place) { return place.title().has(words::k_least) || place.title().has(words::k_greatest); };
-  return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) || picks(other);
+  const auto picks = [](const Place& place) {
+    return place.title().has(words::k_least) || place.title().has(words::k_greatest);
+  };
+  return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) ||
+         picks(other);
 }
 
-/// Where each column is its own median over the runs, or its own total, the columns need not add up or divide.
+/// Where each column is its own median over the runs, or its own total, the columns need not add up or
+/// divide.
 bool row_sums_up_others(const Hearing& hearing) {
   if (hearing.relation().operands.size() < 2) return false;
   const Place& claim = hearing.claim();
   if (!claim.row->key.empty() && hearing.relation().fit < Fit::plausible) return true;
-  const auto is_picked = [](Statistic statistic) { return statistic == Statistic::median || statistic == Statistic::percentile; };
+  const auto is_picked = [](Statistic statistic) {
+    return statistic == Statistic::median || statistic == Statistic::percentile;
+  };
   return claim.sibling([&](const Place& field) {
     const Value label = field.kind == Kind::string ? beside(claim, hearing.cell, field) : Value();
     return label && label.text().size() < 40 && is_picked(claim.model->names.of(label.text()).statistic);
@@ -161,50 +199,75 @@ bool value_is_a_placeholder(const Hearing& hearing) {
   const auto is_placeholder = [](double number) { return number == 0 || number == -1; };
   const Relation& relation = hearing.relation();
   if (relation.fit == Fit::certain && is_of_rows(hearing)) return hearing.value().number() == -1;
-  if (hearing.value().is_number() && is_placeholder(hearing.value().number()) && !(hearing.claim().is_count && relation.fit >= Fit::likely)) return true;
+  if (hearing.value().is_number() && is_placeholder(hearing.value().number()) &&
+      !(hearing.claim().is_count && relation.fit >= Fit::likely))
+    return true;
   return std::any_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
-    const auto value = operand.place->is_count || operand.take != Take::value ? std::nullopt : hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, operand);
+    const auto value = operand.place->is_count || operand.take != Take::value
+                           ? std::nullopt
+                           : hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, operand);
     return value && is_placeholder(value->value);
   });
 }
 
 /// `"runs": 4, "timeouts": 2` beside two times: failed or discarded runs leave no sample.
 bool missing_rows_are_accounted_for(const Hearing& hearing) {
-  if (!is_a_number_of_rows(hearing) || model::ending_named(hearing.claim().title()) != model::Ending::unknown) return false;
+  if (!is_a_number_of_rows(hearing) || model::ending_named(hearing.claim().title()) != model::Ending::unknown)
+    return false;
   // Where records are kept, and their number has been right so often, a run that failed has one too.
-  if (static_cast<std::size_t>((hearing.like + hearing.kin).holds) >= k_least_rows_with_a_habit && first_operand(hearing).place->kind == Kind::object) return false;
+  if (static_cast<std::size_t>((hearing.like + hearing.kin).holds) >= k_least_rows_with_a_habit &&
+      first_operand(hearing).place->kind == Kind::object)
+    return false;
   const Place& claim = hearing.claim();
-  const double missing = hearing.value().number() - hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
+  const double missing = hearing.value().number() -
+                         hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
   const bool has_warmups_on_top = claim.title().has(words::k_repetitions);
-  const Place& rows = first_operand(hearing).take == Take::length && first_operand(hearing).place->rows() != nullptr ? *first_operand(hearing).place->rows() : *first_operand(hearing).place;
+  const Place& rows =
+      first_operand(hearing).take == Take::length && first_operand(hearing).place->rows() != nullptr
+          ? *first_operand(hearing).place->rows()
+          : *first_operand(hearing).place;
   const model::Axis endings = ending_axis(rows);
   const auto accounts = [&](const Place& field) {
     const Name& name = *field.name;
     const model::Ending ending = model::ending_named(name);
-    const bool loses_rows = (ending >= model::Ending::skipped && !(endings && endings.labels().contains(label_of(ending)))) || name.has(words::k_left_out) || name.has(words::k_warmup);
+    const bool loses_rows =
+        (ending >= model::Ending::skipped && !(endings && endings.labels().contains(label_of(ending)))) ||
+        name.has(words::k_left_out) || name.has(words::k_warmup);
     if (name.has(words::k_first_run) && missing == 1 && hearing.like.holds == 0) return true;
     const Value value = loses_rows && &field != &claim ? beside(claim, hearing.cell, field) : Value();
-    return value.number() == (!name.has(words::k_warmup) ? missing : has_warmups_on_top ? -missing : std::abs(missing)) || (value.is_array() && static_cast<double>(value.size()) == missing);
+    return value.number() == (!name.has(words::k_warmup) ? missing
+                              : has_warmups_on_top       ? -missing
+                                                         : std::abs(missing)) ||
+           (value.is_array() && static_cast<double>(value.size()) == missing);
   };
   const Place& list = *first_operand(hearing).place->titled;
-  return claim.sibling(accounts) != nullptr || declared_near(claim, accounts) != nullptr || (list.model == claim.model && list.sibling(accounts) != nullptr);
+  return claim.sibling(accounts) != nullptr || declared_near(claim, accounts) != nullptr ||
+         (list.model == claim.model && list.sibling(accounts) != nullptr);
 }
 
 /// `"samples": 3` at the top, and `"repetitions": 512` beside three times, each of a loop.
 bool another_count_is_the_length(const Hearing& hearing) {
-  if (first_operand(hearing).take != Take::length || hearing.like.holds > 0 || !hearing.claim().title().has(words::k_repetitions)) return false;
-  const double length = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
+  if (first_operand(hearing).take != Take::length || hearing.like.holds > 0 ||
+      !hearing.claim().title().has(words::k_repetitions))
+    return false;
+  const double length =
+      hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
   return declared_near(hearing.claim(), [&](const Place& field) {
-           return field.name->has(words::k_repetitions) && !field.name->has(words::k_warmup) && field.name->terms != hearing.claim().name->terms && beside(hearing.claim(), hearing.cell, field).number() == length;
+           return field.name->has(words::k_repetitions) && !field.name->has(words::k_warmup) &&
+                  field.name->terms != hearing.claim().name->terms &&
+                  beside(hearing.claim(), hearing.cell, field).number() == length;
          }) != nullptr;
 }
 
 /// `"runs": 4, "warmups": 1` beside three times: most programs warm up first, and some count that as a run.
 bool warmups_may_be_among_the_runs(const Hearing& hearing) {
   if (!is_a_number_of_rows(hearing) || hearing.like.holds > 0) return false;
-  const Place* warmups = declared_near(hearing.claim(), [](const Place& field) { return field.name->has(words::k_warmup); });
-  const double length = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
-  return warmups != nullptr && beside(hearing.claim(), hearing.cell, *warmups).number() == hearing.value().number() - length;
+  const Place* warmups =
+      declared_near(hearing.claim(), [](const Place& field) { return field.name->has(words::k_warmup); });
+  const double length =
+      hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value;
+  return warmups != nullptr &&
+         beside(hearing.claim(), hearing.cell, *warmups).number() == hearing.value().number() - length;
 }
 
 /// `"failed": 2` beside the results of the cases that did not, or `"success": 60` beside two examples.
@@ -212,25 +275,36 @@ bool rows_may_be_some_of_the_cases(const Hearing& hearing) {
   const Operand& rows = first_operand(hearing);
   if (rows.condition.theirs.reading != model::Axis::Reading::ending || hearing.like.holds > 0) return false;
   const double stated = hearing.value().number();
-  return stated > 0 && (!rows.condition.theirs.labels().contains(rows.condition.label) || stated >= 2 * static_cast<double>(rows.place->cells.size()));
+  return stated > 0 && (!rows.condition.theirs.labels().contains(rows.condition.label) ||
+                        stated >= 2 * static_cast<double>(rows.place->cells.size()));
 }
 
 /// A script times the whole loop and divides, so its mean includes what happens between the samples.
 bool mean_is_of_the_whole_loop(const Hearing& hearing) {
   constexpr double k_most_overhead = 1.1;
   const Place& claim = hearing.claim();
-  if (claim.statistic != Statistic::mean || !is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
-  const Place* total = claim.sibling([&](const Place& field) { return field.is_time && field.statistic == Statistic::sum && field.unit == claim.unit; });
-  const double times = hearing.value().number() / hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
-  const Value whole = total != nullptr && times > 1 && times < k_most_overhead ? beside(claim, hearing.cell, *total) : Value();
-  const auto count = static_cast<double>(hearing.search.evaluator.sample(claim, hearing.cell, first_operand(hearing))->values().size());
+  if (claim.statistic != Statistic::mean || !is_of_rows(hearing) ||
+      first_operand(hearing).take != Take::statistic)
+    return false;
+  const Place* total = claim.sibling([&](const Place& field) {
+    return field.is_time && field.statistic == Statistic::sum && field.unit == claim.unit;
+  });
+  const double times = hearing.value().number() /
+                       hearing.search.evaluator.evaluate(claim, hearing.cell, hearing.relation())->value;
+  const Value whole = total != nullptr && times > 1 && times < k_most_overhead
+                          ? beside(claim, hearing.cell, *total)
+                          : Value();
+  const auto count = static_cast<double>(
+      hearing.search.evaluator.sample(claim, hearing.cell, first_operand(hearing))->values().size());
   return whole.is_number() && agrees(printed(hearing.value()), printed(whole) / Interval::exact(count));
 }
 
 /// In some of the rows that a count covers, a run failed and left no sample.
 bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
   const Operand& operand = first_operand(hearing);
-  if (operand.take != Take::length || !operand.place->is_repeated() || hearing.claim().row == operand.place->row) return false;
+  if (operand.take != Take::length || !operand.place->is_repeated() ||
+      hearing.claim().row == operand.place->row)
+    return false;
   const model::Axis axis = ending_axis(*operand.place->row);
   for (Cell cell = 0; axis && cell < operand.place->cells.size(); ++cell) {
     const bool is_odd = static_cast<double>(operand.place->cells[cell].size()) != hearing.value().number();
@@ -241,18 +315,23 @@ bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
 
 /// `"outliers_removed": 2` beside a mean: there are more ways to trim than can be tried.
 bool samples_were_left_out(const Hearing& hearing) {
-  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) { return name.has(words::k_left_out) || name.has(words::k_retry); });
+  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) {
+           return name.has(words::k_left_out) || name.has(words::k_retry);
+         });
 }
 
 /// A null in a list of samples is a run whose time the statistic may still include.
 bool a_sample_is_missing(const Hearing& hearing) {
   if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
-  const std::vector<Value> values = hearing.search.evaluator.values(hearing.claim(), hearing.cell, first_operand(hearing));
-  return std::any_of(values.begin(), values.end(), [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
+  const std::vector<Value> values =
+      hearing.search.evaluator.values(hearing.claim(), hearing.cell, first_operand(hearing));
+  return std::any_of(values.begin(), values.end(),
+                     [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
 }
 
 bool samples_were_left_out_and_nothing_fits(const Hearing& hearing) {
-  return hearing.like.holds == 0 && hearing.kin.holds <= k_kin_that_may_be_chance && (samples_were_left_out(hearing) || a_sample_is_missing(hearing));
+  return hearing.like.holds == 0 && hearing.kin.holds <= k_kin_that_may_be_chance &&
+         (samples_were_left_out(hearing) || a_sample_is_missing(hearing));
 }
 
 /// Some programs call the new time over the old one a speedup.
@@ -266,7 +345,8 @@ bool ratio_is_the_other_way_round(const Hearing& hearing) {
 bool guess_misses_narrowly(const Hearing& hearing) {
   const Value value = hearing.value();
   if (hearing.claim().is_count || !value.is_number()) return false;
-  const Interval computed = *hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation());
+  const Interval computed =
+      *hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation());
   const double gap = std::max(computed.low - value.number(), value.number() - computed.high);
   return gap <= std::max(3 * half_unit(value), k_small_term * std::abs(value.number()));
 }
@@ -275,15 +355,19 @@ using enum Excuse::Effect;
 constexpr std::array<Excuse, 21> k_excuses{{
     {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
     {"the list may be an excerpt of the samples", unbinds, Fit::certain, list_is_shorter_than_its_count},
-    {"the files beside it hold more runs than it sums up", unbinds, Fit::certain, other_files_hold_other_runs},
-    {"another field has the value that this evidence gives", unbinds, Fit::certain, another_field_is_that_value},
-    {"the receipt says that samples were left out", unbinds, Fit::likely, samples_were_left_out_and_nothing_fits},
+    {"the files beside it hold more runs than it sums up", unbinds, Fit::certain,
+     other_files_hold_other_runs},
+    {"another field has the value that this evidence gives", unbinds, Fit::certain,
+     another_field_is_that_value},
+    {"the receipt says that samples were left out", unbinds, Fit::likely,
+     samples_were_left_out_and_nothing_fits},
     {"its row failed", unbinds, Fit::plausible, row_failed},
     {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
     {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},
     {"its row sums up others, and need not keep a formula", unbinds, Fit::likely, row_sums_up_others},
     {"the list may be an excerpt of the samples", explains, Fit::certain, list_lies_within_stated_extremes},
-    {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain, value_is_a_placeholder},
+    {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain,
+     value_is_a_placeholder},
     {"it nearly fits a formula that is only a guess", explains, Fit::plausible, guess_misses_narrowly},
     {"the receipt accounts for the missing rows", explains, Fit::certain, missing_rows_are_accounted_for},
     {"another count is the length of the list", explains, Fit::certain, another_count_is_the_length},

@@ -25,7 +25,10 @@ std::string rows_text(Search& search, const Place& claim, Cell cell, const Opera
     const model::Axis& axis = filter.theirs;
     const model::Label wanted = filter.mine ? filter.mine.at(claim, cell) : filter.label;
     if (axis.reading == ending) {
-      parts.push_back(fmt::format("{} says {}", clip(axis.place->key, 40), wanted == label_of(model::Ending::succeeded) ? "passed" : wanted == label_of(model::Ending::failed) ? "failed" : "skipped"));
+      parts.push_back(fmt::format("{} says {}", clip(axis.place->key, 40),
+                                  wanted == label_of(model::Ending::succeeded) ? "passed"
+                                  : wanted == label_of(model::Ending::failed)  ? "failed"
+                                                                               : "skipped"));
       continue;
     }
     if (axis.reading == presence) parts.push_back(fmt::format("{} is there", clip(axis.place->key, 40)));
@@ -39,7 +42,10 @@ std::string rows_text(Search& search, const Place& claim, Cell cell, const Opera
     } else if (axis.reading == position) {
       parts.push_back(fmt::format("the row is number {}", held.index()));
     } else {
-      parts.push_back(axis.place->is_keyed ? fmt::format("the key is {}\"{}\"", axis.reading == varying ? "like " : "", clip(held.key(), 40)) : fmt::format("{} is {}", clip(axis.place->titled->key, 40), show(held)));
+      parts.push_back(axis.place->is_keyed
+                          ? fmt::format("the key is {}\"{}\"", axis.reading == varying ? "like " : "",
+                                        clip(held.key(), 40))
+                          : fmt::format("{} is {}", clip(axis.place->titled->key, 40), show(held)));
     }
   }
   return parts.empty() ? std::string() : " where " + join(parts, " and ");
@@ -63,16 +69,19 @@ std::vector<Value> evidence_of(Search& search, const Break& broken) {
   for (const Operand& operand : broken.trial->relation.operands) {
     if (operand.place->model != &search.model()) continue;
     std::vector<Value> values = search.evaluator.values(*broken.trial->claim, broken.cell, operand);
-    if (operand.take == Take::length) std::erase_if(values, [&](Value list) { return static_cast<double>(list.size()) == claim.number(); });
+    if (operand.take == Take::length)
+      std::erase_if(values, [&](Value list) { return static_cast<double>(list.size()) == claim.number(); });
     if (operand.take != Take::value && operand.take != Take::length && !values.empty()) {
       Value list = values.front();
-      for (const Place* place = operand.place; place != operand.place->row->parent; place = place->parent) list = list.parent();
+      for (const Place* place = operand.place; place != operand.place->row->parent; place = place->parent)
+        list = list.parent();
       related.push_back(list);
       if (values.size() > k_most_related_cells) continue;
       // Of rows that are counted by a field, it is that field which may be wrong.
       const Place* tested = operand.condition.theirs.place;
       if (operand.take == Take::rows && (tested == nullptr || tested->parent != operand.place)) continue;
-      for (Value& row : operand.take == Take::rows ? std::span(values) : std::span<Value>()) row = row[tested->key] ? row[tested->key] : row;
+      for (Value& row : operand.take == Take::rows ? std::span(values) : std::span<Value>())
+        row = row[tested->key] ? row[tested->key] : row;
     }
     values.resize(std::min(values.size(), k_most_related_cells));
     related.insert(related.end(), values.begin(), values.end());
@@ -87,24 +96,32 @@ Detail detail_of(Search& search, const Break& broken) {
   const Interval computed = *search.evaluator.evaluate(place, broken.cell, relation);
   Detail detail{.stated = scalar_of(claim), .severity = broken.severity};
   std::vector<std::string> values;
-  for (const Operand& operand : relation.operands) values.push_back(show_number(search.evaluator.evaluate(place, broken.cell, operand)->value));
-  std::string result = claim.is_boolean() ? (computed.value != 0 ? "true" : "false") : show_number(computed.value);
+  for (const Operand& operand : relation.operands)
+    values.push_back(show_number(search.evaluator.evaluate(place, broken.cell, operand)->value));
+  std::string result =
+      claim.is_boolean() ? (computed.value != 0 ? "true" : "false") : show_number(computed.value);
   if (relation.only_bounds()) {
     result = fmt::format("{} to {}", show_number(computed.low, 6), show_number(computed.high, 6));
   } else {
     detail.computed = claim.is_boolean() ? Scalar(computed.value != 0) : Scalar(computed.value);
-    if (relation.operands.size() > 1 && !claim.is_boolean()) result = spell(relation, values) + " = " + result;
+    if (relation.operands.size() > 1 && !claim.is_boolean())
+      result = spell(relation, values) + " = " + result;
   }
   const std::string_view key = place.is_keyed ? claim.key() : place.titled->key;
-  detail.message = fmt::format("`{}` is {}, but {} {} {}", clip(key, 60), show(claim), formula_text(search, *broken.trial, broken.cell),
-                               relation.operands.size() > 1 && !claim.is_boolean() && !relation.only_bounds() ? "=" : "is", result);
+  detail.message = fmt::format(
+      "`{}` is {}, but {} {} {}", clip(key, 60), show(claim),
+      formula_text(search, *broken.trial, broken.cell),
+      relation.operands.size() > 1 && !claim.is_boolean() && !relation.only_bounds() ? "=" : "is", result);
   if (broken.excuse != nullptr) {
     detail.message += fmt::format("; {}", broken.excuse->reason);
   } else if (relation.fit < Fit::certain && broken.support.holds > 0) {
-    detail.message += fmt::format("; this holds for {} of {} like values", broken.support.holds, broken.support.holds + broken.support.breaks + 1);
+    detail.message += fmt::format("; this holds for {} of {} like values", broken.support.holds,
+                                  broken.support.holds + broken.support.breaks + 1);
   }
-  if (const Operand& operand = relation.operands.front(); relation.operands.size() == 1 && operand.take == Take::statistic) {
-    for (const double value : search.evaluator.sample(place, broken.cell, operand)->values()) detail.samples.push_back(value * relation.factor.value);
+  if (const Operand& operand = relation.operands.front();
+      relation.operands.size() == 1 && operand.take == Take::statistic) {
+    for (const double value : search.evaluator.sample(place, broken.cell, operand)->values())
+      detail.samples.push_back(value * relation.factor.value);
   }
   return detail;
 }
@@ -128,7 +145,10 @@ void report_breaks(Search& search, std::vector<Break> breaks) {
   Ledger& ledger = search.receipt.ledger;
   // Statistics come before what is computed from them, and the surest reading of a fault before the others.
   std::stable_sort(breaks.begin(), breaks.end(), [](const Break& a, const Break& b) {
-    const auto rank = [](const Break& broken) { return std::tuple(broken.severity, broken.trial->relation.operands.size() == 1, broken.trial->relation.fit); };
+    const auto rank = [](const Break& broken) {
+      return std::tuple(broken.severity, broken.trial->relation.operands.size() == 1,
+                        broken.trial->relation.fit);
+    };
     return rank(a) > rank(b);
   });
   std::map<std::pair<const void*, Severity>, std::size_t> breaks_by_cause;
@@ -139,7 +159,8 @@ void report_breaks(Search& search, std::vector<Break> breaks) {
     const Value claim = broken.trial->claim->cells[broken.cell];
     const Rule& rule = *broken.trial->relation.rule;
     std::vector<Value> related = evidence_of(search, broken);
-    const auto culprit = std::find_if(related.begin(), related.end(), [&](Value value) { return blamed.contains(value.id()); });
+    const auto culprit = std::find_if(related.begin(), related.end(),
+                                      [&](Value value) { return blamed.contains(value.id()); });
     if (culprit != related.end()) {
       ledger.findings()[blamed[culprit->id()]].detail.related.push_back(claim);
       ledger.unverifiable(rule, claim, "a value that it follows from does not fit its own evidence");
@@ -159,8 +180,10 @@ void report_breaks(Search& search, std::vector<Break> breaks) {
     ++detail.count;
     detail.members.push_back(claim);
     detail.related.push_back(claim);
-    if (broken.trial->relation.operands.front().take == Take::value) detail.related.insert(detail.related.end(), related.begin(), related.end());
-    ledger.refuted_too(rule, claim, broken.severity, "it does not fit its evidence, as others of its kind do not");
+    if (broken.trial->relation.operands.front().take == Take::value)
+      detail.related.insert(detail.related.end(), related.begin(), related.end());
+    ledger.refuted_too(rule, claim, broken.severity,
+                       "it does not fit its evidence, as others of its kind do not");
   }
 }
 

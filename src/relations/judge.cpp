@@ -13,7 +13,8 @@ const BuiltinRule k_search_limit({
     .id = "pattern/search-limit",
     .severity = Severity::note,
     .summary = "A bound of the search for evidence was reached",
-    .explanation = R"(The search reads at most 400 files of 12 shapes around a receipt, and 100,000 different fields of it, to a depth of 24.
+    .explanation =
+        R"(The search reads at most 400 files of 12 shapes around a receipt, and 100,000 different fields of it, to a depth of 24.
 Values whose evidence lies beyond that are unverifiable, though they might have been checked.)",
     .remedy = "Give each run a folder of its own, or name the raw file in the receipt.",
 });
@@ -40,18 +41,30 @@ struct Reading {
   Support kin;
 
   Fit fit() const { return trial->relation.fit; }
-  auto merit() const { return std::tuple(!trial->relation.only_bounds(), std::round(std::min(like.bits + std::min(kin.bits, 32.0F), k_bits_that_settle_it)) - 8 * static_cast<float>(like.breaks), fit(), like.holds); }
+  auto merit() const {
+    return std::tuple(!trial->relation.only_bounds(),
+                      std::round(std::min(like.bits + std::min(kin.bits, 32.0F), k_bits_that_settle_it)) -
+                          8 * static_cast<float>(like.breaks),
+                      fit(), like.holds);
+  }
 };
 
 class Judge {
  public:
   explicit Judge(Search& search, std::vector<Decision>& decisions)
-      : search_(search), ledger_(search.receipt.ledger), decisions_(decisions), judged_(search.receipt.document.node_count()) {
+      : search_(search),
+        ledger_(search.receipt.ledger),
+        decisions_(decisions),
+        judged_(search.receipt.document.node_count()) {
     for (const Trial& trial : search.trials()) {
       // A field that is computed in another way says nothing against its kin.
       const std::span<Trial* const> others = search.trials_of(*trial.claim);
-      const auto explains_it = [&](const Trial* other) { return other->always_holds() && other->relation.fit >= Fit::hinted && other->own.bits >= bits_to_explain(other->relation.fit); };
-      const bool is_explained = trial.own.breaks > 0 && std::any_of(others.begin(), others.end(), explains_it);
+      const auto explains_it = [&](const Trial* other) {
+        return other->always_holds() && other->relation.fit >= Fit::hinted &&
+               other->own.bits >= bits_to_explain(other->relation.fit);
+      };
+      const bool is_explained =
+          trial.own.breaks > 0 && std::any_of(others.begin(), others.end(), explains_it);
       for (const Hash kin : is_explained ? std::span<const Hash>() : trial.relation.kin) enter(kin, trial);
       if (trial.relation.fit == Fit::certain) continue;
       enter(namesakes_of(trial), trial);
@@ -64,18 +77,24 @@ class Judge {
     if (trials.empty()) return;
     // A wrong value is still wrong when it has been copied.
     has_own_evidence_ = std::any_of(trials.begin(), trials.end(), [](const Trial* trial) {
-      return trial->relation.fit >= Fit::likely && !trial->relation.is_copy() && !trial->relation.only_bounds() && (trial->own.holds > 0 || trial->relation.fit >= Fit::exact);
+      return trial->relation.fit >= Fit::likely && !trial->relation.is_copy() &&
+             !trial->relation.only_bounds() && (trial->own.holds > 0 || trial->relation.fit >= Fit::exact);
     });
     std::vector<const Rule*> sure_rules;
     kin_.clear();
     for (const Trial* trial : trials) {
       kin_.push_back(kin_of(*trial));
       const Rule* rule = trial->relation.rule;
-      if (trial->relation.fit == Fit::certain && !(has_own_evidence_ && trial->relation.is_copy()) && std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end()) sure_rules.push_back(rule);
+      if (trial->relation.fit == Fit::certain && !(has_own_evidence_ && trial->relation.is_copy()) &&
+          std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end())
+        sure_rules.push_back(rule);
     }
     for (std::size_t fit = 0; fit < bits_of_chance_.size(); ++fit) {
-      const auto readings = std::count_if(trials.begin(), trials.end(), [&](const Trial* trial) { return trial->relation.fit >= static_cast<Fit>(fit); });
-      bits_of_chance_[fit] = k_share_of_chance * std::log2(static_cast<float>(std::max<std::ptrdiff_t>(readings, 1)));
+      const auto readings = std::count_if(trials.begin(), trials.end(), [&](const Trial* trial) {
+        return trial->relation.fit >= static_cast<Fit>(fit);
+      });
+      bits_of_chance_[fit] =
+          k_share_of_chance * std::log2(static_cast<float>(std::max<std::ptrdiff_t>(readings, 1)));
     }
     for (Cell cell = 0; cell < place.cells.size(); ++cell) {
       const Value value = place.cells[cell];
@@ -89,8 +108,10 @@ class Judge {
   void finish(Search::RivalFinder find_rivals) {
     std::erase_if(breaks_, [&](const Break& broken) {
       const Trial& trial = *broken.trial;
-      const bool is_a_guess = trial.relation.fit < Fit::likely || (trial.relation.fit == Fit::likely && broken.severity != Severity::error);
-      return is_a_guess && heeds_guesses(trial, broken.cell, broken.support) && search_.has_a_rival(*trial.claim, broken.cell, find_rivals);
+      const bool is_a_guess = trial.relation.fit < Fit::likely ||
+                              (trial.relation.fit == Fit::likely && broken.severity != Severity::error);
+      return is_a_guess && heeds_guesses(trial, broken.cell, broken.support) &&
+             search_.has_a_rival(*trial.claim, broken.cell, find_rivals);
     });
     report_breaks(search_, std::move(breaks_));
     for (const auto& [claim, rule, reason] : undecided_) {
@@ -108,30 +129,42 @@ class Judge {
   /// Of a field's variants, the one that fares best speaks for it.
   void enter(Hash kin, const Trial& trial) {
     Support& best = by_field_[model::mixed(kin, trial.claim->id)];
-    if (best.holds + best.breaks > 0 && std::pair(best.holds, best.bits) >= std::pair(trial.own.holds, trial.own.bits)) return;
+    if (best.holds + best.breaks > 0 &&
+        std::pair(best.holds, best.bits) >= std::pair(trial.own.holds, trial.own.bits))
+      return;
     by_kin_[kin] = by_kin_[kin] - best + trial.own;
     best = trial.own;
   }
 
-  Support of_other_fields(Hash kin, const Trial& trial) { return by_kin_[kin] - by_field_[model::mixed(kin, trial.claim->id)]; }
+  Support of_other_fields(Hash kin, const Trial& trial) {
+    return by_kin_[kin] - by_field_[model::mixed(kin, trial.claim->id)];
+  }
 
-  /// The same keys in the same formula, wherever they stand: in the other cases of a map, or in another section.
+  /// The same keys in the same formula, wherever they stand: in the other cases of a map, or in another
+  /// section.
   static Hash namesakes_of(const Trial& trial) {
     const Place& claim = *trial.claim;
     const Hash level = claim.in_view ? 2 : claim.is_repeated() || claim.in_case ? 1 : 0;
-    Hash hash = model::mixed(model::mixed(claim.title().word_sum, level), model::mixed(trial.relation.operands.size(), static_cast<Hash>(claim.statistic)));
-    for (const Operand& operand : trial.relation.operands) hash += model::mixed(operand.place->title().word_sum, static_cast<Hash>(operand.take));
+    Hash hash =
+        model::mixed(model::mixed(claim.title().word_sum, level),
+                     model::mixed(trial.relation.operands.size(), static_cast<Hash>(claim.statistic)));
+    for (const Operand& operand : trial.relation.operands)
+      hash += model::mixed(operand.place->title().word_sum, static_cast<Hash>(operand.take));
     return hash;
   }
 
   /// Equal for two relations that also differ alike in the words on the way to their evidence.
   Hash form_of(const Trial& trial) {
     const Relation& relation = trial.relation;
-    Hash hash = model::mixed(stable_hash(relation.formula), std::bit_cast<Hash>(relation.factor.value) + (relation.has_exact_operands ? 1 : 0));
-    for (const Operand& operand : relation.operands) hash = model::mixed(hash, operand.form() + operand.place->title().word_sum);
+    Hash hash = model::mixed(stable_hash(relation.formula), std::bit_cast<Hash>(relation.factor.value) +
+                                                                (relation.has_exact_operands ? 1 : 0));
+    for (const Operand& operand : relation.operands)
+      hash = model::mixed(hash, operand.form() + operand.place->title().word_sum);
     const Operand& first = relation.operands.front();
-    if (relation.operands.size() == 1 && !search_.evaluator.route(*trial.claim, first).label_terms.empty()) return hash;
-    for (const Operand& operand : relation.operands) hash = model::mixed(hash, trial.claim->word_sum - operand.place->word_sum);
+    if (relation.operands.size() == 1 && !search_.evaluator.route(*trial.claim, first).label_terms.empty())
+      return hash;
+    for (const Operand& operand : relation.operands)
+      hash = model::mixed(hash, trial.claim->word_sum - operand.place->word_sum);
     return hash;
   }
 
@@ -139,20 +172,27 @@ class Judge {
   bool is_contradicted(const Trial& trial, const Support& like) {
     if (trial.relation.fit >= Fit::exact || like.holds > 1) return false;
     const Support namesakes = of_other_fields(namesakes_of(trial), trial);
-    if (namesakes.holds < (trial.relation.fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks) return true;
+    if (namesakes.holds <
+        (trial.relation.fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks)
+      return true;
     const auto breaks_too = [&](Hash kin) {
       const Support others = of_other_fields(kin, trial);
       return others.breaks > others.holds;
     };
     const std::vector<Hash>& kin = trial.relation.kin;
-    return namesakes.holds == 0 && like.holds == 0 && !kin.empty() && std::all_of(kin.begin(), kin.end(), breaks_too);
+    return namesakes.holds == 0 && like.holds == 0 && !kin.empty() &&
+           std::all_of(kin.begin(), kin.end(), breaks_too);
   }
 
   Support kin_of(const Trial& trial) {
     Support best = of_other_fields(model::mixed(namesakes_of(trial), form_of(trial)), trial);
     for (const Hash kin : trial.relation.kin) {
       const Support others = of_other_fields(kin, trial);
-      const auto merit = [&](const Support& support) { return std::pair(standing_of(std::min(trial.relation.fit, Fit::plausible), support, settings()) != nullptr, support.bits); };
+      const auto merit = [&](const Support& support) {
+        return std::pair(
+            standing_of(std::min(trial.relation.fit, Fit::plausible), support, settings()) != nullptr,
+            support.bits);
+      };
       if (others.holds > 0 && merit(others) > merit(best)) best = others;
     }
     // That another field is of the same kind is a guess of its own.
@@ -174,31 +214,43 @@ class Judge {
     const auto stand = [&]() -> const Standing* {
       const Standing* alone = standing_of(fit, discounted(reading.like), settings());
       // Other fields cannot vouch for what the field's own values contradict.
-      if (reading.like.breaks > 0 && (alone != nullptr || k_namesakes_for_a_break * reading.like.breaks > reading.like.holds)) return alone;
+      if (reading.like.breaks > 0 &&
+          (alone != nullptr || k_namesakes_for_a_break * reading.like.breaks > reading.like.holds))
+        return alone;
       const Standing* together = standing_of(fit, discounted(reading.like + kin), settings());
-      // The rows of the table go from the surest to the least sure. A guess is never made an error by other fields.
-      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error) together = standing_of(fit, {k_least_holds_of_a_warning, 0, together->least_bits}, settings());
+      // The rows of the table go from the surest to the least sure. A guess is never made an error by other
+      // fields.
+      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error)
+        together = standing_of(fit, {k_least_holds_of_a_warning, 0, together->least_bits}, settings());
       return alone == nullptr || (together != nullptr && together < alone) ? together : alone;
     };
     reading.standing = stand();
     // An error never rests on like files, so that no change to one file makes an error in another.
-    if (!with_like_files || (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)) return reading;
-    if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files && fit < Fit::exact) return reading;
+    if (!with_like_files || (reading.standing != nullptr && reading.standing->of_a_break == Severity::error))
+      return reading;
+    if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files &&
+        fit < Fit::exact)
+      return reading;
     reading.like = reading.like + search_.in_like_files(trial);
     reading.standing = stand();
-    if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error) reading.standing = standing_of(fit, {k_least_holds_of_a_warning, 0, 4}, settings());
-    if (reading.like.holds == 0 && search_.in_like_files(trial).breaks >= k_breaks_in_like_files) reading.standing = nullptr;
+    if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)
+      reading.standing = standing_of(fit, {k_least_holds_of_a_warning, 0, 4}, settings());
+    if (reading.like.holds == 0 && search_.in_like_files(trial).breaks >= k_breaks_in_like_files)
+      reading.standing = nullptr;
     return reading;
   }
 
   /// Among the relations of `sure_rule`, or else among all.
-  const Reading* best_reading(std::span<Trial* const> trials, Cell cell, const Rule* sure_rule, bool with_like_files) {
+  const Reading* best_reading(std::span<Trial* const> trials, Cell cell, const Rule* sure_rule,
+                              bool with_like_files) {
     readings_.clear();
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      if (trials[i]->outcomes[cell].state != State::no_evidence && !(has_own_evidence_ && trials[i]->relation.is_copy()) && (sure_rule == nullptr || trials[i]->relation.rule == sure_rule))
-      {
+      if (trials[i]->outcomes[cell].state != State::no_evidence &&
+          !(has_own_evidence_ && trials[i]->relation.is_copy()) &&
+          (sure_rule == nullptr || trials[i]->relation.rule == sure_rule)) {
         Reading& reading = readings_.emplace_back(read(*trials[i], kin_[i], cell, with_like_files));
-        if (reading.standing != nullptr && is_contradicted(*trials[i], reading.like)) reading.standing = nullptr;
+        if (reading.standing != nullptr && is_contradicted(*trials[i], reading.like))
+          reading.standing = nullptr;
       }
     }
     const Reading* best = nullptr;
@@ -209,13 +261,16 @@ class Judge {
     return best;
   }
 
-  /// Whether a value that breaks the relation may be cleared by a formula that fits nothing else. It may not where
-  /// many like values keep the relation, or where it is just a multiple of what it should be.
+  /// Whether a value that breaks the relation may be cleared by a formula that fits nothing else. It may not
+  /// where many like values keep the relation, or where it is just a multiple of what it should be.
   bool heeds_guesses(const Trial& trial, Cell cell, const Support& like) const {
     const Value value = trial.claim->cells[cell];
     const double computed = search_.evaluator.evaluate(*trial.claim, cell, trial.relation)->value;
     const double times = std::round(std::max(value.number() / computed, computed / value.number()));
-    const bool is_a_multiple = times > 1 && (times <= k_largest_slip_factor || std::fmod(std::log10(times), 1) == 0) && agrees(printed(value), Interval::exact(value.number() > computed ? computed * times : computed / times));
+    const bool is_a_multiple =
+        times > 1 && (times <= k_largest_slip_factor || std::fmod(std::log10(times), 1) == 0) &&
+        agrees(printed(value),
+               Interval::exact(value.number() > computed ? computed * times : computed / times));
     return !is_a_multiple && (like.holds < k_holds_beyond_guesses || like.breaks > 0);
   }
 
@@ -224,28 +279,43 @@ class Judge {
     const Reading* found = nullptr;
     const bool is_proof_against_guesses = !heeds_guesses(*best.trial, cell, best.like);
     for (const Reading& rival : readings_) {
-      if (is_proof_against_guesses && rival.standing == nullptr && rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely))) continue;
+      if (is_proof_against_guesses && rival.standing == nullptr &&
+          rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely)))
+        continue;
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];
-      if (!outcome.holds() || rival.trial->relation.only_bounds() || (outcome.state == State::holds_loosely && rival.fit() < best.fit())) continue;
+      if (!outcome.holds() || rival.trial->relation.only_bounds() ||
+          (outcome.state == State::holds_loosely && rival.fit() < best.fit()))
+        continue;
       // The median of the other arm does not clear a value whose own samples are plain to see.
       const Operand& theirs = rival.trial->relation.operands.front();
       const Operand& own = best.trial->relation.operands.front();
-      const bool has_other_evidence = theirs.place != own.place || theirs.condition.theirs.place != own.condition.theirs.place;
-      if (best.fit() >= Fit::exact && has_other_evidence && rival.fit() < Fit::likely && rival.like.holds == 0) continue;
-      const bool fares_as_well = rival.like.breaks <= best.like.breaks && 2 * rival.like.bits >= std::min(best.like.bits, 2 * k_bits_that_settle_it);
-      if (!fares_as_well && (best.fit() >= Fit::likely || outcome.bits < bits_to_explain(std::min(rival.fit(), Fit::hinted)))) continue;
+      const bool has_other_evidence =
+          theirs.place != own.place || theirs.condition.theirs.place != own.condition.theirs.place;
+      if (best.fit() >= Fit::exact && has_other_evidence && rival.fit() < Fit::likely &&
+          rival.like.holds == 0)
+        continue;
+      const bool fares_as_well = rival.like.breaks <= best.like.breaks &&
+                                 2 * rival.like.bits >= std::min(best.like.bits, 2 * k_bits_that_settle_it);
+      if (!fares_as_well &&
+          (best.fit() >= Fit::likely || outcome.bits < bits_to_explain(std::min(rival.fit(), Fit::hinted))))
+        continue;
       if (fares_as_well && rival.standing != nullptr && outcome.state == State::holds) return &rival;
-      if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(rival.fit()))) found = &rival;
+      if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(rival.fit())))
+        found = &rival;
     }
     return found;
   }
 
   void judge(std::span<Trial* const> trials, Cell cell, const Rule* sure_rule) {
-    const auto holds = [&](const Reading* reading) { return reading != nullptr && reading->trial->outcomes[cell].holds(); };
+    const auto holds = [&](const Reading* reading) {
+      return reading != nullptr && reading->trial->outcomes[cell].holds();
+    };
     const Reading* best = best_reading(trials, cell, sure_rule, false);
     // Most values are settled by their own file.
     const auto is_settled = [&] {
-      return best != nullptr && (best->standing->of_a_break == Severity::error || (holds(best) && read(*best->trial, best->kin, cell, true).standing != nullptr));
+      return best != nullptr &&
+             (best->standing->of_a_break == Severity::error ||
+              (holds(best) && read(*best->trial, best->kin, cell, true).standing != nullptr));
     };
     if (sure_rule == nullptr && !is_settled()) best = best_reading(trials, cell, sure_rule, true);
     if (best == nullptr) return;
@@ -253,7 +323,9 @@ class Judge {
     const Trial& trial = *best->trial;
     const Rule& rule = *trial.relation.rule;
     const Value value = trial.claim->cells[cell];
-    if (!holds(best) && best->fit() < Fit::certain && !trial.claim->in_view && search_.is_explained_in_a_view(value)) return;
+    if (!holds(best) && best->fit() < Fit::certain && !trial.claim->in_view &&
+        search_.is_explained_in_a_view(value))
+      return;
     const auto leave_undecided = [&](std::string_view reason) {
       if (best->fit() < Fit::likely) return;
       undecided_.push_back({value, &rule, reason});
@@ -261,20 +333,27 @@ class Judge {
     };
     if (best->standing == nullptr) return leave_undecided("several readings are possible");
     const Excuse* excuse = excuse_for({search_, trial, cell, best->like, best->kin}, holds(best));
-    if (excuse != nullptr && excuse->effect != Excuse::Effect::leaves_doubt) return leave_undecided(excuse->reason);
+    if (excuse != nullptr && excuse->effect != Excuse::Effect::leaves_doubt)
+      return leave_undecided(excuse->reason);
     if (trial.outcomes[cell].state == State::holds_loosely)
-      return leave_undecided(trial.relation.only_bounds() ? "it lies within its bounds, which is all that can be checked" : "its evidence has too few digits to show a wrong value");
+      return leave_undecided(trial.relation.only_bounds()
+                                 ? "it lies within its bounds, which is all that can be checked"
+                                 : "its evidence has too few digits to show a wrong value");
     // Zeros meet by chance.
     if (value.number() == 0 && holds(best) && best->fit() < Fit::plausible) return;
     judged_[value.id()] = true;
     decisions_.push_back({&trial, cell, holds(best) ? ClaimStatus::verified : ClaimStatus::refuted});
     if (holds(best)) {
-      ledger_.verified(rule, value, settings().keep_claims ? fmt::format("{}; {}", formula_text(trial), best->standing->name) : std::string());
+      ledger_.verified(rule, value,
+                       settings().keep_claims
+                           ? fmt::format("{}; {}", formula_text(trial), best->standing->name)
+                           : std::string());
       return;
     }
     Severity severity = excuse != nullptr ? Severity::warning : best->standing->of_a_break;
     if (best->fit() < Fit::exact) severity = std::min(severity, rule.severity);
-    breaks_.push_back({&trial, cell, severity, best->like.holds > 0 ? best->like : best->like + best->kin, excuse});
+    breaks_.push_back(
+        {&trial, cell, severity, best->like.holds > 0 ? best->like : best->like + best->kin, excuse});
   }
 
   Search& search_;
@@ -303,13 +382,20 @@ void Search::conclude(RivalFinder find_rivals) {
   judge.finish(find_rivals);
   for (const auto& [claim, rule, reason] : expected_) {
     for (const Value value : claim->cells) {
-      if (value.is_number() && !receipt.ledger.has_claim(value) && !receipt.covered(family_of(rule->id))) receipt.ledger.unverifiable(*rule, value, reason);
+      if (value.is_number() && !receipt.ledger.has_claim(value) && !receipt.covered(family_of(rule->id)))
+        receipt.ledger.unverifiable(*rule, value, reason);
     }
   }
-  if (model().is_cut) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "it has too many different fields, and the last were not checked"});
-  if (model().is_too_deep) receipt.ledger.report(k_search_limit, receipt.root(), {.message = "its most deeply nested fields were not checked"});
+  if (model().is_cut)
+    receipt.ledger.report(k_search_limit, receipt.root(),
+                          {.message = "it has too many different fields, and the last were not checked"});
+  if (model().is_too_deep)
+    receipt.ledger.report(k_search_limit, receipt.root(),
+                          {.message = "its most deeply nested fields were not checked"});
   if (scene.unread() > 0 && (!expected_.empty() || decisions_.empty()))
-    receipt.ledger.report(k_search_limit, receipt.root(), {.message = fmt::format("{} files around it were not searched for its evidence", scene.unread())});
+    receipt.ledger.report(
+        k_search_limit, receipt.root(),
+        {.message = fmt::format("{} files around it were not searched for its evidence", scene.unread())});
 }
 
 }  // namespace benchaudit::relations

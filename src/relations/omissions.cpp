@@ -43,7 +43,8 @@ bool omit_outside_window(const Place& claim, Cell cell, const Place& column, std
     const Place* place = declared_near(claim, [&](const Place& field) {
       const std::vector<std::string>& words = field.name->words;
       if (words.size() == 1) return words.front() == of + std::string(end);
-      return words.size() == 2 && words.front() == of && (words.back() == end || field.name->ends_with(other_words));
+      return words.size() == 2 && words.front() == of &&
+             (words.back() == end || field.name->ends_with(other_words));
     });
     return place != nullptr && place != &claim ? beside(claim, cell, *place).number() : std::nan("");
   };
@@ -78,7 +79,8 @@ model::Axis ending_axis(const Place& row) {
   for (const Place* field : row.children) {
     const Name& name = *field->name;
     if (field->kind == Kind::string && name.is(words::k_status)) return {field, model::Axis::Reading::ending};
-    const bool is_flag = field->kind == Kind::boolean && name.subject.size() == 1 && model::ending_named(name) != model::Ending::unknown;
+    const bool is_flag = field->kind == Kind::boolean && name.subject.size() == 1 &&
+                         model::ending_named(name) != model::Ending::unknown;
     const bool is_error_text = field->kind == Kind::string && name.starts_with(words::k_errored);
     if (best == nullptr && (is_flag || is_error_text || name.ends_with(words::k_exit_code))) best = field;
   }
@@ -90,7 +92,8 @@ bool omit(const Place& claim, Cell cell, const Operand& operand, std::vector<Cel
   std::size_t leading = 1;
   switch (operand.omit) {
     case Omit::warmups: {
-      const Place* warmups = declared_near(claim, [](const Place& field) { return field.is_count && field.name->has(words::k_warmup); });
+      const Place* warmups = declared_near(
+          claim, [](const Place& field) { return field.is_count && field.name->has(words::k_warmup); });
       const double declared = warmups != nullptr ? beside(claim, cell, *warmups).number() : 0;
       if (!(declared > 0) || declared >= static_cast<double>(cells.size())) return false;
       leading = static_cast<std::size_t>(declared);
@@ -103,7 +106,8 @@ bool omit(const Place& claim, Cell cell, const Operand& operand, std::vector<Cel
     case Omit::failed_rows: {
       const model::Axis axis = ending_axis(*column.row);
       if (!axis) return false;
-      std::erase_if(cells, [&](Cell row) { return axis.at(column, row) != model::label_of(model::Ending::succeeded); });
+      std::erase_if(
+          cells, [&](Cell row) { return axis.at(column, row) != model::label_of(model::Ending::succeeded); });
       return true;
     }
     case Omit::outside_window:

@@ -33,7 +33,9 @@ Spelt spell_operation(char operation, const Spelt& a, const Spelt& b) {
     default:
       const int tightness = operation == '*' || operation == '/' ? 1 : 0;
       const bool commutes = operation == '+' || operation == '*';
-      return {fmt::format("{} {} {}", a.within(tightness), operation, b.within(tightness + (commutes ? 0 : 1))), tightness};
+      return {
+          fmt::format("{} {} {}", a.within(tightness), operation, b.within(tightness + (commutes ? 0 : 1))),
+          tightness};
   }
 }
 
@@ -47,7 +49,8 @@ Hash Operand::form() const {
 
 Hash Relation::id() const {
   Hash hash = mixed(stable_hash(formula), std::bit_cast<Hash>(factor.value) + (has_exact_operands ? 1 : 0));
-  for (const Operand& operand : operands) hash = mixed(mixed(hash, operand.id()), operand.place->model->serial);
+  for (const Operand& operand : operands)
+    hash = mixed(mixed(hash, operand.id()), operand.place->model->serial);
   return hash;
 }
 
@@ -55,7 +58,8 @@ std::string spell(const Relation& relation, const std::vector<std::string>& oper
   std::vector<Spelt> stack;
   for (const char step : relation.formula) {
     if (is_letter(step) || is_digit(step)) {
-      stack.push_back({is_digit(step) ? std::string(1, step) : operands[static_cast<std::size_t>(step - 'a')], 2});
+      stack.push_back(
+          {is_digit(step) ? std::string(1, step) : operands[static_cast<std::size_t>(step - 'a')], 2});
     } else if (step == '^') {
       stack.back() = {fmt::format("any number, or 0 if {} is 0", stack.back().text), 0};
     } else if (step == '|') {
@@ -69,14 +73,19 @@ std::string spell(const Relation& relation, const std::vector<std::string>& oper
   const double factor = relation.factor.value;
   if (factor == 1) return stack.back().text;
   const double divisor = 1 / factor;
-  const bool divides = std::abs(factor) < 1 && std::abs(divisor - std::round(divisor)) < 1e-9 * std::abs(divisor);
-  return fmt::format("{} {} {}", stack.back().within(1), divides ? '/' : '*', show_number(divides ? std::round(divisor) : factor, 12));
+  const bool divides =
+      std::abs(factor) < 1 && std::abs(divisor - std::round(divisor)) < 1e-9 * std::abs(divisor);
+  return fmt::format("{} {} {}", stack.back().within(1), divides ? '/' : '*',
+                     show_number(divides ? std::round(divisor) : factor, 12));
 }
 
 std::string spell(const Estimator& estimator) {
-  static constexpr std::array<std::string_view, 15> k_names{"", "mean", "median", "min", "max", "", "stdev", "variance", "sem", "mad", "cv", "sum", "geomean", "range", "iqr"};
+  static constexpr std::array<std::string_view, 15> k_names{"",   "mean",  "median",   "min",   "max",
+                                                            "",   "stdev", "variance", "sem",   "mad",
+                                                            "cv", "sum",   "geomean",  "range", "iqr"};
   if (estimator.statistic == Statistic::percentile) return "p" + show_number(100 * estimator.fraction);
-  if (estimator.statistic == Statistic::deviation && estimator.form == Estimator::Form::population) return "pstdev";
+  if (estimator.statistic == Statistic::deviation && estimator.form == Estimator::Form::population)
+    return "pstdev";
   return std::string(k_names[static_cast<std::size_t>(estimator.statistic)]);
 }
 
@@ -100,7 +109,8 @@ std::string spell(const Operand& operand, const Place& claim) {
     case Take::statistic:
       return fmt::format("{}({})", spell(operand.estimator), text);
     default:
-      static constexpr std::array<std::string_view, 7> k_takes{"", "", "first", "last", "count", "distinct", "length"};
+      static constexpr std::array<std::string_view, 7> k_takes{"",      "",         "first", "last",
+                                                               "count", "distinct", "length"};
       return fmt::format("{}({})", k_takes[static_cast<std::size_t>(operand.take)], text);
   }
 }

@@ -38,11 +38,11 @@ enum class Take : std::uint8_t {
 /// Samples that honest programs leave out of a statistic.
 enum class Omit : std::uint8_t {
   nothing,
-  first,           ///< The cold run.
-  warmups,         ///< As many as the receipt declares.
-  extremes,        ///< The least and the greatest.
-  outliers,        ///< Beyond 1.5 interquartile ranges.
-  placeholders,    ///< Times of 0 or -1.
+  first,         ///< The cold run.
+  warmups,       ///< As many as the receipt declares.
+  extremes,      ///< The least and the greatest.
+  outliers,      ///< Beyond 1.5 interquartile ranges.
+  placeholders,  ///< Times of 0 or -1.
   failed_rows,
   outside_window,  ///< Rows whose `t` is not between a `tmin` and a `tmax` near the claim.
 };
@@ -67,13 +67,15 @@ inline Operand statistic_of(const Place& column, Statistic statistic) {
 struct Relation {
   const Rule* rule = nullptr;
   Fit fit = Fit::unnamed;
-  /// In postfix: "ab+c/" is (a + b) / c. Letters are the operands and digits themselves. Besides + - * / there are
+  /// In postfix: "ab+c/" is (a + b) / c. Letters are the operands and digits themselves. Besides + - * /
+  /// there are
   /// `|` (absolute value), `>` and `<` (the greater, the lesser), `?` (whether a < b), `&` (both, for
   /// lengths), `^` (no limit, unless it is 0) and `~` (between a and b, which refutes but never verifies).
   std::string formula = "a";
   std::vector<Operand> operands;
   Interval factor = Interval::exact(1);
-  /// Relations of other values with an equal entry vouch for this one, as the mean of a list does for its median.
+  /// Relations of other values with an equal entry vouch for this one, as the mean of a list does for its
+  /// median.
   std::vector<Hash> kin;
   /// The operands are exactly as printed, as their like values show: a median of whole milliseconds.
   bool has_exact_operands = false;
@@ -81,7 +83,9 @@ struct Relation {
   int freedom = 0;
 
   bool only_bounds() const { return formula.back() == '~'; }
-  bool is_copy() const { return formula == "a" && operands.front().take == Take::value && family_of(rule->id) == "pattern"; }
+  bool is_copy() const {
+    return formula == "a" && operands.front().take == Take::value && family_of(rule->id) == "pattern";
+  }
   Hash id() const;
 };
 

@@ -35,11 +35,16 @@ Trial::Outcome outcome_of(Evaluator& evaluator, const Place& claim, Cell cell, c
     if (computed->low != computed->high) return {};
     return {value.is_true() == (computed->value != 0) ? State::holds : State::breaks};
   }
-  if (relation.only_bounds()) return agrees(printed(value), *computed) ? Trial::Outcome{State::holds_loosely, 1} : Trial::Outcome{State::breaks};
+  if (relation.only_bounds())
+    return agrees(printed(value), *computed) ? Trial::Outcome{State::holds_loosely, 1}
+                                             : Trial::Outcome{State::breaks};
   Agreement result = agreement(value, *computed, claim.is_count);
   // JavaScript prints a share of exactly 1.0 as 1.
-  const bool is_a_bare_fraction = value.is_integer() && value.number() <= 1 && claim.unit.dimension == Dimension::none && claim.title().has(words::k_share);
-  if (is_a_bare_fraction && !agrees(Interval::around(value.number(), k_half_a_percent), *computed)) result = {};
+  const bool is_a_bare_fraction = value.is_integer() && value.number() <= 1 &&
+                                  claim.unit.dimension == Dimension::none &&
+                                  claim.title().has(words::k_share);
+  if (is_a_bare_fraction && !agrees(Interval::around(value.number(), k_half_a_percent), *computed))
+    result = {};
   if (relation.has_exact_operands) {
     Relation loose = relation;
     loose.has_exact_operands = false;
@@ -54,17 +59,20 @@ struct Held {
   Trial::Outcome* outcome;
 };
 
-/// Returns the bits of all the values together, and gives each the share that would be lost without it. A value
-/// earns only the bits that set it apart from the next one, so a column that hardly varies shows little.
+/// Returns the bits of all the values together, and gives each the share that would be lost without it. A
+/// value earns only the bits that set it apart from the next one, so a column that hardly varies shows
+/// little.
 float share_bits(std::vector<Held>& held, bool are_counts) {
   std::sort(held.begin(), held.end(), [](const Held& a, const Held& b) { return a.value < b.value; });
-  // Where values vary freely, as the lengths of lists may, even one that has come before is not chosen for the row.
+  // Where values vary freely, as the lengths of lists may, even one that has come before is not chosen for
+  // the row.
   std::size_t longest_run = 0;
   for (std::size_t i = 0, run = 0; i < held.size(); ++i) {
     run = i > 0 && held[i].value == held[i - 1].value ? run + 1 : 1;
     longest_run = std::max(longest_run, run);
   }
-  const bool varies = are_counts && k_share_of_the_commonest * static_cast<float>(held.size()) > static_cast<float>(longest_run);
+  const bool varies = are_counts && k_share_of_the_commonest * static_cast<float>(held.size()) >
+                                        static_cast<float>(longest_run);
   float of_repeats = 0;
   float of_others = 0;
   for (std::size_t i = 0; i < held.size(); ++i) {
@@ -72,12 +80,15 @@ float share_bits(std::vector<Held>& held, bool are_counts) {
     const double value = held[i].value;
     if (value == 0) continue;
     if (i > 0 && value == held[i - 1].value) {
-      outcome.share = held[i - 1].outcome->share = varies ? std::min(outcome.bits, k_bits_of_a_varied_repeat) : of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0;
+      outcome.share = held[i - 1].outcome->share = varies ? std::min(outcome.bits, k_bits_of_a_varied_repeat)
+                                                   : of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat
+                                                                                         : 0;
       of_repeats += outcome.share;
       continue;
     }
     const double gap = i > 0 ? (value - held[i - 1].value) / std::abs(value) : 1;
-    outcome.share = std::clamp(outcome.bits + 2 + static_cast<float>(std::log2(gap)), std::min(outcome.bits, 1.0F), outcome.bits);
+    outcome.share = std::clamp(outcome.bits + 2 + static_cast<float>(std::log2(gap)),
+                               std::min(outcome.bits, 1.0F), outcome.bits);
     of_others += outcome.share;
   }
   return of_repeats + of_others;
@@ -87,13 +98,18 @@ float share_bits(std::vector<Held>& held, bool are_counts) {
 
 std::vector<Cell> spread(std::size_t size, std::size_t most) {
   std::vector<Cell> cells(std::min(size, most));
-  for (std::size_t i = 1; i < cells.size(); ++i) cells[i] = static_cast<Cell>(i * (size - 1) / (cells.size() - 1));
+  for (std::size_t i = 1; i < cells.size(); ++i)
+    cells[i] = static_cast<Cell>(i * (size - 1) / (cells.size() - 1));
   return cells;
 }
 
 Search::Search(Receipt& receipt)
-    : receipt(receipt), scene(receipt.source, receipt.settings, receipt.path, receipt.document), evaluator(scene),
-      by_place_(model().places().size()), explained_(receipt.document.node_count()), explained_in_view_(explained_) {
+    : receipt(receipt),
+      scene(receipt.source, receipt.settings, receipt.path, receipt.document),
+      evaluator(scene),
+      by_place_(model().places().size()),
+      explained_(receipt.document.node_count()),
+      explained_in_view_(explained_) {
   for (const Place* place : model().numbers.all()) {
     if (place->in_view) continue;
     claims_.push_back(place);
@@ -115,7 +131,8 @@ bool Search::is_open(const Place& claim) const {
   });
 }
 
-void Search::each_around(const Place& claim, model::Directory model::Model::* directory, FunctionRef<void(const Place&)> use) {
+void Search::each_around(const Place& claim, model::Directory model::Model::* directory,
+                         FunctionRef<void(const Place&)> use) {
   std::vector<const Place*> scratch;
   for (const Place* place : (model().*directory).around(claim, scratch)) {
     if (place != &claim) use(*place);
@@ -131,9 +148,11 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   for (Trial* trial : known) {
     if (trial->id != id) continue;
     for (const Hash kin : relation.kin) {
-      if (std::find(trial->relation.kin.begin(), trial->relation.kin.end(), kin) == trial->relation.kin.end()) trial->relation.kin.push_back(kin);
+      if (std::find(trial->relation.kin.begin(), trial->relation.kin.end(), kin) == trial->relation.kin.end())
+        trial->relation.kin.push_back(kin);
     }
-    if (relation.fit > trial->relation.fit) std::tie(trial->relation.fit, trial->relation.rule) = std::pair(relation.fit, relation.rule);
+    if (relation.fit > trial->relation.fit)
+      std::tie(trial->relation.fit, trial->relation.rule) = std::pair(relation.fit, relation.rule);
     return trial;
   }
   if (receipt.covered(family_of(relation.rule->id))) return nullptr;
@@ -145,16 +164,21 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
     }
     if (seen.holds == 0 && seen.breaks > 1) return nullptr;
   }
-  Trial trial{.claim = &claim, .relation = std::move(relation), .id = id, .outcomes = std::vector<Trial::Outcome>(size)};
+  Trial trial{.claim = &claim,
+              .relation = std::move(relation),
+              .id = id,
+              .outcomes = std::vector<Trial::Outcome>(size)};
   std::vector<Held> held;
   for (Cell cell = 0; cell < size; ++cell) {
     trial.outcomes[cell] = outcome_of(evaluator, claim, cell, trial.relation);
-    if (trial.outcomes[cell].holds()) held.push_back({claim.cells[cell].node().number, &trial.outcomes[cell]});
+    if (trial.outcomes[cell].holds())
+      held.push_back({claim.cells[cell].node().number, &trial.outcomes[cell]});
   }
   for (const Trial::Outcome& outcome : trial.outcomes) trial.own = trial.own + outcome.support();
   // A flag shows a bit at most, and less if it is nearly always the same.
   const auto set = std::count_if(held.begin(), held.end(), [](const Held& one) { return one.value != 0; });
-  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set)) : share_bits(held, claim.is_count);
+  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set))
+                                               : share_bits(held, claim.is_count);
   if (trial.own.holds + trial.own.breaks == 0) return nullptr;
   return known.emplace_back(&trials_.emplace_back(std::move(trial)));
 }
@@ -162,13 +186,17 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
 bool Search::propose(const Place& claim, Relation relation) {
   if (doubt_) {
     const float chance = k_bits_of_an_operand * static_cast<float>(relation.operands.size() + 1);
-    return doubt_->has_rival = doubt_->has_rival || outcome_of(evaluator, claim, doubt_->cell, relation).bits >= chance;
+    return doubt_->has_rival =
+               doubt_->has_rival || outcome_of(evaluator, claim, doubt_->cell, relation).bits >= chance;
   }
   // One agreement goes to showing that a file is about the same run at all.
-  if (!scene.is_tied(*relation.operands.front().place->model)) relation.freedom = std::max(relation.freedom, 1);
+  if (!scene.is_tied(*relation.operands.front().place->model))
+    relation.freedom = std::max(relation.freedom, 1);
   Trial* trial = try_on(claim, std::move(relation));
   if (trial == nullptr) return false;
-  if (const Operand& rows = trial->relation.operands.front(); trial->own.breaks > 0 && rows.take != Take::value && rows.condition.label == 0 && evaluator.route(claim, rows).is_narrowed) {
+  if (const Operand& rows = trial->relation.operands.front();
+      trial->own.breaks > 0 && rows.take != Take::value && rows.condition.label == 0 &&
+      evaluator.route(claim, rows).is_narrowed) {
     Relation of_all_rows = trial->relation;
     of_all_rows.operands.front().condition.label = model::k_every_row;
     if (propose(claim, std::move(of_all_rows))) return true;
@@ -179,7 +207,9 @@ bool Search::propose(const Place& claim, Relation relation) {
   for (Cell cell = 0; cell < claim.cells.size() && !trial->relation.only_bounds(); ++cell) {
     const Trial::Outcome& outcome = trial->outcomes[cell];
     is_loose = is_loose || outcome.state == State::holds_loosely;
-    if (!outcome.holds() || standing_of(fit, (trial->own - outcome.support()).less(trial->relation.freedom), receipt.settings) == nullptr) continue;
+    if (!outcome.holds() || standing_of(fit, (trial->own - outcome.support()).less(trial->relation.freedom),
+                                        receipt.settings) == nullptr)
+      continue;
     explained_[claim.cells[cell].id()] = true;
     if (claim.in_view && trial->always_holds()) explained_in_view_[claim.cells[cell].id()] = true;
   }
@@ -190,55 +220,71 @@ bool Search::propose(const Place& claim, Relation relation) {
     for (Hash& kin : exact.kin) kin = model::mixed(kin, 1);
     try_on(claim, std::move(exact));
   }
-  if (fit < Fit::certain && !trial->has_spread && trial->own.holds > trial->own.breaks && trial->own.bits >= k_bits_worth_spreading)
+  if (fit < Fit::certain && !trial->has_spread && trial->own.holds > trial->own.breaks &&
+      trial->own.bits >= k_bits_worth_spreading)
     propose_for_cousins(*trial);
   return trial->always_holds();
 }
 
-/// If `gpu_rate = items / gpu_ms`, then perhaps `cpu_rate = items / cpu_ms`: the same words are swapped in each
-/// operand that has them.
+/// If `gpu_rate = items / gpu_ms`, then perhaps `cpu_rate = items / cpu_ms`: the same words are swapped in
+/// each operand that has them.
 void Search::propose_for_cousins(Trial& trial) {
   const Place& claim = *trial.claim;
   trial.has_spread = true;
   const Hash family = model::mixed(trial.id, claim.id);
   trial.relation.kin.push_back(family);
   const auto try_cousin = [&](const Place& cousin) {
-    const bool is_alike = cousin.is_number() && cousin.is_time == claim.is_time && cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role && cousin.in_view == claim.in_view;
+    const bool is_alike = cousin.is_number() && cousin.is_time == claim.is_time &&
+                          cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role &&
+                          cousin.in_view == claim.in_view;
     const bool is_of_samples = trial.relation.operands.front().take == Take::statistic;
-    if (&cousin == &claim || !is_alike || (is_of_samples && (cousin.title().statistic_term != claim.title().statistic_term || cousin.is_whole != claim.is_whole))) return;
+    if (&cousin == &claim || !is_alike ||
+        (is_of_samples && (cousin.title().statistic_term != claim.title().statistic_term ||
+                           cousin.is_whole != claim.is_whole)))
+      return;
     const Place& shared = *common_ancestor(claim, cousin);
-    const model::Terms left_behind = telling_without(model::terms_below(claim, &shared), model::terms_below(cousin, &shared));
+    const model::Terms left_behind =
+        telling_without(model::terms_below(claim, &shared), model::terms_below(cousin, &shared));
     Relation relation = trial.relation;
     relation.fit = std::min(relation.fit, Fit::plausible);
     relation.kin = {family};
     // Two values that are equal once may be so by habit.
-    if (relation.formula == "a" && relation.fit < Fit::plausible && relation.operands.front().place->model == claim.model) relation.freedom = 1;
+    if (relation.formula == "a" && relation.fit < Fit::plausible &&
+        relation.operands.front().place->model == claim.model)
+      relation.freedom = 1;
     bool differs = false;
     for (Operand& operand : relation.operands) {
-      const Place* swapped = operand.place->model->with_words(operand.place->word_sum + cousin.word_sum - claim.word_sum, *operand.place);
+      const Place* swapped = operand.place->model->with_words(
+          operand.place->word_sum + cousin.word_sum - claim.word_sum, *operand.place);
       if (swapped == &cousin || operand.place == &cousin) return;
       const Place* tested = operand.condition.theirs.place;
-      if (swapped == nullptr || swapped == operand.place || (tested != nullptr && !swapped->lies_within(*tested->row))) {
+      if (swapped == nullptr || swapped == operand.place ||
+          (tested != nullptr && !swapped->lies_within(*tested->row))) {
         // What has the claim's own words cannot serve its cousin.
-        if (count_without(left_behind, model::terms_below(*operand.place, nullptr)) < left_behind.size()) return;
+        if (count_without(left_behind, model::terms_below(*operand.place, nullptr)) < left_behind.size())
+          return;
         continue;
       }
       operand.place = swapped;
       differs = true;
     }
-    if (Trial* other = differs ? try_on(cousin, std::move(relation)) : nullptr) other->has_spread = other->own.holds > 0;
+    if (Trial* other = differs ? try_on(cousin, std::move(relation)) : nullptr)
+      other->has_spread = other->own.holds > 0;
   };
   for (const Place* sibling : claim.siblings()) try_cousin(*sibling);
   const std::vector<const Place*>& namesakes = by_key_[claim.title().word_sum];
-  const auto own = std::partition_point(namesakes.begin(), namesakes.end(), [&](const Place* place) { return place->order < claim.order; });
+  const auto own = std::partition_point(namesakes.begin(), namesakes.end(),
+                                        [&](const Place* place) { return place->order < claim.order; });
   const auto reach = static_cast<std::ptrdiff_t>(k_most_cousins);
-  std::for_each(own - std::min(reach, own - namesakes.begin()), own + std::min(reach, namesakes.end() - own), [&](const Place* place) { try_cousin(*place); });
+  std::for_each(own - std::min(reach, own - namesakes.begin()), own + std::min(reach, namesakes.end() - own),
+                [&](const Place* place) { try_cousin(*place); });
 }
 
 std::span<const std::pair<model::Scene*, std::unique_ptr<Evaluator>>> Search::like_files() {
   if (!like_files_) {
     like_files_.emplace();
-    for (model::Scene& other : scene.like_files()) like_files_->emplace_back(&other, std::make_unique<Evaluator>(other));
+    for (model::Scene& other : scene.like_files())
+      like_files_->emplace_back(&other, std::make_unique<Evaluator>(other));
   }
   return *like_files_;
 }
@@ -254,13 +300,16 @@ const Support& Search::in_like_files(Trial& trial) {
     const Place* claim = other->own().with_id(trial.claim->id);
     if (claim == nullptr || claim->kind != trial.claim->kind) continue;
     const std::optional<Relation> relation = other_evaluator->adopt(trial.relation, model());
-    for (const Cell cell : relation ? spread(claim->cells.size(), k_values_of_a_like_file) : std::vector<Cell>()) {
+    for (const Cell cell :
+         relation ? spread(claim->cells.size(), k_values_of_a_like_file) : std::vector<Cell>()) {
       Trial::Outcome& outcome = outcomes.emplace_back(outcome_of(*other_evaluator, *claim, cell, *relation));
       if (outcome.holds()) held.push_back({claim->cells[cell].node().number, &outcome});
       support.breaks += outcome.state == State::breaks ? 1 : 0;
     }
     // More files are needed only to outweigh one that is wrong.
-    if ((held.empty() && support.breaks >= k_breaks_that_settle_it) || (support.breaks == 0 && held.size() >= k_holds_that_settle_it)) break;
+    if ((held.empty() && support.breaks >= k_breaks_that_settle_it) ||
+        (support.breaks == 0 && held.size() >= k_holds_that_settle_it))
+      break;
   }
   support.holds = static_cast<int>(held.size());
   support.bits = share_bits(held, false);

@@ -59,19 +59,24 @@ class Search {
   std::span<const Place* const> claims() const { return claims_; }
   /// Whether some value there has no convincing relation yet, and no verdict from a pack.
   bool is_open(const Place& claim) const;
-  /// Whether a relation holds for the value and for every case of its map, which outdoes any for its own case.
+  /// Whether a relation holds for the value and for every case of its map, which outdoes any for its own
+  /// case.
   bool is_explained_in_a_view(Value value) const { return explained_in_view_[value.id()]; }
   /// Calls `use` with the places of that directory that are around the claim, here and in the neighbours.
-  void each_around(const Place& claim, model::Directory model::Model::* directory, FunctionRef<void(const Place&)> use);
+  void each_around(const Place& claim, model::Directory model::Model::* directory,
+                   FunctionRef<void(const Place&)> use);
 
   /// Tries the relation. Returns whether it holds for every value, so that its variants need not be tried.
   bool propose(const Place& claim, Relation relation);
   /// Says that the values are claims, to be listed as unverifiable if nothing binds them.
-  void expect(const Place& claim, const Rule& rule, std::string_view reason) { expected_.push_back({&claim, &rule, reason}); }
+  void expect(const Place& claim, const Rule& rule, std::string_view reason) {
+    expected_.push_back({&claim, &rule, reason});
+  }
 
   /// Judges every value, and enters the verdicts in the ledger.
   void conclude(RivalFinder find_rivals);
-  /// Whether one of the relations that the finder proposes gives the value, to more digits than chance allows.
+  /// Whether one of the relations that the finder proposes gives the value, to more digits than chance
+  /// allows.
   bool has_a_rival(const Place& claim, Cell cell, RivalFinder find_rivals);
   bool is_seeking_rivals() const { return doubt_.has_value(); }
   /// In the order of their places.

@@ -6,13 +6,16 @@
 namespace benchaudit::relations {
 namespace {
 
-const Threshold k_pattern_rows("pattern_min_rows", 3, "Fewest like values among which a pattern is looked for (at least 3)");
-const Threshold k_pattern_digits("pattern_min_digits", 10, "Digits that must agree, summed over the other like values, before a pattern counts");
+const Threshold k_pattern_rows("pattern_min_rows", 3,
+                               "Fewest like values among which a pattern is looked for (at least 3)");
+const Threshold k_pattern_digits(
+    "pattern_min_digits", 10,
+    "Digits that must agree, summed over the other like values, before a pattern counts");
 
 constexpr float k_bits_in_a_digit = 3.32F;
 
-// Bits stand against the number of readings that were tried: a few for plausible names, some hundreds for a hint,
-// and millions where there is none.
+// Bits stand against the number of readings that were tried: a few for plausible names, some hundreds for a
+// hint, and millions where there is none.
 constexpr std::array<Standing, 11> k_standings{{
     {"the names leave no doubt", Fit::certain, 0, 0, 0, Severity::error},
     {"the names fit word for word, and other values confirm it", Fit::exact, 2, 12, 0, Severity::error},
@@ -21,7 +24,8 @@ constexpr std::array<Standing, 11> k_standings{{
     {"the names fit word for word", Fit::exact, 0, 0, 0, Severity::warning},
     {"the names fit, and like values do not speak against it", Fit::likely, 0, 0, 2, Severity::warning},
     {"the names may fit, and another value agrees", Fit::plausible, 1, 3, 10, Severity::warning},
-    {"a word suggests it, and other values agree to several digits", Fit::hinted, 1, 13, 16, Severity::warning},
+    {"a word suggests it, and other values agree to several digits", Fit::hinted, 1, 13, 16,
+     Severity::warning},
     {"a word suggests it, and many other values agree", Fit::hinted, 6, 8, 16, Severity::warning},
     {"other values agree to many digits", Fit::unnamed, 2, 0, 16, Severity::warning},
     {"many other values agree digit for digit", Fit::unnamed, 8, 0, 2, Severity::warning, 12},
@@ -33,9 +37,12 @@ const Standing* standing_of(Fit fit, const Support& support, const Settings& set
   for (const Standing& row : k_standings) {
     // A stray value is a fault, and several are a guess that is only nearly right.
     const double breaks = row.fit < Fit::likely ? std::pow(support.breaks, 2) : support.breaks;
-    if (fit < row.fit || support.holds < row.least_holds || support.bits < std::max(row.least_bits, row.least_bits_each * static_cast<float>(support.holds)) || support.holds < breaks * row.holds_for_a_break)
+    if (fit < row.fit || support.holds < row.least_holds ||
+        support.bits < std::max(row.least_bits, row.least_bits_each * static_cast<float>(support.holds)) ||
+        support.holds < breaks * row.holds_for_a_break)
       continue;
-    if (row.fit == Fit::unnamed && (support.holds + support.breaks + 1 < settings[k_pattern_rows] || support.bits < k_bits_in_a_digit * settings[k_pattern_digits]))
+    if (row.fit == Fit::unnamed && (support.holds + support.breaks + 1 < settings[k_pattern_rows] ||
+                                    support.bits < k_bits_in_a_digit * settings[k_pattern_digits]))
       continue;
     return &row;
   }

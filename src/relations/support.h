@@ -16,12 +16,18 @@ struct Support {
   int breaks = 0;
   float bits = 0;  ///< Of agreement, summed over the different values that it holds for.
 
-  Support operator+(const Support& other) const { return {holds + other.holds, breaks + other.breaks, bits + other.bits}; }
+  Support operator+(const Support& other) const {
+    return {holds + other.holds, breaks + other.breaks, bits + other.bits};
+  }
   /// Without that many of the values that hold.
   Support less(int used) const {
-    return holds <= used ? Support{0, breaks, 0} : Support{holds - used, breaks, bits * static_cast<float>(holds - used) / static_cast<float>(holds)};
+    return holds <= used ? Support{0, breaks, 0}
+                         : Support{holds - used, breaks,
+                                   bits * static_cast<float>(holds - used) / static_cast<float>(holds)};
   }
-  Support operator-(const Support& other) const { return {holds - other.holds, breaks - other.breaks, bits - other.bits}; }
+  Support operator-(const Support& other) const {
+    return {holds - other.holds, breaks - other.breaks, bits - other.bits};
+  }
 };
 
 /// A row of the judge's table: with names that fit so well, and so much support, a relation binds.

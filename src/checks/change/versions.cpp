@@ -58,8 +58,8 @@ struct Division {
 
 /// Of the labels of the version that has fewer, the share that the other has too.
 double shared_labels(const Axis& own, const Axis& other) {
-  const auto shared =
-      std::ranges::count_if(own.labels().all(), [&](model::Label label) { return other.labels().contains(label); });
+  const auto shared = std::ranges::count_if(
+      own.labels().all(), [&](model::Label label) { return other.labels().contains(label); });
   return static_cast<double>(shared) /
          static_cast<double>(std::max<std::size_t>(1, std::min(own.labels().size(), other.labels().size())));
 }

@@ -14,7 +14,8 @@ using model::has;
 const BuiltinRule k_samples({
     .id = "count/samples",
     .summary = "There are not as many samples as declared repetitions",
-    .explanation = R"(`{"repetitions": 5, "samples": [1, 2, 3]}` has lost two runs, or dropped them. A count applies to the samples beside and
+    .explanation =
+        R"(`{"repetitions": 5, "samples": [1, 2, 3]}` has lost two runs, or dropped them. A count applies to the samples beside and
 below it, and one among the settings to the rows beside those, which is a warning. Declared warm-ups and failures are
 allowed for. `iterations` and `n` are often the length of an inner loop and the size of a problem, and are believed
 only where like values bear them out.)",
@@ -24,7 +25,8 @@ only where like values bear them out.)",
 const BuiltinRule k_length({
     .id = "count/length",
     .summary = "A count is not the length of the list that it counts",
-    .explanation = R"(`{"case_count": 3, "cases": ["a", "b"]}` has lost a case. A list that is marked as cut short is taken for an excerpt.
+    .explanation =
+        R"(`{"case_count": 3, "cases": ["a", "b"]}` has lost a case. A list that is marked as cut short is taken for an excerpt.
 The list may be the rows of a file beside the receipt, or a folder of results.)",
     .remedy = "Write the count from the list itself, or mark the list as truncated.",
 });
@@ -33,7 +35,8 @@ const BuiltinRule k_label({
     .id = "count/label",
     .severity = Severity::warning,
     .summary = "A count is not the number of rows that have its label",
-    .explanation = R"(A count whose key is a label or a flag of the rows beside it is compared with them: `"wins": 3` with the rows whose
+    .explanation =
+        R"(A count whose key is a label or a flag of the rows beside it is compared with them: `"wins": 3` with the rows whose
 `outcome` is `"win"`, `"num_correct": 7` with those whose `correct` is true, and `"easy": {"total": 5}` with those
 whose `level` is `"easy"`.)",
     .remedy = "Compute the count from the rows when the receipt is written.",
@@ -45,30 +48,44 @@ constexpr std::size_t k_most_sample_lists = 8;
 bool declares_repetitions(const Count& count) {
   static const Terms k_plain = [] {
     Terms terms = terms_of({&words::k_repetitions, &words::k_case, &words::k_name});
-    for (const Term& term : parse_name("timed measured config configuration size").terms) terms.push_back(term);
+    for (const Term& term : parse_name("timed measured config configuration size").terms)
+      terms.push_back(term);
     return terms;
   }();
   const auto per = std::find(count.name.words.begin(), count.name.words.end(), "per");
-  const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() && count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
-  return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) && (per == count.name.words.end() || is_of_each) && count_without(count.nouns, k_plain) == 0;
+  const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() &&
+                          count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
+  return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) &&
+         (per == count.name.words.end() || is_of_each) && count_without(count.nouns, k_plain) == 0;
 }
 
-/// The object whose lists a count may declare: its own, or for a count among settings the one that holds those.
+/// The object whose lists a count may declare: its own, or for a count among settings the one that holds
+/// those.
 const Place& scope_of(const Place& count) {
   const Place* scope = count.titled->parent;
   const auto holds_lists = [](const Place& object) {
-    return std::any_of(object.children.begin(), object.children.end(), [](const Place* child) { return child->kind == Kind::array && child->role == model::Role::result && child->rows()->kind != Kind::string; });
+    return std::any_of(object.children.begin(), object.children.end(), [](const Place* child) {
+      return child->kind == Kind::array && child->role == model::Role::result &&
+             child->rows()->kind != Kind::string;
+    });
   };
-  while (!scope->is_row && !scope->is_case && (scope->role == model::Role::setting || !holds_lists(*scope))) scope = scope->parent;
+  while (!scope->is_row && !scope->is_case && (scope->role == model::Role::setting || !holds_lists(*scope)))
+    scope = scope->parent;
   return *scope;
 }
 
 bool is_sample_list(Search& search, const Place& row) {
   const Name& name = row.title();
-  if (row.is_keyed || !row.key.empty() || row.role != model::Role::result || name.has(words::k_warmup) || name.has(words::k_first_run) || name.has(words::k_not_samples) || name.has(words::k_left_out)) return false;
+  if (row.is_keyed || !row.key.empty() || row.role != model::Role::result || name.has(words::k_warmup) ||
+      name.has(words::k_first_run) || name.has(words::k_not_samples) || name.has(words::k_left_out))
+    return false;
   if (row.parent->is_row && !row.parent->is_keyed) return false;
   if (row.kind == Kind::object) return name.ends_with(words::k_samples) && name.subject.size() <= 1;
-  return (row.is_number() || row.kind == Kind::array) && (name.has(words::k_samples) || (row.parent->parent->title().ends_with(words::k_samples) && row.parent->parent->title().subject.size() <= 1) || is_summarised(search, *row.parent, row));
+  return (row.is_number() || row.kind == Kind::array) &&
+         (name.has(words::k_samples) ||
+          (row.parent->parent->title().ends_with(words::k_samples) &&
+           row.parent->parent->title().subject.size() <= 1) ||
+          is_summarised(search, *row.parent, row));
 }
 
 /// The outermost lists of samples in the scope. One with a nearer count of its own is that count's.
@@ -76,9 +93,13 @@ std::vector<const Place*> sample_lists(Search& search, const Count& count, const
   std::vector<const Place*> lists;
   std::vector<const Place*> scratch;
   for (const Place* row : search.model().row_places.around(count.place, scratch)) {
-    if (row->in_case != scope.in_case || !row->lies_within(scope) || count.place.lies_within(*row) || lists.size() == k_most_sample_lists || !is_sample_list(search, *row)) continue;
+    if (row->in_case != scope.in_case || !row->lies_within(scope) || count.place.lies_within(*row) ||
+        lists.size() == k_most_sample_lists || !is_sample_list(search, *row))
+      continue;
     if (!lists.empty() && row->lies_within(*lists.back())) continue;
-    const Place* own_count = row->parent->sibling([&](const Place& field) { return field.is_count && field.name->word_sum == count.name.word_sum && field.id != count.place.id; });
+    const Place* own_count = row->parent->sibling([&](const Place& field) {
+      return field.is_count && field.name->word_sum == count.name.word_sum && field.id != count.place.id;
+    });
     if (own_count == nullptr) lists.push_back(row);
   }
   return lists;
@@ -86,20 +107,30 @@ std::vector<const Place*> sample_lists(Search& search, const Count& count, const
 
 /// `wins` beside `losses` counts rows. A lone `steps` beside rows of the kind "step" need not.
 bool has_sibling_label(const Count& count, const model::Route& route) {
-  const auto is_an_outcome = [](const model::Filter& filter) { return !filter.mine && filter.theirs.place->name->is(words::k_status); };
-  return std::any_of(route.filters.begin(), route.filters.end(), is_an_outcome) || count.place.sibling([&](const Place& other) {
-    const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
-    const std::vector<model::Phrase> phrases = other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
-    return std::any_of(route.filters.begin(), route.filters.end(), [&](const model::Filter& filter) {
-      return !filter.mine && std::any_of(phrases.begin(), phrases.end(), [&](const model::Phrase& phrase) { return phrase.label != filter.label && filter.theirs.labels().contains(phrase.label); });
-    });
-  }) != nullptr;
+  const auto is_an_outcome = [](const model::Filter& filter) {
+    return !filter.mine && filter.theirs.place->name->is(words::k_status);
+  };
+  return std::any_of(route.filters.begin(), route.filters.end(), is_an_outcome) ||
+         count.place.sibling([&](const Place& other) {
+           const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
+           const std::vector<model::Phrase> phrases =
+               other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
+           return std::any_of(route.filters.begin(), route.filters.end(), [&](const model::Filter& filter) {
+             return !filter.mine &&
+                    std::any_of(phrases.begin(), phrases.end(), [&](const model::Phrase& phrase) {
+                      return phrase.label != filter.label && filter.theirs.labels().contains(phrase.label);
+                    });
+           });
+         }) != nullptr;
 }
 
-/// What the rows are called: by their key, by the object of which they are a column, or by their file or folder.
+/// What the rows are called: by their key, by the object of which they are a column, or by their file or
+/// folder.
 const Name& name_of_rows(const Place& row) {
   const std::vector<model::File>& files = row.model->files;
-  if (row.titled->parent == nullptr) return row.model->names.of(files.size() == 1 ? model::stem_of(files.front().path) : file_name(parent_path(files.front().path)));
+  if (row.titled->parent == nullptr)
+    return row.model->names.of(files.size() == 1 ? model::stem_of(files.front().path)
+                                                 : file_name(parent_path(files.front().path)));
   const Place& owner = *row.titled->parent;
   const bool is_a_column = row.kind != Kind::object && owner.name->is(words::k_case) && !owner.is_row;
   return is_a_column ? *owner.name : row.title();
@@ -114,7 +145,11 @@ void propose_run_numbers(Search& search, const Count& count) {
   for (const Candidate& table : count.tables) {
     for (const Place* field : table.is_near() ? table.place->children : std::vector<const Place*>()) {
       if (field->role == model::Role::index && field->name->starts_with(words::k_repetition))
-        search.propose(count.place, {.rule = &k_samples, .fit = field->name->terms.front() == count.nouns.front() ? Fit::likely : Fit::plausible, .operands = {{field, Take::distinct}}});
+        search.propose(
+            count.place,
+            {.rule = &k_samples,
+             .fit = field->name->terms.front() == count.nouns.front() ? Fit::likely : Fit::plausible,
+             .operands = {{field, Take::distinct}}});
     }
   }
 }
@@ -123,22 +158,37 @@ void propose_run_numbers(Search& search, const Count& count) {
 
 void propose_repetitions(Search& search, const Count& count) {
   const bool is_declared = declares_repetitions(count);
-  const bool is_vague = count.nouns.empty() || count.name.ends_with(words::k_inner_loop) || count.name.has(words::k_repetitions) || count.name.has(words::k_repetition);
-  if ((!is_declared && !is_vague) || count.name.has(words::k_warmup) || count.place.statistic == Statistic::sum) return;
+  const bool is_vague = count.nouns.empty() || count.name.ends_with(words::k_inner_loop) ||
+                        count.name.has(words::k_repetitions) || count.name.has(words::k_repetition);
+  if ((!is_declared && !is_vague) || count.name.has(words::k_warmup) ||
+      count.place.statistic == Statistic::sum)
+    return;
   static const Terms k_run_terms = terms_of({&words::k_run});
   const Place& scope = scope_of(count.place);
   const std::vector<const Place*> lists = sample_lists(search, count, scope);
   // Lists that lie side by side, such as the two arms of a comparison, must all have the length.
   for (auto list = lists.begin(); list != lists.end();) {
     const Place& row = **list;
-    const bool is_beside = count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
+    const bool is_beside =
+        count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
     const Place& owner = *count.place.parent;
-    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting && !row.lies_within(owner) && count_without(owner.title().terms, k_run_terms) > 0;
+    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting &&
+                                     !row.lies_within(owner) &&
+                                     count_without(owner.title().terms, k_run_terms) > 0;
     // `ky_values` are the points of a sweep.
-    const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none && !row.title().subject.empty() && row.title().ends_with(words::k_any_list) && !is_summarised(search, *row.parent, row);
-    const bool is_of_other_rows = is_of_another_thing || is_a_sweep || (row.kind == Kind::object && !row.title().has(words::k_repetitions));
-    Relation relation = length_of(k_samples, !is_declared || is_of_other_rows ? Fit::plausible : is_beside && row.kind != Kind::object ? Fit::certain : Fit::likely, row);
-    for (++list; list != lists.end() && (*list)->parent->parent == row.parent->parent && (*list)->kind == row.kind && (*list)->unit == row.unit; ++list) {
+    const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none &&
+                            !row.title().subject.empty() && row.title().ends_with(words::k_any_list) &&
+                            !is_summarised(search, *row.parent, row);
+    const bool is_of_other_rows = is_of_another_thing || is_a_sweep ||
+                                  (row.kind == Kind::object && !row.title().has(words::k_repetitions));
+    Relation relation = length_of(k_samples,
+                                  !is_declared || is_of_other_rows        ? Fit::plausible
+                                  : is_beside && row.kind != Kind::object ? Fit::certain
+                                                                          : Fit::likely,
+                                  row);
+    for (++list; list != lists.end() && (*list)->parent->parent == row.parent->parent &&
+                 (*list)->kind == row.kind && (*list)->unit == row.unit;
+         ++list) {
       relation.formula += {static_cast<char>('a' + relation.operands.size()), '&'};
       relation.operands.push_back({(*list)->parent, Take::length});
     }
@@ -149,7 +199,9 @@ void propose_repetitions(Search& search, const Count& count) {
     if (row.kind == Kind::object && route.has_groups) relation.fit = Fit::plausible;
     if (row.kind == Kind::object && !route.filters.empty() && !route.is_narrowed) continue;
     // The list may hold its warm-ups too.
-    if (row.parent->children.size() > 1 && row.kind == Kind::object) search.propose(count.place, {.rule = &k_samples, .fit = relation.fit, .operands = {{&row, Take::rows}}});
+    if (row.parent->children.size() > 1 && row.kind == Kind::object)
+      search.propose(count.place,
+                     {.rule = &k_samples, .fit = relation.fit, .operands = {{&row, Take::rows}}});
     search.propose(count.place, std::move(relation));
   }
   if (is_declared && !count.nouns.empty() && search.is_open(count.place)) propose_run_numbers(search, count);
@@ -162,25 +214,49 @@ void propose_lengths(Search& search, const Count& count) {
     const model::Likeness& names = table.likeness;
     const Terms& title = name_of_rows(row).terms;
     const bool is_a_column = &name_of_rows(row) != &row.title() && !table.is_elsewhere;
-    const bool is_named = (names.is_exact() || (is_a_column && names.only_claim == 0)) && std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) { return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) && (&noun == &count.nouns.back() || !row.is_number()); });
+    const bool is_named =
+        (names.is_exact() || (is_a_column && names.only_claim == 0)) &&
+        std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) {
+          return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) &&
+                 (&noun == &count.nouns.back() || !row.is_number());
+        });
     const Terms unexplained = telling_without(count.nouns, route.label_terms);
-    const bool is_bare = count_without(unexplained, generic_nouns()) == 0 && (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
-    const auto has_its_name = [&](const Place* field) { return field->is_whole && field->name->terms == count.name.terms; };
+    const bool is_bare =
+        count_without(unexplained, generic_nouns()) == 0 &&
+        (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
+    const auto has_its_name = [&](const Place* field) {
+      return field->is_whole && field->name->terms == count.name.terms;
+    };
     // Rows that have such a count themselves are added up, and not counted.
     if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
     const bool is_picked = !route.filters.empty();
     // A number under the claim's key is its namesake.
     if (row.is_keyed && row.is_number() && !route.label_terms.empty()) continue;
-    const bool may_be_chosen = count.place.role == model::Role::setting || row.role == model::Role::setting || count.name.has(words::k_workers);
+    const bool may_be_chosen = count.place.role == model::Role::setting || row.role == model::Role::setting ||
+                               count.name.has(words::k_workers);
     const bool is_records = row.kind == Kind::object;
     const bool is_summary = is_summarised(search, count.place, row);
     Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
-    if (is_named && table.is_near() && !route.has_groups && !route.is_by_position && !(row.is_keyed && row.title().has(words::k_samples))) {
-      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && !is_a_column && !route.is_mixed && count.says_count && count.place.statistic == Statistic::none;
-      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s')) ? Fit::plausible : is_beside && !may_be_chosen ? Fit::certain : may_be_chosen && row.is_keyed ? Fit::plausible : may_be_chosen || row.is_keyed || route.is_mixed || is_a_column || row.model->files.size() > 1 ? Fit::likely : Fit::exact;
-    } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case && table.is_near() && !may_be_chosen) {
-      const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) && (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) && !table.is_elsewhere &&
-                                (is_summary || is_picked || table.distance <= 2 || count.place.titled->parent->name->is(words::k_aggregate)) && (count.nouns.empty() || count.says_count || has_sibling_label(count, route));
+    if (is_named && table.is_near() && !route.has_groups && !route.is_by_position &&
+        !(row.is_keyed && row.title().has(words::k_samples))) {
+      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && !is_a_column &&
+                             !route.is_mixed && count.says_count && count.place.statistic == Statistic::none;
+      fit = count.name.has(words::k_workers) || (!count.says_count && !count.name.words.back().ends_with('s'))
+                ? Fit::plausible
+            : is_beside && !may_be_chosen   ? Fit::certain
+            : may_be_chosen && row.is_keyed ? Fit::plausible
+            : may_be_chosen || row.is_keyed || route.is_mixed || is_a_column || row.model->files.size() > 1
+                ? Fit::likely
+                : Fit::exact;
+    } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case &&
+               table.is_near() && !may_be_chosen) {
+      const bool is_its_table = is_records && table.is_unrivalled && count.place.key != "n" &&
+                                !declares_repetitions(count) &&
+                                (count.nouns.empty() || !route.label_terms.empty()) &&
+                                (is_summary || !row.is_keyed) && !table.is_elsewhere &&
+                                (is_summary || is_picked || table.distance <= 2 ||
+                                 count.place.titled->parent->name->is(words::k_aggregate)) &&
+                                (count.nouns.empty() || count.says_count || has_sibling_label(count, route));
       fit = is_its_table && !route.is_mixed ? Fit::likely : Fit::plausible;
     } else if (is_named || (names.shared > 0 && (names.only_claim == 0 || names.only_evidence == 0))) {
       fit = Fit::plausible;
@@ -188,27 +264,48 @@ void propose_lengths(Search& search, const Count& count) {
     const bool has_its_words = is_named || (is_bare && (is_records || is_summary || count.nouns.empty()));
     if (is_summary && count.says_count) fit = std::max(fit, Fit::plausible);
     // As many succeed as there are, until one fails.
-    if (fit == Fit::unnamed || (model::ending_named(count.name) == model::Ending::succeeded && !is_picked && !is_named)) continue;
+    if (fit == Fit::unnamed ||
+        (model::ending_named(count.name) == model::Ending::succeeded && !is_picked && !is_named))
+      continue;
     // A list of errors may hold each message once.
-    if (model::ending_named(count.name) == model::Ending::failed && model::ending_named(row.title()) == model::Ending::failed && count_without(count.nouns, title) == 0 && title.size() == 1) continue;
+    if (model::ending_named(count.name) == model::Ending::failed &&
+        model::ending_named(row.title()) == model::Ending::failed && count_without(count.nouns, title) == 0 &&
+        title.size() == 1)
+      continue;
     // `requests` beside five `runs` is the load of each run.
-    const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() && !count.name.has(words::k_repetitions) && !is_named;
+    const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() &&
+                            !count.name.has(words::k_repetitions) && !is_named;
     std::vector<Hash> kin;
-    if (fit >= Fit::plausible && has_its_words && !is_of_runs && !count.name.has(words::k_limit_ending) && count.place.key != "n") kin.push_back(table_kin(count.place, row));
+    if (fit >= Fit::plausible && has_its_words && !is_of_runs && !count.name.has(words::k_limit_ending) &&
+        count.place.key != "n")
+      kin.push_back(table_kin(count.place, row));
     // An object whose other counts are the lengths of the lists that they name.
-    const bool ends_in_its_name = !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() && count_without(title, count.nouns) == 0 && !names.is_other_case && table.is_tied;
+    const bool ends_in_its_name =
+        !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() &&
+        count_without(title, count.nouns) == 0 && !names.is_other_case && table.is_tied;
     if (ends_in_its_name && !names.is_qualified) {
       fit = std::max(fit, Fit::plausible);
-      if (!count.place.titled->parent->is_row && count_without(count.nouns, title) <= (table.is_elsewhere ? 1U : 0U)) kin.push_back(model::mixed(count.place.titled->parent->id, row.model->serial));
+      if (!count.place.titled->parent->is_row &&
+          count_without(count.nouns, title) <= (table.is_elsewhere ? 1U : 0U))
+        kin.push_back(model::mixed(count.place.titled->parent->id, row.model->serial));
     }
-    const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label : declares_repetitions(count) ? &k_samples : &k_length;
+    const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label
+                       : declares_repetitions(count)               ? &k_samples
+                                                                   : &k_length;
     const bool is_of_each = !is_picked && row.parent != nullptr && !is_beside(count.place, *row.parent);
     if (is_of_each) search.propose(count.place, length_of(*rule, std::min(fit, Fit::likely), row));
-    if (!route.is_shared) search.propose(count.place, {.rule = rule, .fit = fit, .operands = {{&row, Take::rows}}, .kin = kin});
+    if (!route.is_shared)
+      search.propose(count.place, {.rule = rule, .fit = fit, .operands = {{&row, Take::rows}}, .kin = kin});
     if (!route.is_shared && table.is_elsewhere && table.is_tied && count.says_count)
-      search.propose(count.place, {.rule = rule, .fit = Fit::plausible, .operands = {{.place = &row, .take = Take::rows, .omit = Omit::outside_window}}, .kin = {table_kin(count.place, row)}});
+      search.propose(count.place,
+                     {.rule = rule,
+                      .fit = Fit::plausible,
+                      .operands = {{.place = &row, .take = Take::rows, .omit = Omit::outside_window}},
+                      .kin = {table_kin(count.place, row)}});
     // Warm-ups and rows of totals may be counted too.
-    if (!is_of_each && !is_picked && row.parent != nullptr && row.parent->children.size() > 1 && !row.is_keyed) search.propose(count.place, length_of(*rule, fit, row));
+    if (!is_of_each && !is_picked && row.parent != nullptr && row.parent->children.size() > 1 &&
+        !row.is_keyed)
+      search.propose(count.place, length_of(*rule, fit, row));
   }
 }
 
@@ -221,24 +318,36 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
   const Terms own = telling_without(field.title().terms, k_id_terms);
   const Terms path = model::terms_below(count.place, table.route->anchor);
   const Terms lacking = telling_without(own, path);
-  if (own.empty() || lacking.size() == own.size() || count_without(own, table.route->label_terms) == 0) return;
+  if (own.empty() || lacking.size() == own.size() || count_without(own, table.route->label_terms) == 0)
+    return;
   Terms explained = model::terms_below(field, nullptr);
-  for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms}) explained.insert(explained.end(), more->begin(), more->end());
+  for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms})
+    explained.insert(explained.end(), more->begin(), more->end());
   // Rows that each name a `language` are languages.
   for (const Place* label : table.place->children) {
-    if (label->kind == Kind::string && label->name->terms.size() == 1 && field.kind == Kind::boolean) explained.push_back(label->name->terms.front());
+    if (label->kind == Kind::string && label->name->terms.size() == 1 && field.kind == Kind::boolean)
+      explained.push_back(label->name->terms.front());
   }
   const std::size_t unexplained = count_without(count.nouns, explained);
-  const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() && count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
+  const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() &&
+                        count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
                         table.likeness.only_claim <= static_cast<int>(count.nouns.size());
-  Relation relation{.rule = &k_label, .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted, .operands = {{table.place, Take::rows}}, .kin = {table_kin(count.place, *table.place)}};
+  Relation relation{.rule = &k_label,
+                    .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted,
+                    .operands = {{table.place, Take::rows}},
+                    .kin = {table_kin(count.place, *table.place)}};
   if (field.kind == Kind::boolean) {
-    const bool is_negated = count.name.has(words::k_negation) != field.title().has(words::k_negation) || (model::ending_named(count.name) >= model::Ending::skipped) != (model::ending_named(field.title()) >= model::Ending::skipped);
-    relation.operands.front().condition = {.theirs = {&field}, .label = model::label_of(is_negated ? "false" : "true")};
-    if (is_exact && !count.name.has(words::k_warmup)) relation.fit = table.is_unrivalled && !table.route->is_mixed ? Fit::exact : Fit::likely;
+    const bool is_negated = count.name.has(words::k_negation) != field.title().has(words::k_negation) ||
+                            (model::ending_named(count.name) >= model::Ending::skipped) !=
+                                (model::ending_named(field.title()) >= model::Ending::skipped);
+    relation.operands.front().condition = {.theirs = {&field},
+                                           .label = model::label_of(is_negated ? "false" : "true")};
+    if (is_exact && !count.name.has(words::k_warmup))
+      relation.fit = table.is_unrivalled && !table.route->is_mixed ? Fit::exact : Fit::likely;
     if (lacking.size() > (is_negated ? 1U : 0U)) relation.kin.clear();
     // `covered_languages` and `missing_languages` call the rows by one word.
-    for (const Term& noun : relation.kin.empty() ? Terms() : telling_without(count.nouns, explained)) relation.kin.front() += noun.stem;
+    for (const Term& noun : relation.kin.empty() ? Terms() : telling_without(count.nouns, explained))
+      relation.kin.front() += noun.stem;
     search.propose(count.place, std::move(relation));
     return;
   }
@@ -256,8 +365,10 @@ void propose_labelled_rows(Search& search, const Count& count) {
     if (table.route->is_shared || table.likeness.is_other_case) continue;
     if (table.place->kind == Kind::boolean) propose_field_of_rows(search, count, table, *table.place);
     for (const Place* field : table.place->children) {
-      if (field->kind == Kind::boolean || field->kind == Kind::string || field->is_whole) propose_field_of_rows(search, count, table, *field);
-      for (const Place* inner : field->kind == Kind::object && !field->is_row ? field->children : std::vector<const Place*>()) {
+      if (field->kind == Kind::boolean || field->kind == Kind::string || field->is_whole)
+        propose_field_of_rows(search, count, table, *field);
+      for (const Place* inner :
+           field->kind == Kind::object && !field->is_row ? field->children : std::vector<const Place*>()) {
         if (inner->kind == Kind::boolean) propose_field_of_rows(search, count, table, *inner);
       }
     }

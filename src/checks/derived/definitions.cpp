@@ -14,7 +14,8 @@ const BuiltinRule k_total({
     .id = "derived/total",
     .severity = Severity::warning,
     .summary = "A total is not the sum of the parts beside it",
-    .explanation = R"(A total time or size may cover more than the parts that are listed, so only like values can show that it is their
+    .explanation =
+        R"(A total time or size may cover more than the parts that are listed, so only like values can show that it is their
 sum. If they do, `{"load_ms": 12.5, "run_ms": 30.0, "save_ms": 4.0, "total_ms": 56.5}` is reported, since the parts add
 up to 46.5. A total of two known parts, such as input and output tokens, is also reported alone.)",
     .remedy = "Recompute the total, or list the part that is missing.",
@@ -24,7 +25,8 @@ const BuiltinRule k_mean({
     .id = "derived/mean",
     .severity = Severity::warning,
     .summary = "A mean is not the total beside it over the count",
-    .explanation = R"(Without samples, a mean is recomputed from the like-named total and a count that the keys or like values single out.
+    .explanation =
+        R"(Without samples, a mean is recomputed from the like-named total and a count that the keys or like values single out.
 `{"count": 40, "total_ms": 100.0, "mean_ms": 3.50}` is wrong, since 100 / 40 is 2.5.)",
     .remedy = "Compute the mean, the total and the count from the same samples.",
 });
@@ -32,7 +34,8 @@ const BuiltinRule k_mean({
 const BuiltinRule k_unit({
     .id = "derived/unit",
     .summary = "One quantity is stated in two units, and the two differ",
-    .explanation = R"(Sibling keys that differ only in their unit must state the same quantity. `{"elapsed_s": 1.5, "elapsed_ms": 1650.0}`
+    .explanation =
+        R"(Sibling keys that differ only in their unit must state the same quantity. `{"elapsed_s": 1.5, "elapsed_ms": 1650.0}`
 is wrong. Sizes in kb, mb and gb may be decimal or binary. A whole number of seconds may be the time that was asked
 for, and is checked only where like values agree.)",
     .remedy = "Derive one value from the other, or give the two quantities different names.",
@@ -42,7 +45,8 @@ const BuiltinRule k_efficiency({
     .id = "derived/efficiency",
     .severity = Severity::warning,
     .summary = "A parallel efficiency is not the speedup over the number of workers",
-    .explanation = R"(The efficiency may be a fraction or in percent, and relative to the workers of the first row.
+    .explanation =
+        R"(The efficiency may be a fraction or in percent, and relative to the workers of the first row.
 `{"threads": 8, "speedup": 6.00, "efficiency": 0.95}` is wrong, since 6 / 8 is 0.75.)",
     .remedy = "Compute the efficiency from the speedup that the receipt records.",
 });
@@ -51,7 +55,8 @@ const BuiltinRule k_confusion({
     .id = "derived/confusion",
     .severity = Severity::warning,
     .summary = "A precision, recall, accuracy or F1 does not follow from its counts",
-    .explanation = R"(These are recomputed, as fractions or in percent, from the true and false positives and negatives beside them.
+    .explanation =
+        R"(These are recomputed, as fractions or in percent, from the true and false positives and negatives beside them.
 `{"tp": 6, "fp": 2, "fn": 4, "recall": 0.75}` is wrong, since 6 / (6 + 4) is 0.6. An average over classes is another
 number, so this is a warning.)",
     .remedy = "Compute the value from the counts beside it, or call it a macro average.",
@@ -81,29 +86,45 @@ void propose_confusion(Search& search, const Place& claim) {
       {&k_precision_keys, "aab+/", {&k_true_positives, &k_false_positives}},
       {&k_recall_keys, "aab+/", {&k_true_positives, &k_false_negatives}},
       {&k_f1_keys, "2a*2a*b+c+/", {&k_true_positives, &k_false_positives, &k_false_negatives}},
-      {&k_accuracy_keys, "ab+ab+c+d+/", {&k_true_positives, &k_true_negatives, &k_false_positives, &k_false_negatives}},
+      {&k_accuracy_keys,
+       "ab+ab+c+d+/",
+       {&k_true_positives, &k_true_negatives, &k_false_positives, &k_false_negatives}},
       // The mean F1 of many questions is not that of their mean precision and recall.
       {&k_f1_keys, "2a*b*ab+/", {&k_precision_keys, &k_recall_keys}, Fit::plausible},
   }};
   for (const Definition& definition : k_definitions) {
     if (!claim.title().is(*definition.claim)) continue;
-    Relation relation{.rule = &k_confusion, .fit = definition.fit, .formula = std::string(definition.formula)};
+    Relation relation{
+        .rule = &k_confusion, .fit = definition.fit, .formula = std::string(definition.formula)};
     for (const WordList* key : definition.operands) {
-      if (const Place* operand = declared_near(claim, [&](const Place& field) { return field.name->is(*key) && field.lies_within(*claim.parent); })) relation.operands.push_back({operand});
+      if (const Place* operand = declared_near(claim, [&](const Place& field) {
+            return field.name->is(*key) && field.lies_within(*claim.parent);
+          }))
+        relation.operands.push_back({operand});
     }
-    if (relation.operands.size() == definition.operands.size()) propose_scaled(search, claim, std::move(relation), scales_of_a_fraction(claim));
+    if (relation.operands.size() == definition.operands.size())
+      propose_scaled(search, claim, std::move(relation), scales_of_a_fraction(claim));
   }
 }
 
 void propose_efficiency(Search& search, const Place& claim) {
-  const Place* speedup = claim.title().has(k_efficiency_keys) ? claim.sibling([](const Place& field) { return field.is_number() && field.name->has(words::k_speedup); }) : nullptr;
+  const Place* speedup = claim.title().has(k_efficiency_keys) ? claim.sibling([](const Place& field) {
+    return field.is_number() && field.name->has(words::k_speedup);
+  })
+                                                              : nullptr;
   if (speedup == nullptr) return;
   for (const Place* workers : claim.siblings()) {
     if (!workers->is_count || !workers->name->has(words::k_workers)) continue;
-    Relation relation{.rule = &k_efficiency, .fit = claim.title().is(k_efficiency_keys) ? Fit::likely : Fit::plausible, .formula = "ab/", .operands = {{speedup}, {workers}}};
-    if (propose_scaled(search, claim, relation, scales_of_a_fraction(claim)) || !claim.is_repeated()) continue;
+    Relation relation{.rule = &k_efficiency,
+                      .fit = claim.title().is(k_efficiency_keys) ? Fit::likely : Fit::plausible,
+                      .formula = "ab/",
+                      .operands = {{speedup}, {workers}}};
+    if (propose_scaled(search, claim, relation, scales_of_a_fraction(claim)) || !claim.is_repeated())
+      continue;
     relation.formula = "ac*b/";
-    relation.operands.push_back({.place = workers, .condition = {.theirs = {claim.row, model::Axis::Reading::position}, .label = model::label_of_position(0)}});
+    relation.operands.push_back({.place = workers,
+                                 .condition = {.theirs = {claim.row, model::Axis::Reading::position},
+                                               .label = model::label_of_position(0)}});
     propose_scaled(search, claim, relation, scales_of_a_fraction(claim));
   }
 }
@@ -113,13 +134,18 @@ void propose_other_unit(Search& search, const Place& claim) {
   if (unit.dimension != Dimension::time && unit.dimension != Dimension::size) return;
   const Place* finer = claim.sibling([&](const Place& field) {
     const Name& name = *field.name;
-    return field.is_number() && name.unit.dimension == unit.dimension && name.unit.scale < unit.scale && name.terms == claim.name->terms && name.statistic_term == claim.name->statistic_term;
+    return field.is_number() && name.unit.dimension == unit.dimension && name.unit.scale < unit.scale &&
+           name.terms == claim.name->terms && name.statistic_term == claim.name->statistic_term;
   });
   // `secs` and `nanos` are the two halves of one time.
   if (finer == nullptr || (claim.name->terms.empty() && claim.is_whole)) return;
   const auto is_whole = [](Value value) { return value.number() == std::floor(value.number()); };
-  const bool may_be_asked_for = claim.is_time && std::all_of(claim.cells.begin(), claim.cells.end(), is_whole);
-  propose_scaled(search, claim, {.rule = &k_unit, .fit = may_be_asked_for ? Fit::plausible : Fit::certain, .operands = {{finer}}}, unit_factors(*finer, claim));
+  const bool may_be_asked_for =
+      claim.is_time && std::all_of(claim.cells.begin(), claim.cells.end(), is_whole);
+  propose_scaled(
+      search, claim,
+      {.rule = &k_unit, .fit = may_be_asked_for ? Fit::plausible : Fit::certain, .operands = {{finer}}},
+      unit_factors(*finer, claim));
 }
 
 void propose_total(Search& search, const Place& claim) {
@@ -127,24 +153,37 @@ void propose_total(Search& search, const Place& claim) {
   const Terms subject = telling_without(claim.name->terms, {});
   Relation relation{.rule = &k_total, .fit = Fit::plausible};
   for (const Place* part : claim.siblings()) {
-    const bool is_part = part != &claim && part->is_number() && !part->is_row && part->unit == claim.unit && part->is_time == claim.is_time && part->role == model::Role::result &&
-                         is_plain_or_sum(part->statistic) && !part->name->has(words::k_per) && count_without(subject, part->name->terms) == 0;
+    const bool is_part = part != &claim && part->is_number() && !part->is_row && part->unit == claim.unit &&
+                         part->is_time == claim.is_time && part->role == model::Role::result &&
+                         is_plain_or_sum(part->statistic) && !part->name->has(words::k_per) &&
+                         count_without(subject, part->name->terms) == 0;
     if (!is_part || relation.operands.size() == k_most_summands) continue;
-    if (!relation.operands.empty()) relation.formula += {static_cast<char>('a' + relation.operands.size()), '+'};
+    if (!relation.operands.empty())
+      relation.formula += {static_cast<char>('a' + relation.operands.size()), '+'};
     relation.operands.push_back({part});
   }
   if (relation.operands.size() < 2) return;
   const auto part_with = [&](const WordList& words) {
-    return std::find_if(relation.operands.begin(), relation.operands.end(), [&](const Operand& part) { return part.place->name->has(words); });
+    return std::find_if(relation.operands.begin(), relation.operands.end(),
+                        [&](const Operand& part) { return part.place->name->has(words); });
   };
   const auto first = part_with(words::k_first_part);
   const auto second = part_with(words::k_second_part);
   if (search.propose(claim, relation) && !search.is_open(claim) && relation.operands.size() > 2) return;
-  if (first == relation.operands.end() || second == relation.operands.end() || first == second || !claim.is_count) return;
-  Relation of_two{.rule = &k_total, .fit = relation.operands.size() == 2 ? Fit::exact : Fit::likely, .formula = "ab+", .operands = {*first, *second}};
+  if (first == relation.operands.end() || second == relation.operands.end() || first == second ||
+      !claim.is_count)
+    return;
+  Relation of_two{.rule = &k_total,
+                  .fit = relation.operands.size() == 2 ? Fit::exact : Fit::likely,
+                  .formula = "ab+",
+                  .operands = {*first, *second}};
   if (search.propose(claim, of_two)) return;
   for (const Place* third : claim.siblings()) {
-    if (third->is_count && third != &claim && !third->is_row) search.propose(claim, {.rule = &k_total, .fit = Fit::plausible, .formula = "ab+c+", .operands = {*first, *second, {third}}});
+    if (third->is_count && third != &claim && !third->is_row)
+      search.propose(claim, {.rule = &k_total,
+                             .fit = Fit::plausible,
+                             .formula = "ab+c+",
+                             .operands = {*first, *second, {third}}});
   }
 }
 
@@ -152,14 +191,27 @@ void propose_mean_of_total(Search& search, const Place& claim) {
   if (claim.statistic != Statistic::mean || claim.statistic_at != &claim) return;
   const Terms subject = telling_without(claim.name->terms, {});
   for (const Place* total : claim.siblings()) {
-    if (!total->is_number() || total->is_row || !is_plain_or_sum(total->statistic) || total->is_time != claim.is_time || total->unit.dimension != claim.unit.dimension) continue;
-    const bool is_named = telling_without(total->name->terms, {}) == subject && (total->statistic == Statistic::sum || total->name->terms == claim.name->terms);
-    if (!is_named && !(total->statistic == Statistic::sum && count_without(total->name->terms, subject) == 0)) continue;
+    if (!total->is_number() || total->is_row || !is_plain_or_sum(total->statistic) ||
+        total->is_time != claim.is_time || total->unit.dimension != claim.unit.dimension)
+      continue;
+    const bool is_named = telling_without(total->name->terms, {}) == subject &&
+                          (total->statistic == Statistic::sum || total->name->terms == claim.name->terms);
+    if (!is_named && !(total->statistic == Statistic::sum && count_without(total->name->terms, subject) == 0))
+      continue;
     for (const Place* count : claim.siblings()) {
-      if (!count->is_count || count->is_row || count == total || count == &claim || count->unit.dimension != Dimension::none) continue;
-      const bool is_its_count = is_named && count->statistic == Statistic::none && (count->key == "count" || count->key == "calls");
-      const Fit fit = is_its_count ? Fit::likely : is_named || count->name->has(words::k_counting) || count->name->ends_with(words::k_case) ? Fit::plausible : Fit::hinted;
-      propose_scaled(search, claim, {.rule = &k_mean, .fit = fit, .formula = "ab/", .operands = {{total}, {count}}}, unit_factors(*total, claim));
+      if (!count->is_count || count->is_row || count == total || count == &claim ||
+          count->unit.dimension != Dimension::none)
+        continue;
+      const bool is_its_count =
+          is_named && count->statistic == Statistic::none && (count->key == "count" || count->key == "calls");
+      const Fit fit =
+          is_its_count ? Fit::likely
+          : is_named || count->name->has(words::k_counting) || count->name->ends_with(words::k_case)
+              ? Fit::plausible
+              : Fit::hinted;
+      propose_scaled(search, claim,
+                     {.rule = &k_mean, .fit = fit, .formula = "ab/", .operands = {{total}, {count}}},
+                     unit_factors(*total, claim));
     }
   }
 }
@@ -168,18 +220,26 @@ void propose_mean_of_total(Search& search, const Place& claim) {
 void propose_product(Search& search, const Place& claim) {
   if (!claim.is_count || claim.name->has(words::k_per)) return;
   const Terms own = telling_without(claim.name->terms, {});
-  const auto is_for_each = [&](const Place& field) { return field.is_count && field.name->has(words::k_per) && model::has(field.name->terms, own.back()); };
-  const auto has_its_words = [&](const Place& field) { return is_for_each(field) && count_without(field.name->terms, own) == 1; };
+  const auto is_for_each = [&](const Place& field) {
+    return field.is_count && field.name->has(words::k_per) && model::has(field.name->terms, own.back());
+  };
+  const auto has_its_words = [&](const Place& field) {
+    return is_for_each(field) && count_without(field.name->terms, own) == 1;
+  };
   const Place* each = own.empty() ? nullptr : declared_near(claim, has_its_words);
   if (each == nullptr && !own.empty()) each = declared_near(claim, is_for_each);
   if (each == nullptr) return;
   const Term item = each->name->terms.back();
   const Place* items = declared_near(claim, [&](const Place& field) {
-    return field.is_count && &field != &claim && !field.name->has(words::k_per) && model::has(field.name->terms, item) && count_without(field.name->terms, Terms{item}) == 0;
+    return field.is_count && &field != &claim && !field.name->has(words::k_per) &&
+           model::has(field.name->terms, item) && count_without(field.name->terms, Terms{item}) == 0;
   });
   if (items == nullptr || model::has(own, item)) return;
   const bool is_named = has_its_words(*each) && each->parent == claim.parent;
-  search.propose(claim, {.rule = &k_total, .fit = is_named ? Fit::likely : Fit::plausible, .formula = "ab*", .operands = {{items}, {each}}});
+  search.propose(claim, {.rule = &k_total,
+                         .fit = is_named ? Fit::likely : Fit::plausible,
+                         .formula = "ab*",
+                         .operands = {{items}, {each}}});
 }
 
 /// A coefficient of variation, or a range, from the other statistics of its quantity.
@@ -188,36 +248,53 @@ void propose_spread(Search& search, const Place& claim) {
   if (!is_cv && claim.statistic != Statistic::range) return;
   const Terms own = telling_without(claim.name->terms, {});
   const auto stated = [&](Statistic statistic) {
-    return claim.sibling([&](const Place& field) { return field.is_number() && field.statistic == statistic && telling_without(field.name->terms, {}) == own; });
+    return claim.sibling([&](const Place& field) {
+      return field.is_number() && field.statistic == statistic &&
+             telling_without(field.name->terms, {}) == own;
+    });
   };
   const Place* first = stated(is_cv ? Statistic::deviation : Statistic::maximum);
   const Place* second = stated(is_cv ? Statistic::mean : Statistic::minimum);
   if (first == nullptr || second == nullptr || first->unit != second->unit) return;
-  propose_scaled(search, claim, {.rule = find_builtin_rule("stats/variation"), .fit = is_cv ? Fit::exact : Fit::plausible, .formula = is_cv ? "ab/|" : "ab-", .operands = {{first}, {second}}},
+  propose_scaled(search, claim,
+                 {.rule = find_builtin_rule("stats/variation"),
+                  .fit = is_cv ? Fit::exact : Fit::plausible,
+                  .formula = is_cv ? "ab/|" : "ab-",
+                  .operands = {{first}, {second}}},
                  is_cv ? scales_of_a_fraction(claim) : unit_factors(*first, claim));
 }
 
 /// `abs_error` and `rel_error` of the two values beside them, whatever those are called.
 void propose_error(Search& search, const Place& claim) {
-  const auto is_error = [](const Place& field) { return field.name->has(words::k_errored) && field.statistic == Statistic::none; };
-  if (!is_error(claim) || !(claim.name->has(words::k_absolute) || claim.name->has(words::k_ratio_hint))) return;
+  const auto is_error = [](const Place& field) {
+    return field.name->has(words::k_errored) && field.statistic == Statistic::none;
+  };
+  if (!is_error(claim) || !(claim.name->has(words::k_absolute) || claim.name->has(words::k_ratio_hint)))
+    return;
   std::vector<Operand> values;
   for (const Place* field : claim.siblings()) {
-    if (field->is_number() && !field->is_row && !field->is_count && !is_error(*field) && field->role == model::Role::result && field->unit == claim.unit && !field->is_time) values.push_back({field});
+    if (field->is_number() && !field->is_row && !field->is_count && !is_error(*field) &&
+        field->role == model::Role::result && field->unit == claim.unit && !field->is_time)
+      values.push_back({field});
   }
   if (values.size() != 2) return;
   const double ratio = values[0].place->cells.front().number() / values[1].place->cells.front().number();
   // Two estimates of one number are alike.
   const bool is_sure = claim.name->has(words::k_absolute) && ratio > 0.5 && ratio < 2;
   for (const std::string_view formula : {claim.name->has(words::k_absolute) ? "ab-|" : "ab-b/|", "ab-a/|"})
-    search.propose(claim, {.rule = find_builtin_rule("derived/change"), .fit = is_sure ? Fit::likely : Fit::plausible, .formula = std::string(formula), .operands = values});
+    search.propose(claim, {.rule = find_builtin_rule("derived/change"),
+                           .fit = is_sure ? Fit::likely : Fit::plausible,
+                           .formula = std::string(formula),
+                           .operands = values});
 }
 
 }  // namespace
 
 void propose_definitions(Search& search, const Place& claim) {
   if (claim.is_row) return;
-  for (const auto propose : {propose_other_unit, propose_confusion, propose_efficiency, propose_total, propose_mean_of_total, propose_product, propose_spread, propose_error}) propose(search, claim);
+  for (const auto propose : {propose_other_unit, propose_confusion, propose_efficiency, propose_total,
+                             propose_mean_of_total, propose_product, propose_spread, propose_error})
+    propose(search, claim);
 }
 
 }  // namespace benchaudit::derived

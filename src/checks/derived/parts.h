@@ -18,7 +18,8 @@ inline relations::Terms context_of(const Place& claim) {
 /// The factors by which a fraction may be stated, the likeliest first.
 std::vector<double> scales_of_a_fraction(const Place& claim);
 /// Proposes the relation with each factor, until one holds for every value.
-bool propose_scaled(Search& search, const Place& claim, relations::Relation relation, const std::vector<double>& factors);
+bool propose_scaled(Search& search, const Place& claim, relations::Relation relation,
+                    const std::vector<double>& factors);
 
 void propose_comparison(Search& search, const Place& claim);
 void propose_rate(Search& search, const Place& claim);

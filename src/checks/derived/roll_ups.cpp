@@ -13,7 +13,8 @@ const BuiltinRule k_roll_up({
     .id = "derived/roll-up",
     .severity = Severity::warning,
     .summary = "A value is not the sum, mean or extreme of the column that has its name",
-    .explanation = R"(A summary, or a row called `total` or `all`, often repeats the names of the columns that it sums up. With
+    .explanation =
+        R"(A summary, or a row called `total` or `all`, often repeats the names of the columns that it sums up. With
 `"docs": [{"errors": 30}, {"errors": 42}]`, `"summary": {"errors": 73}` is reported. Like values, and the other fields
 of the summary, show which statistic a value is. The rows may be in another file.)",
     .remedy = "Compute the summary from the rows that the receipt records, or name what else it covers.",
@@ -21,40 +22,68 @@ of the summary, show which statistic a value is. The rows may be in another file
 
 bool is_in_a_summary(const Place& claim) {
   const Place* owner = claim.titled->parent;
-  return owner->name->is(words::k_aggregate) || (owner->parent != nullptr && owner->parent->name->is(words::k_aggregate)) || claim.model->names.of(model::stem_of(claim.model->files.front().path)).ends_with(words::k_aggregate);
+  return owner->name->is(words::k_aggregate) ||
+         (owner->parent != nullptr && owner->parent->name->is(words::k_aggregate)) ||
+         claim.model->names.of(model::stem_of(claim.model->files.front().path)).ends_with(words::k_aggregate);
 }
 
 }  // namespace
 
 void propose_roll_up(Search& search, const Place& claim) {
-  if (!is_plain_or_sum(claim.statistic) || (claim.is_row && !claim.is_keyed) || claim.title().words.empty()) return;
+  if (!is_plain_or_sum(claim.statistic) || (claim.is_row && !claim.is_keyed) || claim.title().words.empty())
+    return;
   const Terms own = telling_without(claim.title().terms, {});
   const auto has_its_name = [&](const Place& column) {
     const Terms& theirs = column.title().terms;
-    const bool is_named = own.empty() ? theirs == claim.title().terms : count_without(own, theirs) < own.size();
-    return column.is_number() && is_named && column.role == model::Role::result && !is_beside(claim, column) && units_fit(claim, column) && !column.is_keyed;
+    const bool is_named =
+        own.empty() ? theirs == claim.title().terms : count_without(own, theirs) < own.size();
+    return column.is_number() && is_named && column.role == model::Role::result &&
+           !is_beside(claim, column) && units_fit(claim, column) && !column.is_keyed;
   };
-  for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 3}, has_its_name)) {
+  for (const Candidate& column :
+       candidates_for(search, claim,
+                      {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .most = 3},
+                      has_its_name)) {
     const model::Likeness& names = column.likeness;
     // As many rows as claims are copies, and no summary.
-    if (column.place->cells.size() <= claim.cells.size() || column.route->is_shared || names.is_other_case || column.route->is_conflicting) continue;
+    if (column.place->cells.size() <= claim.cells.size() || column.route->is_shared || names.is_other_case ||
+        column.route->is_conflicting)
+      continue;
     const bool is_amount = claim.is_count && column.place->is_count && !claim.title().has(words::k_workers);
     const bool is_share = claim.title().has(words::k_share) && !claim.is_count;
-    const bool is_beside_its_rows = column.place->parent == column.place->row && column.place->row->parent != nullptr && column.place->row->parent->parent == claim.parent && !column.place->row->title().has(words::k_samples) &&
-                                    model::Axis{column.place}.labels().size() > 1;
-    const bool is_its_summary = names.is_exact() && column.is_near() && column.is_unrivalled && (is_in_a_summary(claim) || is_beside_its_rows) && claim.title().statistic_term == column.place->title().statistic_term;
-    const Fit fit = is_its_summary && (is_amount || (is_share && column.is_elsewhere)) ? Fit::likely : names.only_claim + names.only_evidence <= 1 && !names.is_qualified ? Fit::plausible : Fit::hinted;
+    const bool is_beside_its_rows =
+        column.place->parent == column.place->row && column.place->row->parent != nullptr &&
+        column.place->row->parent->parent == claim.parent &&
+        !column.place->row->title().has(words::k_samples) && model::Axis{column.place}.labels().size() > 1;
+    const bool is_its_summary = names.is_exact() && column.is_near() && column.is_unrivalled &&
+                                (is_in_a_summary(claim) || is_beside_its_rows) &&
+                                claim.title().statistic_term == column.place->title().statistic_term;
+    const Fit fit = is_its_summary && (is_amount || (is_share && column.is_elsewhere))   ? Fit::likely
+                    : names.only_claim + names.only_evidence <= 1 && !names.is_qualified ? Fit::plausible
+                                                                                         : Fit::hinted;
     // Where all rows have one value, the summary may only repeat it.
-    if (fit == Fit::likely) propose_scaled(search, claim, {.rule = &k_roll_up, .fit = fit, .operands = {{column.place}}}, {unit_factors(*column.place, claim).front()});
+    if (fit == Fit::likely)
+      propose_scaled(search, claim, {.rule = &k_roll_up, .fit = fit, .operands = {{column.place}}},
+                     {unit_factors(*column.place, claim).front()});
     using enum Statistic;
-    for (const Statistic statistic : {is_amount ? sum : mean, is_amount ? mean : sum, maximum, median, minimum, none}) {
-      const Operand operand = statistic == none ? Operand{column.place, Take::last} : statistic_of(*column.place, statistic);
+    for (const Statistic statistic :
+         {is_amount ? sum : mean, is_amount ? mean : sum, maximum, median, minimum, none}) {
+      const Operand operand =
+          statistic == none ? Operand{column.place, Take::last} : statistic_of(*column.place, statistic);
       const bool is_usual = statistic == (is_amount ? sum : mean);
       // The counts of one summary are added up alike, and its times may well be taken in another way.
-      Relation relation{.rule = &k_roll_up, .fit = is_usual ? fit : std::min(fit, Fit::plausible), .operands = {operand}};
+      Relation relation{
+          .rule = &k_roll_up, .fit = is_usual ? fit : std::min(fit, Fit::plausible), .operands = {operand}};
       // The files of a folder that nothing ties to the claim are often other runs with the same settings.
-      if (fit >= Fit::plausible && (column.is_tied || is_in_a_summary(claim)) && (is_usual || !column.is_elsewhere)) relation.kin = {table_kin(claim, *column.place, names.leftover + 8 * static_cast<Hash>(statistic) + (claim.is_count ? 2 : claim.is_time ? 3 : 4))};
-      if (propose_scaled(search, claim, std::move(relation), {unit_factors(*column.place, claim).front()})) break;
+      if (fit >= Fit::plausible && (column.is_tied || is_in_a_summary(claim)) &&
+          (is_usual || !column.is_elsewhere))
+        relation.kin = {table_kin(claim, *column.place,
+                                  names.leftover + 8 * static_cast<Hash>(statistic) +
+                                      (claim.is_count  ? 2
+                                       : claim.is_time ? 3
+                                                       : 4))};
+      if (propose_scaled(search, claim, std::move(relation), {unit_factors(*column.place, claim).front()}))
+        break;
     }
     if (!search.is_open(claim)) return;
   }

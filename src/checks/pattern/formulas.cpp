@@ -1,9 +1,9 @@
 // Searches a few like values for the arithmetic that gives them from the numbers around them.
 #include <algorithm>
-#include <bitset>
-#include "util/text.h"
 #include <array>
+#include <bitset>
 #include <cmath>
+#include "util/text.h"
 
 #include "checks/pattern/parts.h"
 #include "model/words.h"
@@ -17,13 +17,15 @@ const BuiltinRule k_formula({
     .id = "pattern/formula",
     .severity = Severity::warning,
     .summary = "A value breaks a formula that its like values keep",
-    .explanation = R"(Whatever they are called, the numbers around a value are searched for copies, multiples, sums, differences, products,
+    .explanation =
+        R"(Whatever they are called, the numbers around a value are searched for copies, multiples, sums, differences, products,
 quotients and relative changes that give it. If `total = setup + run` in the other rows, or in the like files beside
 this one, to more digits than chance allows, a row that differs is reported. Any of its values may be the wrong one.)",
     .remedy = "Regenerate the row, or record in it what makes it different.",
 });
 
-const Threshold k_reach("pattern_column_reach", 24, "How many numbers on each side of a value may be the operands of a pattern");
+const Threshold k_reach("pattern_column_reach", 24,
+                        "How many numbers on each side of a value may be the operands of a pattern");
 
 constexpr std::size_t k_probes = 4;
 /// Three operands are looked for among this many.
@@ -45,25 +47,55 @@ Column operate(char operation, const Column& a, const Column& b) {
   for (std::size_t i = 0; i < k_probes; ++i) {
     const double x = a.value[i];
     const double y = b.value[i];
-    const double value = operation == '+' ? x + y : operation == '-' ? x - y : operation == '*' ? x * y : operation == '/' ? x / y : (operation == '>') == (x > y) ? x : y;
+    const double value = operation == '+'                ? x + y
+                         : operation == '-'              ? x - y
+                         : operation == '*'              ? x * y
+                         : operation == '/'              ? x / y
+                         : (operation == '>') == (x > y) ? x
+                                                         : y;
     result.value[i] = value;
-    result.doubt[i] = operation == '*' || operation == '/' ? std::abs(value) * (a.doubt[i] / std::abs(x) + b.doubt[i] / std::abs(y)) : a.doubt[i] + b.doubt[i];
+    result.doubt[i] = operation == '*' || operation == '/'
+                          ? std::abs(value) * (a.doubt[i] / std::abs(x) + b.doubt[i] / std::abs(y))
+                          : a.doubt[i] + b.doubt[i];
   }
   return result;
 }
 
 /// Changes of unit, and the few factors that formulas have in them.
-constexpr std::array k_usual_factors{1.0, 1e2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e-2, 1e-12, 1024.0, 1 / 1024.0, 1 / 1048576.0, 1 / 1073741824.0, 1e3 / 1048576.0, 2.0, 0.5, 4.0, 0.25, 8.0, 60.0, 1 / 60.0, 1 / 3600.0};
+constexpr std::array k_usual_factors{1.0,
+                                     1e2,
+                                     1e3,
+                                     1e-3,
+                                     1e6,
+                                     1e-6,
+                                     1e9,
+                                     1e-9,
+                                     1e-2,
+                                     1e-12,
+                                     1024.0,
+                                     1 / 1024.0,
+                                     1 / 1048576.0,
+                                     1 / 1073741824.0,
+                                     1e3 / 1048576.0,
+                                     2.0,
+                                     0.5,
+                                     4.0,
+                                     0.25,
+                                     8.0,
+                                     60.0,
+                                     1 / 60.0,
+                                     1 / 3600.0};
 constexpr std::ptrdiff_t k_unit_factors = 15;
 
 bool changes_unit(double factor) {
   return std::count(k_usual_factors.begin(), k_usual_factors.begin() + k_unit_factors, factor) > 0;
 }
 
-/// A column as logarithms, in which a product is a sum. Millions of formulas are turned down by it, each in a few
-/// additions, before one is worked out.
+/// A column as logarithms, in which a product is a sum. Millions of formulas are turned down by it, each in a
+/// few additions, before one is worked out.
 struct Sketch {
-  /// From each of three probes to the next, which no constant factor changes; then the first two probes themselves.
+  /// From each of three probes to the next, which no constant factor changes; then the first two probes
+  /// themselves.
   static constexpr std::size_t k_steps = 3;
   std::array<float, k_steps + 2> log{}, doubt{};
 
@@ -102,20 +134,24 @@ bool may_be_a_usual_factor(float log) {
     }
     return bins;
   }();
-  return std::abs(log) < k_widest - 1 && k_bins[static_cast<std::size_t>((log + k_widest) * k_bins_in_a_unit)];
+  return std::abs(log) < k_widest - 1 &&
+         k_bins[static_cast<std::size_t>((log + k_widest) * k_bins_in_a_unit)];
 }
 
 class FormulaSearch {
  public:
-  FormulaSearch(Search& search, const Place& claim, const std::vector<Probe>& probes) : search_(search), claim_(claim), probes_(probes.size()) {
+  FormulaSearch(Search& search, const Place& claim, const std::vector<Probe>& probes)
+      : search_(search), claim_(claim), probes_(probes.size()) {
     target_.value.fill(std::nan(""));
     for (std::size_t i = 0; i < probes_; ++i) {
       target_.value[i] = probes[i].value().number();
       // A whole number may be a quotient that was rounded up or down, and any other may have been cut.
-      target_.doubt[i] = 2 * half_unit(probes[i].value()) * (1 - 1e-6) + 1e-9 * std::abs(target_.value[i]) + (may_be_single_precision(probes[i].value()) ? 2e-7 * std::abs(target_.value[i]) : 0);
+      target_.doubt[i] = 2 * half_unit(probes[i].value()) * (1 - 1e-6) + 1e-9 * std::abs(target_.value[i]) +
+                         (may_be_single_precision(probes[i].value()) ? 2e-7 * std::abs(target_.value[i]) : 0);
     }
     sketch_ = Sketch(target_);
-    for (const Place* place : places_near(claim, static_cast<std::size_t>(std::min(search.receipt.settings[k_reach], 128.0) * 1.5))) {
+    for (const Place* place : places_near(
+             claim, static_cast<std::size_t>(std::min(search.receipt.settings[k_reach], 128.0) * 1.5))) {
       Column column;
       column.value.fill(std::nan(""));
       std::size_t known = 0;
@@ -132,11 +168,13 @@ class FormulaSearch {
 
   void run() {
     // A median or a maximum is taken from samples. It may be a copy or a sum of others, and is no product.
-    const bool is_of_samples = !is_plain_or_sum(claim_.statistic) && claim_.statistic != Statistic::mean && claim_.statistic != Statistic::cv && !names_a_result_of_arithmetic(claim_);
+    const bool is_of_samples = !is_plain_or_sum(claim_.statistic) && claim_.statistic != Statistic::mean &&
+                               claim_.statistic != Statistic::cv && !names_a_result_of_arithmetic(claim_);
     const std::size_t count = operands_.size();
     for (std::size_t a = 0; a < count; ++a) try_one(a);
     // A formula that one value suggests needs its cousins, and they lie as near as its operands do.
-    const std::size_t reach = probes_ == 1 && !names_a_result_of_arithmetic(claim_) ? std::min(count, k_reach_of_three) : count;
+    const std::size_t reach =
+        probes_ == 1 && !names_a_result_of_arithmetic(claim_) ? std::min(count, k_reach_of_three) : count;
     for (std::size_t a = 0; a < reach && !is_done(); ++a) {
       for (std::size_t b = 0; b < a; ++b) {
         if (!is_of_samples) try_products(b, a);
@@ -167,10 +205,16 @@ class FormulaSearch {
     const std::span<Trial* const> trials = search_.trials_of(other);
     return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
       const std::vector<Operand>& operands = trial->relation.operands;
-      const bool is_of_like_files = trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
-      return (is_of_like_files || (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) && !trial->relation.only_bounds() &&
-             std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &claim_; }) &&
-             !(operands.size() == 2 && std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return is_in_a_broken_formula(*operand.place); }));
+      const bool is_of_like_files =
+          trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
+      return (is_of_like_files ||
+              (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) &&
+             !trial->relation.only_bounds() &&
+             std::any_of(operands.begin(), operands.end(),
+                         [&](const Operand& operand) { return operand.place == &claim_; }) &&
+             !(operands.size() == 2 &&
+               std::any_of(operands.begin(), operands.end(),
+                           [&](const Operand& operand) { return is_in_a_broken_formula(*operand.place); }));
     });
   }
 
@@ -178,13 +222,16 @@ class FormulaSearch {
   bool is_in_a_broken_formula(const Place& other) const {
     const std::span<Trial* const> trials = search_.trials_of(claim_);
     return probes_ == 1 && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
-      const std::vector<Operand>& operands = trial->relation.operands;
-      return trial->own.breaks > 0 && std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) { return operand.place == &other; });
-    });
+             const std::vector<Operand>& operands = trial->relation.operands;
+             return trial->own.breaks > 0 &&
+                    std::any_of(operands.begin(), operands.end(),
+                                [&](const Operand& operand) { return operand.place == &other; });
+           });
   }
 
   bool fits_at(const Column& computed, double factor, std::size_t i) const {
-    return std::abs(computed.value[i] * factor - target_.value[i]) <= target_.doubt[i] + computed.doubt[i] * std::abs(factor);
+    return std::abs(computed.value[i] * factor - target_.value[i]) <=
+           target_.doubt[i] + computed.doubt[i] * std::abs(factor);
   }
 
   /// The bits with which enough of the probes fit; 0 if too few do.
@@ -195,9 +242,12 @@ class FormulaSearch {
     for (std::size_t i = 0; i < probes_; ++i) {
       if (!fits_at(computed, factor, i)) continue;
       ++fitting;
-      bits += std::log2(std::abs(target_.value[i]) / (target_.doubt[i] / 2 + computed.doubt[i] * std::abs(factor)));
+      bits += std::log2(std::abs(target_.value[i]) /
+                        (target_.doubt[i] / 2 + computed.doubt[i] * std::abs(factor)));
     }
-    return fitting >= needed() && bits >= (fitting == 1 ? k_bits_of_one_probe : k_bits_of_all_probes) ? static_cast<float>(bits) : 0;
+    return fitting >= needed() && bits >= (fitting == 1 ? k_bits_of_one_probe : k_bits_of_all_probes)
+               ? static_cast<float>(bits)
+               : 0;
   }
 
   Column work_out(std::string_view formula, Indices operands) const {
@@ -218,65 +268,93 @@ class FormulaSearch {
 
   /// Whether the formula fits only for a reason that will not last.
   bool is_spurious(float bits, std::string_view formula, Indices operands, double factor) const {
-    const auto any = [&](const auto& test) { return std::any_of(operands.begin(), operands.end(), [&](std::size_t operand) { return test(operands_[operand]); }); };
-    const auto all = [&](const auto& test) { return !any([&](const Number& number) { return !test(number); }); };
+    const auto any = [&](const auto& test) {
+      return std::any_of(operands.begin(), operands.end(),
+                         [&](std::size_t operand) { return test(operands_[operand]); });
+    };
+    const auto all = [&](const auto& test) {
+      return !any([&](const Number& number) { return !test(number); });
+    };
     // Operands that cancel, or that are too small to matter, only disguise a copy.
     const auto gives_it_alone = [&](const Number& number) { return bits_of(number.column, 1) >= bits; };
-    const auto is_in_its_row = [&](const Number& number) { return number.place->row == claim_.row || number.place->is_row; };
+    const auto is_in_its_row = [&](const Number& number) {
+      return number.place->row == claim_.row || number.place->is_row;
+    };
     if (operands.size() > 1 && (any(gives_it_alone) || !any(is_in_its_row))) return true;
     // Statistics of a few like samples are close, and keep no formula.
     const auto is_of_its_samples = [&](const Number& number) {
-      return number.place->parent == claim_.parent && number.place->statistic != Statistic::none && number.place->name->terms == claim_.name->terms;
+      return number.place->parent == claim_.parent && number.place->statistic != Statistic::none &&
+             number.place->name->terms == claim_.name->terms;
     };
-    const bool is_ranked = is_level(claim_.statistic) || claim_.statistic == Statistic::minimum || claim_.statistic == Statistic::maximum;
+    const bool is_ranked = is_level(claim_.statistic) || claim_.statistic == Statistic::minimum ||
+                           claim_.statistic == Statistic::maximum;
     if (is_ranked && (formula != "a" || factor != 1) && all(is_of_its_samples)) return true;
     // A factor that only cancels a setting fits until the setting changes.
     const auto is_constant = [&](const Number& number) {
       const std::span<const double> values = std::span(number.column.value).first(probes_);
       return probes_ > 1 && std::count(values.begin(), values.end(), values.front()) == std::ssize(values);
     };
-    return all(is_constant) || (!changes_unit(factor) && formula != "ab*c*" && any(is_constant)) || any([&](const Number& number) { return is_computed_from_the_claim(*number.place); });
+    return all(is_constant) || (!changes_unit(factor) && formula != "ab*c*" && any(is_constant)) ||
+           any([&](const Number& number) { return is_computed_from_the_claim(*number.place); });
   }
 
   Fit fit_of(std::string_view formula, Indices operands, const Interval& factor) const {
     const Terms own = telling_without(claim_.title().terms, {});
-    const auto named = static_cast<std::size_t>(std::count_if(operands.begin(), operands.end(), [&](std::size_t operand) {
-      const Place& place = *operands_[operand].place;
-      return count_without(own, model::terms_below(place, common_ancestor(claim_, place))) < own.size();
-    }));
+    const auto named =
+        static_cast<std::size_t>(std::count_if(operands.begin(), operands.end(), [&](std::size_t operand) {
+          const Place& place = *operands_[operand].place;
+          return count_without(own, model::terms_below(place, common_ancestor(claim_, place))) < own.size();
+        }));
     const bool is_computed = names_a_result_of_arithmetic(claim_);
-    const bool has_its_form = is_computed && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
-    const bool is_whole = std::abs(std::remainder(std::max(std::abs(factor.value), 1 / std::abs(factor.value)), 1)) < 1e-6;
+    const bool has_its_form =
+        is_computed && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
+    const bool is_whole =
+        std::abs(std::remainder(std::max(std::abs(factor.value), 1 / std::abs(factor.value)), 1)) < 1e-6;
     const bool is_plain = factor.low == factor.high && (is_whole || changes_unit(factor.value));
-    return is_plain && (has_its_form || (named > 0 && (named + 1 >= operands.size() || is_computed))) ? Fit::hinted : Fit::unnamed;
+    return is_plain && (has_its_form || (named > 0 && (named + 1 >= operands.size() || is_computed)))
+               ? Fit::hinted
+               : Fit::unnamed;
   }
 
   void guess(const Column& computed, std::string_view formula, Indices operands, Interval factor) {
     const float bits = is_done() ? 0 : bits_of(computed, factor.value);
     if (bits == 0 || is_spurious(bits, formula, operands, factor.value)) return;
     ++guesses_;
-    const bool is_fitted = std::find(k_usual_factors.begin(), k_usual_factors.end(), factor.value) == k_usual_factors.end();
-    Relation relation{.rule = &k_formula, .fit = fit_of(formula, operands, factor), .formula = std::string(formula), .factor = factor, .freedom = (is_fitted ? 2 : 0) + (operands.size() > 2 ? 1 : 0)};
+    const bool is_fitted =
+        std::find(k_usual_factors.begin(), k_usual_factors.end(), factor.value) == k_usual_factors.end();
+    Relation relation{.rule = &k_formula,
+                      .fit = fit_of(formula, operands, factor),
+                      .formula = std::string(formula),
+                      .factor = factor,
+                      .freedom = (is_fitted ? 2 : 0) + (operands.size() > 2 ? 1 : 0)};
     for (const std::size_t operand : operands) relation.operands.push_back({operands_[operand].place});
     is_explained_ = search_.propose(claim_, std::move(relation)) && !search_.is_open(claim_);
   }
 
   /// `value` works the formula out from the operands at one probe, which is enough to turn most down.
-  void guess(std::string_view formula, Indices operands, std::initializer_list<double> factors, const auto& value) {
+  void guess(std::string_view formula, Indices operands, std::initializer_list<double> factors,
+             const auto& value) {
     // Only a guess that keeps the claim's leading digits is worked out.
     constexpr double k_rough_share = 0.02;
     for (const double factor : factors) {
-      const auto may_fit = [&](std::size_t i) { return std::abs(value(i) * factor - target_.value[i]) <= target_.doubt[i] + k_rough_share * std::abs(target_.value[i]); };
-      if (may_fit(0) || may_fit(1)) guess(work_out(formula, operands), formula, operands, Interval::exact(factor));
+      const auto may_fit = [&](std::size_t i) {
+        return std::abs(value(i) * factor - target_.value[i]) <=
+               target_.doubt[i] + k_rough_share * std::abs(target_.value[i]);
+      };
+      if (may_fit(0) || may_fit(1))
+        guess(work_out(formula, operands), formula, operands, Interval::exact(factor));
     }
   }
 
   /// Whether the claim may be a constant times what the sketch is of.
   bool may_be_a_multiple(const Sketch& sketch) const {
     const auto factor = [&](std::size_t i) { return sketch_.log[i] - sketch.log[i]; };
-    const auto is_steady = [&](std::size_t step) { return std::abs(factor(step)) <= std::min(k_widest_doubt, sketch_.doubt[step] + sketch.doubt[step]); };
+    const auto is_steady = [&](std::size_t step) {
+      return std::abs(factor(step)) <= std::min(k_widest_doubt, sketch_.doubt[step] + sketch.doubt[step]);
+    };
     if (probes_ > 2) return is_steady(0) || is_steady(1) || is_steady(2);
-    return may_be_a_usual_factor(factor(Sketch::k_steps)) || (probes_ > 1 && may_be_a_usual_factor(factor(Sketch::k_steps + 1)));
+    return may_be_a_usual_factor(factor(Sketch::k_steps)) ||
+           (probes_ > 1 && may_be_a_usual_factor(factor(Sketch::k_steps + 1)));
   }
 
   /// With a usual factor, or with any that three probes share.
@@ -288,23 +366,31 @@ class FormulaSearch {
       factors[i] = target_.value[i] / computed.value[i];
       doubts[i] = (target_.doubt[i] + computed.doubt[i] * std::abs(factors[i])) / std::abs(computed.value[i]);
     }
-    const auto share_a_factor = [&](std::size_t i, std::size_t j) { return std::abs(factors[i] - factors[j]) <= doubts[i] + doubts[j]; };
+    const auto share_a_factor = [&](std::size_t i, std::size_t j) {
+      return std::abs(factors[i] - factors[j]) <= doubts[i] + doubts[j];
+    };
     if (probes_ > 2 && !share_a_factor(0, 1) && !share_a_factor(0, 2) && !share_a_factor(1, 2)) return;
     const std::size_t before = guesses_;
     for (const double factor : k_usual_factors) {
-      if (std::abs(factors[0] - factor) <= doubts[0] || (probes_ > 1 && std::abs(factors[1] - factor) <= doubts[1])) guess(computed, formula, operands, Interval::exact(factor));
+      if (std::abs(factors[0] - factor) <= doubts[0] ||
+          (probes_ > 1 && std::abs(factors[1] - factor) <= doubts[1]))
+        guess(computed, formula, operands, Interval::exact(factor));
     }
     if (probes_ <= 2 || operands.size() > 2 || guesses_ > before) return;
-    // The sharpest probe that another agrees with gives the factor, and a whole factor or divisor is taken as exact.
+    // The sharpest probe that another agrees with gives the factor, and a whole factor or divisor is taken as
+    // exact.
     std::size_t best = probes_;
     for (std::size_t i = 0; i < probes_; ++i) {
       const bool is_shared = share_a_factor(i, (i + 1) % probes_) || share_a_factor(i, (i + 2) % probes_);
       if (is_shared && (best == probes_ || doubts[i] < doubts[best])) best = i;
     }
     if (best == probes_ || !std::isnormal(factors[best])) return;
-    const double whole = std::abs(factors[best]) >= 1 ? std::round(factors[best]) : 1 / std::round(1 / factors[best]);
-    const bool is_whole = std::abs(whole - factors[best]) <= doubts[best] && doubts[best] < 0.1 * std::min(1.0, whole * whole);
-    guess(computed, formula, operands, is_whole ? Interval::exact(whole) : Interval::around(factors[best], doubts[best]));
+    const double whole =
+        std::abs(factors[best]) >= 1 ? std::round(factors[best]) : 1 / std::round(1 / factors[best]);
+    const bool is_whole =
+        std::abs(whole - factors[best]) <= doubts[best] && doubts[best] < 0.1 * std::min(1.0, whole * whole);
+    guess(computed, formula, operands,
+          is_whole ? Interval::exact(whole) : Interval::around(factors[best], doubts[best]));
   }
 
   bool can_add(std::size_t a, std::size_t b) const {
@@ -327,8 +413,11 @@ class FormulaSearch {
   void try_products(std::size_t a, std::size_t b) {
     if (may_be_a_multiple(operands_[a].sketch.with(operands_[b].sketch, 1))) guess_scaled("ab*", {a, b});
     for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
-      if (may_be_a_multiple(operands_[first].sketch.with(operands_[second].sketch, -1))) guess_scaled("ab/", {first, second});
-      if (!can_add(a, b) || claim_.is_count || (claim_.unit.dimension != Dimension::none && claim_.unit.dimension != Dimension::percent)) continue;
+      if (may_be_a_multiple(operands_[first].sketch.with(operands_[second].sketch, -1)))
+        guess_scaled("ab/", {first, second});
+      if (!can_add(a, b) || claim_.is_count ||
+          (claim_.unit.dimension != Dimension::none && claim_.unit.dimension != Dimension::percent))
+        continue;
       const auto& x = operands_[first].column.value;
       const auto& y = operands_[second].column.value;
       const std::array change{x[0] / y[0] - 1, x[1] / y[1] - 1};
@@ -397,14 +486,17 @@ class FormulaSearch {
 
 bool names_a_result_of_arithmetic(const Place& place) {
   const Name& name = place.title();
-  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent || place.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) ||
-         name.has(words::k_ratio_hint) || name.has(words::k_change) || name.has(words::k_speedup) || name.has(words::k_share);
+  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent ||
+         place.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) ||
+         name.has(words::k_ratio_hint) || name.has(words::k_change) || name.has(words::k_speedup) ||
+         name.has(words::k_share);
 }
 
 void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes) {
   float bits = 0;
   for (const Probe& probe : probes) bits += information(probe.value());
-  if (bits >= (probes.size() == 1 ? k_bits_of_one_probe : k_bits_of_all_probes)) FormulaSearch(search, claim, probes).run();
+  if (bits >= (probes.size() == 1 ? k_bits_of_one_probe : k_bits_of_all_probes))
+    FormulaSearch(search, claim, probes).run();
 }
 
 }  // namespace benchaudit::pattern

@@ -14,7 +14,8 @@ const BuiltinRule k_list({
     .id = "pattern/list",
     .severity = Severity::warning,
     .summary = "A value is not the statistic of a list that its like values are",
-    .explanation = R"(A value may be the length, sum, mean, median, extreme, deviation, first or last value of a list near it, whatever the
+    .explanation =
+        R"(A value may be the length, sum, mean, median, extreme, deviation, first or last value of a list near it, whatever the
 two are called. If `score` is the median of `laps` in 19 of 20 rows, the twentieth is reported.)",
     .remedy = "Recompute the value from the list, or restore the list that it was computed from.",
 });
@@ -23,7 +24,8 @@ const BuiltinRule k_flag({
     .id = "pattern/flag",
     .severity = Severity::warning,
     .summary = "A flag contradicts the comparison that it follows in all other rows",
-    .explanation = R"(If `wins` is true exactly where `new_ms < old_ms` in 59 of 60 rows, and the sixtieth is no close call, that row is
+    .explanation =
+        R"(If `wins` is true exactly where `new_ms < old_ms` in 59 of 60 rows, and the sixtieth is no close call, that row is
 reported.)",
     .remedy = "Compute the flag from the values that the receipt records.",
 });
@@ -39,7 +41,9 @@ void add_probes(const Place& claim, Evaluator& evaluator, std::vector<Probe>& pr
   for (const Cell cell : spread(claim.cells.size(), k_cells_looked_at)) {
     const Value value = claim.cells[cell];
     const auto is_same = [&](const Probe& probe) { return probe.value().number() == value.number(); };
-    if (probes.size() < k_most_probes && std::isnormal(value.number()) && std::none_of(probes.begin(), probes.end(), is_same)) probes.push_back({&claim, cell, &evaluator});
+    if (probes.size() < k_most_probes && std::isnormal(value.number()) &&
+        std::none_of(probes.begin(), probes.end(), is_same))
+      probes.push_back({&claim, cell, &evaluator});
   }
 }
 
@@ -62,33 +66,50 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
   for (const Place* column : search.model().columns.around(claim, scratch)) {
     const Place* anchor = common_ancestor(claim, *column);
     const bool is_in_its_row = anchor->row == claim.row && !is_beside(claim, *column);
-    if (is_in_its_row && column->is_number() && column->role == model::Role::result && (!column->in_view || claim.in_view || column->parent->is_row) && units_fit(claim, *column))
+    if (is_in_its_row && column->is_number() && column->role == model::Role::result &&
+        (!column->in_view || claim.in_view || column->parent->is_row) && units_fit(claim, *column))
       columns.emplace_back(distance(claim, *column), column);
   }
-  std::stable_sort(columns.begin(), columns.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::stable_sort(columns.begin(), columns.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
   columns.resize(std::min(columns.size(), k_most_lists));
   for (const auto& [keys, column] : columns) {
     // The first probe may be the wrong value.
     for (const Probe& probe : std::span(probes).first(std::min<std::size_t>(probes.size(), 2))) {
       const Place* theirs = probe.claim->model->with_id(column->id);
-      const Sample* sample = theirs != nullptr ? probe.evaluator->sample(*probe.claim, probe.cell, {theirs, Take::statistic}) : nullptr;
+      const Sample* sample =
+          theirs != nullptr ? probe.evaluator->sample(*probe.claim, probe.cell, {theirs, Take::statistic})
+                            : nullptr;
       if (sample == nullptr || sample->values().size() < 2) continue;
-      const auto gives = [&](const Interval& computed) { return agreement(probe.value(), computed, claim.is_count).holds; };
+      const auto gives = [&](const Interval& computed) {
+        return agreement(probe.value(), computed, claim.is_count).holds;
+      };
       std::vector<Operand> found;
       using enum Statistic;
       for (const Statistic statistic : {mean, median, sum, maximum, minimum, deviation, geometric_mean}) {
-        for (const Estimator& estimator : statistic == deviation ? estimators_of(statistic, 0) : std::vector<Estimator>{{statistic, 0.5}}) {
+        for (const Estimator& estimator : statistic == deviation ? estimators_of(statistic, 0)
+                                                                 : std::vector<Estimator>{{statistic, 0.5}}) {
           if (gives(sample->estimate(estimator))) found.push_back({column, Take::statistic, estimator});
         }
       }
       if (gives(sample->at(0))) found.push_back({column, Take::first});
       if (gives(sample->at(sample->values().size() - 1))) found.push_back({column, Take::last});
-      if (claim.is_count && gives(Interval::exact(static_cast<double>(sample->values().size())))) found.push_back({column->row, Take::rows});
-      const bool is_hinted = likeness(claim, *column, {}, model::StatisticIs::the_function).shared > 0 || (claim.is_time && column->is_time);
+      if (claim.is_count && gives(Interval::exact(static_cast<double>(sample->values().size()))))
+        found.push_back({column->row, Take::rows});
+      const bool is_hinted = likeness(claim, *column, {}, model::StatisticIs::the_function).shared > 0 ||
+                             (claim.is_time && column->is_time);
       for (const Operand& operand : found) {
         // A mean of means holds only while the groups are of one size.
         if (column->statistic == Statistic::mean && is_level(operand.estimator.statistic)) continue;
-        if (search.propose(claim, {.rule = &k_list, .fit = is_hinted ? Fit::hinted : Fit::unnamed, .operands = {operand}, .freedom = claim.is_whole && information(probe.value()) < k_bits_of_a_telling_count ? 1 : 0}) && !search.is_open(claim)) return;
+        if (search.propose(
+                claim,
+                {.rule = &k_list,
+                 .fit = is_hinted ? Fit::hinted : Fit::unnamed,
+                 .operands = {operand},
+                 .freedom =
+                     claim.is_whole && information(probe.value()) < k_bits_of_a_telling_count ? 1 : 0}) &&
+            !search.is_open(claim))
+          return;
       }
     }
   }
@@ -98,7 +119,8 @@ void propose_comparisons_behind_flag(Search& search, const Place& flag) {
   const std::vector<const Place*> numbers = places_near(flag, k_operands_for_a_flag);
   for (const Place* a : numbers) {
     for (const Place* b : numbers) {
-      if (a != b && a->unit == b->unit && a->is_whole == b->is_whole) search.propose(flag, {.rule = &k_flag, .formula = "ab?", .operands = {{a}, {b}}});
+      if (a != b && a->unit == b->unit && a->is_whole == b->is_whole)
+        search.propose(flag, {.rule = &k_flag, .formula = "ab?", .operands = {{a}, {b}}});
     }
   }
 }
@@ -122,16 +144,23 @@ void propose(Search& search) {
   std::vector<const Place*> widest;
   for (const Place& place : places) {
     const bool is_sample = place.is_row && (!place.is_keyed || place.in_view);
-    if (!place.in_case && !is_sample && place.role == model::Role::result && !(place.in_view && place.name->words.empty())) widest.push_back(&place);
+    if (!place.in_case && !is_sample && place.role == model::Role::result &&
+        !(place.in_view && place.name->words.empty()))
+      widest.push_back(&place);
   }
   // One that nearly has a formula is surely computed, and goes before those that might be computed from it.
   const auto rank = [&](const Place* place) {
     const std::span<Trial* const> trials = search.trials_of(*place);
-    return std::pair(std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->own.holds > trial->own.breaks; }) || names_a_result_of_arithmetic(*place), place->order);
+    return std::pair(std::any_of(trials.begin(), trials.end(),
+                                 [](const Trial* trial) { return trial->own.holds > trial->own.breaks; }) ||
+                         names_a_result_of_arithmetic(*place),
+                     place->order);
   };
   std::sort(widest.begin(), widest.end(), [&](const Place* a, const Place* b) { return rank(a) > rank(b); });
   for (const Place* claim : widest) {
-    if (claim->kind == Kind::boolean && claim->cells.size() >= k_least_rows_for_a_flag && model::Axis{claim}.labels().size() > 1) propose_comparisons_behind_flag(search, *claim);
+    if (claim->kind == Kind::boolean && claim->cells.size() >= k_least_rows_for_a_flag &&
+        model::Axis{claim}.labels().size() > 1)
+      propose_comparisons_behind_flag(search, *claim);
     if (!claim->is_number() || !search.is_open(*claim)) continue;
     const std::vector<Probe> probes = probes_of(search, *claim);
     for (const auto propose_kind : {propose_statistics_of_lists, propose_copies_by_value, propose_formulas}) {

@@ -13,7 +13,8 @@ const BuiltinRule k_interval({
     .id = "stats/interval",
     .severity = Severity::warning,
     .summary = "An estimate lies outside its own confidence interval",
-    .explanation = R"(`{"median": 9, "ci_low": 4, "ci_high": 6}` suggests that the estimate and the interval come from different runs. It
+    .explanation =
+        R"(`{"median": 9, "ci_low": 4, "ci_high": 6}` suggests that the estimate and the interval come from different runs. It
 is no proof: a bootstrap over very few samples can do this.)",
     .remedy = "Compute the interval from the same samples as the estimate.",
 });
@@ -22,7 +23,8 @@ const BuiltinRule k_bracket({
     .id = "pattern/order",
     .severity = Severity::warning,
     .summary = "A value leaves the range that it keeps to in nearly all other rows",
-    .explanation = R"(If `estimate` lies between `lo` and `hi` in 19 of 20 rows, the twentieth is reported. Lying between two bounds does
+    .explanation =
+        R"(If `estimate` lies between `lo` and `hi` in 19 of 20 rows, the twentieth is reported. Lying between two bounds does
 not count as verified.)",
     .remedy = "Regenerate the row; the value and its bounds seem to come from different runs.",
 });
@@ -40,11 +42,17 @@ Terms subject_of(const Place& place) {
 std::vector<Operand> ends_of(const Place& field) {
   const Name& name = *field.name;
   if (const Place* items = field.rows(); field.kind == Kind::array)
-    return items != nullptr && items->is_number() && items->cells.size() == 2 * field.cells.size() ? std::vector<Operand>{{items, Take::first}, {items, Take::last}} : std::vector<Operand>();
-  const auto low_member = std::find_if(field.children.begin(), field.children.end(), [](const Place* child) { return child->name->has(words::k_low_end); });
-  const Place* low = field.is_number() && name.has(words::k_low_end) ? &field : low_member != field.children.end() ? *low_member : nullptr;
+    return items != nullptr && items->is_number() && items->cells.size() == 2 * field.cells.size()
+               ? std::vector<Operand>{{items, Take::first}, {items, Take::last}}
+               : std::vector<Operand>();
+  const auto low_member = std::find_if(field.children.begin(), field.children.end(),
+                                       [](const Place* child) { return child->name->has(words::k_low_end); });
+  const Place* low = field.is_number() && name.has(words::k_low_end) ? &field
+                     : low_member != field.children.end()            ? *low_member
+                                                                     : nullptr;
   const Place* high = low == nullptr || !low->is_number() ? nullptr : low->sibling([&](const Place& other) {
-    return other.is_number() && other.name->has(words::k_high_end) && other.name->statistic == low->name->statistic && subject_of(other) == subject_of(*low);
+    return other.is_number() && other.name->has(words::k_high_end) &&
+           other.name->statistic == low->name->statistic && subject_of(other) == subject_of(*low);
   });
   return high != nullptr ? std::vector<Operand>{{low}, {high}} : std::vector<Operand>();
 }
@@ -57,16 +65,29 @@ void propose_interval(Search& search, const Place& field) {
   std::vector<const Place*> estimates;
   for (const Place* other : field.siblings()) {
     const Name& name = *other->name;
-    if (!other->is_number() || other->is_row || other->is_count || name.has(words::k_interval) || name.has(words::k_low_end) || name.has(words::k_high_end)) continue;
-    const bool is_centre = name.statistic == Statistic::mean || name.statistic == Statistic::median || name.statistic == Statistic::geometric_mean || name.statistic == Statistic::none;
-    const bool is_its_statistic = field.name->statistic == Statistic::none ? is_centre : name.statistic == field.name->statistic;
-    if (is_its_statistic && units_fit(*other, *ends.front().place) && (subject.empty() || subject_of(*other) == subject)) estimates.push_back(other);
+    if (!other->is_number() || other->is_row || other->is_count || name.has(words::k_interval) ||
+        name.has(words::k_low_end) || name.has(words::k_high_end))
+      continue;
+    const bool is_centre = name.statistic == Statistic::mean || name.statistic == Statistic::median ||
+                           name.statistic == Statistic::geometric_mean || name.statistic == Statistic::none;
+    const bool is_its_statistic =
+        field.name->statistic == Statistic::none ? is_centre : name.statistic == field.name->statistic;
+    if (is_its_statistic && units_fit(*other, *ends.front().place) &&
+        (subject.empty() || subject_of(*other) == subject))
+      estimates.push_back(other);
   }
   for (const Place* estimate : estimates) {
-    const bool is_its_estimate = is_named && estimates.size() == 1 && (!subject.empty() || estimate->statistic != Statistic::none);
+    const bool is_its_estimate =
+        is_named && estimates.size() == 1 && (!subject.empty() || estimate->statistic != Statistic::none);
     if (!is_its_estimate && estimate->statistic != Statistic::none) continue;
-    search.propose(*estimate, {.rule = is_its_estimate ? &k_interval : &k_bracket, .fit = is_its_estimate ? Fit::likely : is_named ? Fit::plausible : Fit::hinted, .formula = "ab~", .operands = ends,
-                               .factor = Interval::exact(unit_factors(*ends.front().place, *estimate).front())});
+    search.propose(*estimate,
+                   {.rule = is_its_estimate ? &k_interval : &k_bracket,
+                    .fit = is_its_estimate ? Fit::likely
+                           : is_named      ? Fit::plausible
+                                           : Fit::hinted,
+                    .formula = "ab~",
+                    .operands = ends,
+                    .factor = Interval::exact(unit_factors(*ends.front().place, *estimate).front())});
   }
 }
 
@@ -78,7 +99,8 @@ const Rule& interval_rule() {
 
 void propose_intervals(Search& search) {
   for (const Place& place : search.model().places()) {
-    if (!place.in_view && !place.is_row && place.role == model::Role::result && (place.name->has(words::k_interval) || (place.is_number() && place.name->has(words::k_low_end))))
+    if (!place.in_view && !place.is_row && place.role == model::Role::result &&
+        (place.name->has(words::k_interval) || (place.is_number() && place.name->has(words::k_low_end))))
       propose_interval(search, place);
   }
 }

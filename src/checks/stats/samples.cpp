@@ -17,8 +17,9 @@ bool is_extreme(Statistic statistic) {
 /// The mean of rates or ratios is as often a ratio of totals.
 bool is_a_quotient(const Place& place) {
   const Name& name = place.title();
-  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent || name.has(words::k_speedup) ||
-         name.has(words::k_ratio) || name.has(words::k_share) || name.has(words::k_throughput) || name.has(words::k_change) || name.has(words::k_per);
+  return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent ||
+         name.has(words::k_speedup) || name.has(words::k_ratio) || name.has(words::k_share) ||
+         name.has(words::k_throughput) || name.has(words::k_change) || name.has(words::k_per);
 }
 
 /// `"mean_cost": {"mean": 0.9, "std": 0.1}` is of the column `mean_cost`.
@@ -27,9 +28,13 @@ bool is_named_after(const Place& claim, const Place& column) {
 }
 
 bool may_hold_samples(const Place& claim, const Place& column) {
-  if (column.role != model::Role::result || is_beside(claim, column) || (!units_fit(claim, column) && claim.statistic != Statistic::cv)) return false;
+  if (column.role != model::Role::result || is_beside(claim, column) ||
+      (!units_fit(claim, column) && claim.statistic != Statistic::cv))
+    return false;
   // As many maxima as there are claims are copies of them.
-  if (column.statistic == claim.statistic && column.model->files.size() == 1 && column.cells.size() < 2 * claim.cells.size()) return false;
+  if (column.statistic == claim.statistic && column.model->files.size() == 1 &&
+      column.cells.size() < 2 * claim.cells.size())
+    return false;
   if (column.kind == Kind::boolean) return claim.statistic == Statistic::mean;
   return !(column.row->is_number() || column.in_view) || !column.title().has(words::k_not_samples);
 }
@@ -38,62 +43,107 @@ bool may_hold_samples(const Place& claim, const Place& column) {
 Terms method_in(const Place& claim) {
   static const Terms k_warm = terms_of({&words::k_after_warmup});
   static const Terms k_method = terms_of({&words::k_method});
-  return claim.title().has(words::k_after_warmup) ? k_warm : claim.title().has(words::k_method) ? k_method : Terms();
+  return claim.title().has(words::k_after_warmup) ? k_warm
+         : claim.title().has(words::k_method)     ? k_method
+                                                  : Terms();
 }
 
 Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const model::Likeness& names = samples.likeness;
   const Place& column = *samples.place;
   const bool is_in_a_label = model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term);
-  const auto picks_one = [&](const model::Filter& filter) { return filter.theirs.place == &column && filter.theirs.reading == model::Axis::Reading::key; };
-  if (std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one)) return Fit::unnamed;
+  const auto picks_one = [&](const model::Filter& filter) {
+    return filter.theirs.place == &column && filter.theirs.reading == model::Axis::Reading::key;
+  };
+  if (std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one))
+    return Fit::unnamed;
   if (names.is_other_case || samples.route->is_conflicting || is_in_a_label) return Fit::hinted;
-  if (claim.is_time && !column.is_time && names.only_evidence + names.only_on_the_way > 0 && !column.title().subject.empty()) return Fit::hinted;
+  if (claim.is_time && !column.is_time && names.only_evidence + names.only_on_the_way > 0 &&
+      !column.title().subject.empty())
+    return Fit::hinted;
   const bool is_list = column.is_row && !column.is_keyed;
-  const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none && claim.unit.dimension == column.unit.dimension);
+  const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none &&
+                                             claim.unit.dimension == column.unit.dimension);
   // `cold_start_samples` may be the only runs that there are.
   const Name& rows = column.row->title();
-  const bool is_of_its_runs = names.only_evidence == 0 && rows.ends_with(words::k_samples) && !rows.has(words::k_left_out) && !rows.has(words::k_warmup) && !is_list;
+  const bool is_of_its_runs = names.only_evidence == 0 && rows.ends_with(words::k_samples) &&
+                              !rows.has(words::k_left_out) && !rows.has(words::k_warmup) && !is_list;
   Fit fit = Fit::hinted;
   if (names.is_exact() && samples.is_near() && (is_named || is_list || claim.is_time == column.is_time)) {
-    fit = samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2 ? Fit::certain : Fit::likely;
-    if (!is_named && !is_list && names.light > 0 && !column.title().has(words::k_samples)) fit = std::min(fit, Fit::likely);
-  } else if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() && samples.is_unrivalled) {
+    fit = samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2 ? Fit::certain
+                                                                                         : Fit::likely;
+    if (!is_named && !is_list && names.light > 0 && !column.title().has(words::k_samples))
+      fit = std::min(fit, Fit::likely);
+  } else if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() &&
+             samples.is_unrivalled) {
     // A bare `median` beside the only list of numbers, or the only column that has the claim's words.
-    const bool is_the_only_list = (is_list || names.only_evidence == 0) && samples.distance <= 3 && (is_named || claim.title().subject.empty());
-    const bool has_its_words = names.only_evidence == 1 && !samples.is_elsewhere && count_without(claim.title().terms, column.title().terms) < count_without(claim.title().terms);
+    const bool is_the_only_list = (is_list || names.only_evidence == 0) && samples.distance <= 3 &&
+                                  (is_named || claim.title().subject.empty());
+    const bool has_its_words =
+        names.only_evidence == 1 && !samples.is_elsewhere &&
+        count_without(claim.title().terms, column.title().terms) < count_without(claim.title().terms);
     fit = is_the_only_list || has_its_words ? Fit::likely : Fit::plausible;
-  } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) && (names.shared > 0 || samples.is_near()))) {
+  } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) &&
+                                  (names.shared > 0 || samples.is_near()))) {
     fit = Fit::plausible;
   }
   // Statistics of statistics: the median of the runs' medians is seldom that of all samples.
-  const bool is_pooled = column.statistic == claim.statistic && !is_named_after(claim, column) && !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
+  const bool is_pooled = column.statistic == claim.statistic && !is_named_after(claim, column) &&
+                         !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
   // An object of numbers may be anything; one keyed by seed or by run holds samples.
-  const bool is_loose_map = column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) && names.shared == 0 && !column.title().has(words::k_index) &&
-                            column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
+  const bool is_loose_map =
+      column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) &&
+      names.shared == 0 && !column.title().has(words::k_index) &&
+      column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
   const bool says_sum = std::count(claim.title().words.begin(), claim.title().words.end(), "sum") > 0;
-  const bool is_plain_sum = claim.statistic == Statistic::sum && (says_sum || (claim.is_count && names.shared > 0 && column.is_count));
-  const bool is_of_its_column = is_extreme(claim.statistic) && !is_list && rows.ends_with(words::k_samples) && claim.title().terms == column.title().terms && claim.unit == column.unit && claim.unit.dimension != Dimension::none;
-  const bool is_sure = is_surely_a_statistic(claim, block) || is_of_its_column || (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 && !claim.title().has(words::k_capped) && (claim.is_time || claim.title().terms.empty()));
+  const bool is_plain_sum = claim.statistic == Statistic::sum &&
+                            (says_sum || (claim.is_count && names.shared > 0 && column.is_count));
+  const bool is_of_its_column = is_extreme(claim.statistic) && !is_list && rows.ends_with(words::k_samples) &&
+                                claim.title().terms == column.title().terms && claim.unit == column.unit &&
+                                claim.unit.dimension != Dimension::none;
+  const bool is_sure =
+      is_surely_a_statistic(claim, block) || is_of_its_column ||
+      (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 &&
+       !claim.title().has(words::k_capped) && (claim.is_time || claim.title().terms.empty()));
   // `avg_turns_completed` is not of the `completed` of each turn, and a change in percent not of ratios.
-  const bool is_other_quantity = (column.is_count && model::ending_named(column.title()) != model::Ending::unknown && claim.statistic != Statistic::sum) ||
-                                 ((claim.unit.dimension == Dimension::percent || claim.statistic_at->name->unit.dimension == Dimension::percent) && column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
-  if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact()) return Fit::unnamed;
-  if (is_pooled || is_loose_map || is_other_quantity || samples.route->is_by_position || !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0)) return std::min(fit, Fit::plausible);
-  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) || (is_plain_sum && !says_sum) || column.is_keyed ||
+  const bool is_other_quantity =
+      (column.is_count && model::ending_named(column.title()) != model::Ending::unknown &&
+       claim.statistic != Statistic::sum) ||
+      ((claim.unit.dimension == Dimension::percent ||
+        claim.statistic_at->name->unit.dimension == Dimension::percent) &&
+       column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
+  if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact())
+    return Fit::unnamed;
+  if (is_pooled || is_loose_map || is_other_quantity || samples.route->is_by_position ||
+      !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0))
+    return std::min(fit, Fit::plausible);
+  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) ||
+                          (is_plain_sum && !says_sum) || column.is_keyed ||
                           (column.is_row && column.parent->is_row) || column.key.size() == 1;
   // A bare statistic says too little to choose another file's column.
-  const bool shares_its_key = count_without(claim.title().terms) > 0 ? column.statistic == Statistic::none || column.statistic == claim.statistic : (column.model->files.size() == 1 && !column.is_count) || is_named;
-  if (samples.is_elsewhere && (!shares_its_key || (!is_named && (column.model->files.size() > 1 || column.is_count)))) return std::min(fit, Fit::plausible);
+  const bool shares_its_key = count_without(claim.title().terms) > 0
+                                  ? column.statistic == Statistic::none || column.statistic == claim.statistic
+                                  : (column.model->files.size() == 1 && !column.is_count) || is_named;
+  if (samples.is_elsewhere &&
+      (!shares_its_key || (!is_named && (column.model->files.size() > 1 || column.is_count))))
+    return std::min(fit, Fit::plausible);
   // It may leave out any number of first samples.
-  if (claim.title().has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) && !column.row->title().has(words::k_after_warmup)) return std::min(fit, Fit::likely);
+  if (claim.title().has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) &&
+      !column.row->title().has(words::k_after_warmup))
+    return std::min(fit, Fit::likely);
   // Of many files, some may be of another arm.
   if (column.model->files.size() > 1 && samples.route->filters.empty()) return std::min(fit, Fit::likely);
-  return may_differ ? std::min(fit, column.is_keyed || column.key.size() == 1 || claim.statistic == Statistic::mean ? Fit::likely : Fit::exact) : fit;
+  return may_differ
+             ? std::min(fit, column.is_keyed || column.key.size() == 1 || claim.statistic == Statistic::mean
+                                 ? Fit::likely
+                                 : Fit::exact)
+             : fit;
 }
 
 std::vector<double> factors_for(const Place& claim, const Place& column) {
-  if (claim.statistic == Statistic::cv || column.kind == Kind::boolean) return claim.unit.dimension == Dimension::percent ? std::vector<double>{100, 1} : std::vector<double>{1, 100};
+  if (claim.statistic == Statistic::cv || column.kind == Kind::boolean)
+    return claim.unit.dimension == Dimension::percent ? std::vector<double>{100, 1}
+                                                      : std::vector<double>{1, 100};
   std::vector<double> factors = unit_factors(column, claim);
   for (double& factor : factors) factor *= claim.statistic == Statistic::variance ? factor : 1;
   return factors;
@@ -101,45 +151,58 @@ std::vector<double> factors_for(const Place& claim, const Place& column) {
 
 class SampleProposer {
  public:
-  SampleProposer(Search& search, const Place& claim, const Candidate& samples, Fit fit) : search_(search), claim_(claim), column_(*samples.place) {
+  SampleProposer(Search& search, const Place& claim, const Candidate& samples, Fit fit)
+      : search_(search), claim_(claim), column_(*samples.place) {
     relation_ = {.rule = &rule_of(claim.statistic), .fit = fit, .operands = {{&column_, Take::statistic}}};
     // A total time may be a wall time however well the other statistics fit.
     const bool is_wall_time = claim.statistic == Statistic::sum && !claim.is_count;
     const bool is_vague_spread = claim.statistic == Statistic::range && claim.key != "range";
     // Means of means need weights, whatever the extremes of extremes do.
-    const bool is_pooled = column_.statistic == claim.statistic && !is_named_after(claim, column_) && is_level(claim.statistic);
+    const bool is_pooled =
+        column_.statistic == claim.statistic && !is_named_after(claim, column_) && is_level(claim.statistic);
     relation_.freedom = is_pooled && claim.statistic == Statistic::mean ? 1 : 0;
     if (is_wall_time || is_vague_spread || is_pooled || fit == Fit::unnamed) return;
     relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), column_.model->serial));
     const model::Likeness& names = samples.likeness;
-    if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) && !claim.title().ends_with(words::k_capped))
-      relation_.kin.push_back(table_kin(claim, column_, names.leftover + (claim.statistic_at != &claim && claim.is_whole ? 1 : 0)));
+    if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) &&
+        !claim.title().ends_with(words::k_capped))
+      relation_.kin.push_back(table_kin(
+          claim, column_, names.leftover + (claim.statistic_at != &claim && claim.is_whole ? 1 : 0)));
   }
 
   /// Returns whether some reading holds for every value.
   bool propose() {
     std::vector<Estimator> estimators = estimators_of(claim_.statistic, claim_.fraction);
-    if (claim_.statistic == Statistic::mean && is_a_quotient(claim_)) estimators.push_back({.statistic = Statistic::mean, .form = Estimator::Form::harmonic});
+    if (claim_.statistic == Statistic::mean && is_a_quotient(claim_))
+      estimators.push_back({.statistic = Statistic::mean, .form = Estimator::Form::harmonic});
     if (relation_.fit < Fit::plausible) estimators.resize(std::min<std::size_t>(estimators.size(), 2));
     for (const double factor : factors_for(claim_, column_)) {
       if (propose_each(estimators, factor, Omit::nothing)) return true;
     }
-    if (claim_.statistic == Statistic::maximum && claim_.title().has(words::k_absolute) && !column_.title().has(words::k_absolute) && propose_largest_magnitude()) return true;
+    if (claim_.statistic == Statistic::maximum && claim_.title().has(words::k_absolute) &&
+        !column_.title().has(words::k_absolute) && propose_largest_magnitude())
+      return true;
     // A row called `mean` may add up its counts.
-    if (claim_.statistic_at != &claim_ && claim_.is_whole && column_.is_count && claim_.statistic == Statistic::mean && propose_each({{Statistic::sum}}, 1, Omit::nothing)) return true;
-    if (relation_.fit < Fit::plausible) return column_.model != claim_.model && propose_each(estimators, 1, Omit::outside_window);
+    if (claim_.statistic_at != &claim_ && claim_.is_whole && column_.is_count &&
+        claim_.statistic == Statistic::mean && propose_each({{Statistic::sum}}, 1, Omit::nothing))
+      return true;
+    if (relation_.fit < Fit::plausible)
+      return column_.model != claim_.model && propose_each(estimators, 1, Omit::outside_window);
     const double factor = factors_for(claim_, column_).front();
     for (const Omit omission : {Omit::warmups, Omit::failed_rows, Omit::outside_window}) {
       if (propose_each(estimators, factor, omission)) return true;
     }
     // Nothing in the receipt announces these, so each must earn its place.
-    const bool is_warm = claim_.title().has(words::k_after_warmup) && !column_.title().has(words::k_after_warmup);
+    const bool is_warm =
+        claim_.title().has(words::k_after_warmup) && !column_.title().has(words::k_after_warmup);
     const Fit fit = relation_.fit;
     relation_.fit = is_warm ? std::max(relation_.fit, Fit::plausible) : Fit::hinted;
     estimators.resize(std::min<std::size_t>(estimators.size(), 2));
     for (const Omit omission : {Omit::first, Omit::placeholders, Omit::extremes, Omit::outliers}) {
       const bool trims = omission == Omit::extremes || omission == Omit::outliers;
-      if (!(trims && is_extreme(claim_.statistic) && omission == Omit::extremes) && propose_each(estimators, factor, omission)) return true;
+      if (!(trims && is_extreme(claim_.statistic) && omission == Omit::extremes) &&
+          propose_each(estimators, factor, omission))
+        return true;
     }
     relation_.fit = fit >= Fit::likely ? Fit::likely : Fit::hinted;
     return propose_for_each_call(factor);
@@ -159,13 +222,15 @@ class SampleProposer {
   bool propose_largest_magnitude() {
     Relation relation = relation_;
     relation.formula = "a|b|>";
-    relation.operands = {statistic_of(column_, Statistic::maximum), statistic_of(column_, Statistic::minimum)};
+    relation.operands = {statistic_of(column_, Statistic::maximum),
+                         statistic_of(column_, Statistic::minimum)};
     return search_.propose(claim_, std::move(relation));
   }
 
   /// Each sample may time a loop of many calls, while the statistic is of one call.
   bool propose_for_each_call(double factor) {
-    const Place* calls = declared_near(claim_, [](const Place& field) { return field.is_count && field.name->has(words::k_inner_loop); });
+    const Place* calls = declared_near(
+        claim_, [](const Place& field) { return field.is_count && field.name->has(words::k_inner_loop); });
     if (calls == nullptr) return false;
     Relation relation = relation_;
     relation.formula = "ab/";
@@ -184,10 +249,13 @@ class SampleProposer {
 
 void propose_statistics(Search& search, const Block& block) {
   for (const Place* claim : block) {
-    if (is_surely_a_statistic(*claim, block)) search.expect(*claim, rule_of(claim->statistic), "no samples of it were found");
+    if (is_surely_a_statistic(*claim, block))
+      search.expect(*claim, rule_of(claim->statistic), "no samples of it were found");
     if (!search.is_open(*claim)) continue;
     const auto is_column = [&](const Place& column) { return may_hold_samples(*claim, column); };
-    const std::vector<Candidate> candidates = candidates_for(search, *claim, {.among = &model::Model::columns, .explained = method_in(*claim), .most = 5}, is_column);
+    const std::vector<Candidate> candidates = candidates_for(
+        search, *claim, {.among = &model::Model::columns, .explained = method_in(*claim), .most = 5},
+        is_column);
     for (const Candidate& samples : candidates) {
       if (samples.route->is_shared) continue;
       Fit fit = fit_of(*claim, samples, block);
@@ -208,21 +276,39 @@ void propose_ends_of_lists(Search& search, const Place& claim) {
   const Name& name = claim.title();
   const bool is_end = name.has(words::k_first) || name.has(words::k_last);
   // `max_sem` and `worst_ratio_min` are extremes of a column of statistics.
-  const bool leads_with_extreme = !name.words.empty() && claim.model->names.of(name.words.front()).statistic != claim.statistic && stats::is_extreme(claim.model->names.of(name.words.front()).statistic);
+  const bool leads_with_extreme = !name.words.empty() &&
+                                  claim.model->names.of(name.words.front()).statistic != claim.statistic &&
+                                  stats::is_extreme(claim.model->names.of(name.words.front()).statistic);
   const bool is_extreme = name.has(words::k_least) || name.has(words::k_greatest) || leads_with_extreme;
   if (!(is_end || is_extreme) || claim.role != model::Role::result || !search.is_open(claim)) return;
-  const auto is_column = [&](const Place& column) { return column.is_number() && may_hold_samples(claim, column); };
-  for (const Candidate& column : candidates_for(search, claim, {.among = &model::Model::columns, .statistic = model::StatisticIs::a_word, .explained = k_end_terms, .most = 3}, is_column)) {
-    if (column.route->is_shared || (claim.statistic != Statistic::none && column.place->statistic != claim.statistic) || (column.likeness.shared == 0 && !column.likeness.is_exact())) continue;
+  const auto is_column = [&](const Place& column) {
+    return column.is_number() && may_hold_samples(claim, column);
+  };
+  for (const Candidate& column : candidates_for(search, claim,
+                                                {.among = &model::Model::columns,
+                                                 .statistic = model::StatisticIs::a_word,
+                                                 .explained = k_end_terms,
+                                                 .most = 3},
+                                                is_column)) {
+    if (column.route->is_shared ||
+        (claim.statistic != Statistic::none && column.place->statistic != claim.statistic) ||
+        (column.likeness.shared == 0 && !column.likeness.is_exact()))
+      continue;
     // The best rate is the greatest, and the best time the least.
     for (const Statistic statistic : {Statistic::minimum, Statistic::maximum}) {
-      const Operand operand = is_extreme ? statistic_of(*column.place, statistic) : Operand{column.place, name.has(words::k_first) ? Take::first : Take::last};
-      const bool is_of_samples = is_extreme && claim.is_time && column.place->is_row && column.likeness.is_exact() && column.distance <= 2;
-      search.propose(claim, {.rule = is_extreme ? &rule_of(statistic) : find_builtin_rule("pattern/list"),
-                             .fit = is_of_samples ? Fit::likely : column.likeness.only_claim == 0 ? Fit::plausible : Fit::hinted,
-                             .operands = {operand},
-                             .factor = Interval::exact(unit_factors(*column.place, claim).front()),
-                             .kin = {table_kin(claim, *column.place, column.likeness.leftover + (is_extreme ? 0 : 1))}});
+      const Operand operand =
+          is_extreme ? statistic_of(*column.place, statistic)
+                     : Operand{column.place, name.has(words::k_first) ? Take::first : Take::last};
+      const bool is_of_samples = is_extreme && claim.is_time && column.place->is_row &&
+                                 column.likeness.is_exact() && column.distance <= 2;
+      search.propose(
+          claim, {.rule = is_extreme ? &rule_of(statistic) : find_builtin_rule("pattern/list"),
+                  .fit = is_of_samples                     ? Fit::likely
+                         : column.likeness.only_claim == 0 ? Fit::plausible
+                                                           : Fit::hinted,
+                  .operands = {operand},
+                  .factor = Interval::exact(unit_factors(*column.place, claim).front()),
+                  .kin = {table_kin(claim, *column.place, column.likeness.leftover + (is_extreme ? 0 : 1))}});
     }
   }
 }

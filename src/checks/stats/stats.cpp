@@ -24,7 +24,9 @@ std::vector<Block> find_blocks(const Search& search) {
   std::vector<Block> blocks;
   std::unordered_map<model::Hash, std::size_t> by_id;
   for (const Place* claim : search.claims()) {
-    if (claim->statistic == Statistic::none || claim->role != model::Role::result || claim->titled->parent == nullptr) continue;
+    if (claim->statistic == Statistic::none || claim->role != model::Role::result ||
+        claim->titled->parent == nullptr)
+      continue;
     const auto [entry, added] = by_id.try_emplace(block_id(*claim), blocks.size());
     if (added) blocks.emplace_back();
     blocks[entry->second].push_back(claim);
@@ -33,12 +35,20 @@ std::vector<Block> find_blocks(const Search& search) {
 }
 
 bool is_surely_a_statistic(const Place& claim, const Block& block) {
-  const auto is_extreme = [](const Place* place) { return place->statistic == Statistic::minimum || place->statistic == Statistic::maximum; };
-  const auto is_vague = [](const Place* place) { return place->statistic == Statistic::sum || place->statistic == Statistic::range; };
+  const auto is_extreme = [](const Place* place) {
+    return place->statistic == Statistic::minimum || place->statistic == Statistic::maximum;
+  };
+  const auto is_vague = [](const Place* place) {
+    return place->statistic == Statistic::sum || place->statistic == Statistic::range;
+  };
   // "q1" to "q4" may be four questions, and "var" or "sd" the name of anything.
-  if (is_vague(&claim) || (claim.title().words.size() == 1 && claim.key.size() == 2 && claim.key[0] == 'q' && block.size() < 3)) return false;
+  if (is_vague(&claim) ||
+      (claim.title().words.size() == 1 && claim.key.size() == 2 && claim.key[0] == 'q' && block.size() < 3))
+    return false;
   if (!is_extreme(&claim)) return true;
-  return std::any_of(block.begin(), block.end(), [&](const Place* other) { return other != &claim && !is_vague(other); }) && !claim.title().ends_with(words::k_capped);
+  return std::any_of(block.begin(), block.end(),
+                     [&](const Place* other) { return other != &claim && !is_vague(other); }) &&
+         !claim.title().ends_with(words::k_capped);
 }
 
 void propose(Search& search) {

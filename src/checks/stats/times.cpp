@@ -14,7 +14,8 @@ const BuiltinRule k_invalid_time({
     .id = "stats/invalid-time",
     .severity = Severity::warning,
     .summary = "A time is negative or not finite",
-    .explanation = R"(No run takes `{"elapsed_ms": -3}` or `NaN` milliseconds: the value is a placeholder, a clock that jumped, or a
+    .explanation =
+        R"(No run takes `{"elapsed_ms": -3}` or `NaN` milliseconds: the value is a placeholder, a clock that jumped, or a
 subtraction of overhead gone too far. Differences, offsets, settings and the lower ends of intervals may be negative
 and are not reported.)",
     .remedy = "Use a monotonic clock, and record a run that gave no time as failed.",
@@ -24,7 +25,8 @@ const BuiltinRule k_not_a_number({
     .id = "stats/not-a-number",
     .severity = Severity::warning,
     .summary = "A list of samples holds something that is no number",
-    .explanation = R"(In `{"samples": [1.5, true, 3.5]}` one run left no measurement, and a script that reads `true` as 1 would hide that.
+    .explanation =
+        R"(In `{"samples": [1.5, true, 3.5]}` one run left no measurement, and a script that reads `true` as 1 would hide that.
 `null` is taken for a run that is known to be missing.)",
     .remedy = "Record a run that gave no number as failed, apart from the samples.",
 });
@@ -34,7 +36,8 @@ const BuiltinRule k_no_samples({
     .severity = Severity::warning,
     .effect = Verdict::incomplete,
     .summary = "A statistic stands in for a measurement that was never made",
-    .explanation = R"(The list of samples is empty, and the statistic beside it is zero or not finite. `{"samples": [], "median": 0}` reads
+    .explanation =
+        R"(The list of samples is empty, and the statistic beside it is zero or not finite. `{"samples": [], "median": 0}` reads
 as an instant run, when nothing ran.)",
     .remedy = "Record the case as failed, and leave its statistics out or null.",
 });
@@ -44,7 +47,9 @@ const WordList k_signed_words("derived.signed");
 bool may_be_negative(const Place& place) {
   for (const Place* key = &place; key != nullptr && key->depth + 4 > place.depth; key = key->parent) {
     const Name& name = *key->name;
-    if (name.has(words::k_change) || name.has(words::k_change_hint) || name.has(k_signed_words) || name.has(words::k_interval) || name.has(words::k_low_end) || name.has(words::k_warmup)) return true;
+    if (name.has(words::k_change) || name.has(words::k_change_hint) || name.has(k_signed_words) ||
+        name.has(words::k_interval) || name.has(words::k_low_end) || name.has(words::k_warmup))
+      return true;
   }
   return false;
 }
@@ -52,11 +57,16 @@ bool may_be_negative(const Place& place) {
 void check_time(Ledger& ledger, const Place& place) {
   // An option that is off is -1 wherever it stands, as in a dump of a server's arguments.
   constexpr std::size_t k_fields_of_a_dump = 64;
-  if (!place.is_time || place.role != model::Role::result || place.parent->children.size() > k_fields_of_a_dump) return;
+  if (!place.is_time || place.role != model::Role::result ||
+      place.parent->children.size() > k_fields_of_a_dump)
+    return;
   for (const Value value : place.cells) {
     const bool finite = std::isfinite(value.number());
     if (!value.is_number() || (finite && (value.number() >= 0 || may_be_negative(place)))) continue;
-    ledger.report(k_invalid_time, value, {.message = fmt::format("the time `{}` is {}", clip(place.titled->key, 60), show(value)), .stated = value.number(), .cause = finite ? "negative" : "not finite"});
+    ledger.report(k_invalid_time, value,
+                  {.message = fmt::format("the time `{}` is {}", clip(place.titled->key, 60), show(value)),
+                   .stated = value.number(),
+                   .cause = finite ? "negative" : "not finite"});
   }
 }
 
@@ -64,7 +74,11 @@ void check_sample_types(Ledger& ledger, const Place& items) {
   if (!items.is_row || items.is_keyed || !items.title().has(words::k_samples)) return;
   for (const Value item : items.cells) {
     if (!item.is_boolean() && !item.is_string()) continue;
-    ledger.report(k_not_a_number, item, {.message = fmt::format("`{}` holds {} among its numbers", clip(items.titled->key, 60), show(item)), .related = {item.parent()}, .cause = "type"});
+    ledger.report(
+        k_not_a_number, item,
+        {.message = fmt::format("`{}` holds {} among its numbers", clip(items.titled->key, 60), show(item)),
+         .related = {item.parent()},
+         .cause = "type"});
   }
 }
 
@@ -73,13 +87,21 @@ void check_sample_types(Ledger& ledger, const Place& items) {
 void check_empty_samples(Search& search, const Block& block) {
   for (const Place* claim : block) {
     const Place* list = !is_level(claim->statistic) ? nullptr : claim->sibling([&](const Place& other) {
-      return other.kind == Kind::array && other.name->has(words::k_samples) && relations::count_without(other.name->terms, claim->name->terms) == 0;
+      return other.kind == Kind::array && other.name->has(words::k_samples) &&
+             relations::count_without(other.name->terms, claim->name->terms) == 0;
     });
     for (Cell cell = 0; list != nullptr && cell < claim->cells.size(); ++cell) {
       const Value value = claim->cells[cell];
       const Value samples = beside(*claim, cell, *list);
-      if (!samples.is_array() || samples.size() > 0 || !value.is_number() || std::isnormal(value.number())) continue;
-      search.receipt.ledger.report(k_no_samples, value, {.message = fmt::format("`{}` is {}, and `{}` is empty", clip(claim->key, 60), show(value), clip(list->key, 60)), .stated = value.number(), .related = {samples}, .cause = "empty"});
+      if (!samples.is_array() || samples.size() > 0 || !value.is_number() || std::isnormal(value.number()))
+        continue;
+      search.receipt.ledger.report(
+          k_no_samples, value,
+          {.message = fmt::format("`{}` is {}, and `{}` is empty", clip(claim->key, 60), show(value),
+                                  clip(list->key, 60)),
+           .stated = value.number(),
+           .related = {samples},
+           .cause = "empty"});
     }
   }
 }

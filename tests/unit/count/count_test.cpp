@@ -42,9 +42,11 @@ TEST_CASE("counts that are not lengths raise nothing") {
 
 TEST_CASE("a count that is far off is refuted like one that is just off") {
   for (const char* count : {"2", "4", "512"}) {
-    CHECK(audited(replaced(R"({"repetitions": @, "samples": [1.2, 1.3, 1.4]})", "@", count)).flags("count/samples", "/repetitions"));
+    CHECK(audited(replaced(R"({"repetitions": @, "samples": [1.2, 1.3, 1.4]})", "@", count))
+              .flags("count/samples", "/repetitions"));
   }
-  CHECK(audited(R"({"file_count": 900, "files": ["a", "b", "c", "d", "e"]})").flags("count/length", "/file_count"));
+  CHECK(audited(R"({"file_count": 900, "files": ["a", "b", "c", "d", "e"]})")
+            .flags("count/length", "/file_count"));
 }
 
 TEST_CASE("a count is the length of its list") {

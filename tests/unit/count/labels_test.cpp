@@ -61,8 +61,9 @@ TEST_CASE("counts of other things than the rows raise nothing") {
 }
 
 TEST_CASE("a count that only its own value ties to a list is no claim") {
-  for (const char* text : {R"({"letters": @, "inbox": [{"letter_id": 0}, {"letter_id": 1}, {"letter_id": 2}]})",
-                           R"({"batches": @, "samples_ms": [1.1, 1.2, 1.3]})", R"({"n": @, "samples": [1.2, 1.3, 1.4]})"}) {
+  for (const char* text :
+       {R"({"letters": @, "inbox": [{"letter_id": 0}, {"letter_id": 1}, {"letter_id": 2}]})",
+        R"({"batches": @, "samples_ms": [1.1, 1.2, 1.3]})", R"({"n": @, "samples": [1.2, 1.3, 1.4]})"}) {
     INFO(std::string(text));
     CHECK(audited(replaced(text, "@", "3")).claims.verified == 0);
     CHECK(audited(replaced(text, "@", "4")).alarms("count") == "");
@@ -70,7 +71,8 @@ TEST_CASE("a count that only its own value ties to a list is no claim") {
 }
 
 TEST_CASE("like rows tie a count to the only list beside it") {
-  const std::string text = R"([{"batches": 5, "samples_ms": [1.1, 1.2, 1.3, 1.2, 1.1]}, {"batches": 3, "samples_ms": [2.1, 2.2, 2.3]},
+  const std::string text =
+      R"([{"batches": 5, "samples_ms": [1.1, 1.2, 1.3, 1.2, 1.1]}, {"batches": 3, "samples_ms": [2.1, 2.2, 2.3]},
                                {"batches": 6, "samples_ms": [3.1, 3.2, 3.3, 3.2, 3.1, 3.4]}, {"batches": 7, "samples_ms": [4.1, 4.2, 4.3, 4.2, 4.1, 4.4, 4.5]}])";
   CHECK(audited(text).status("count", "/0/batches") == "verified");
   CHECK(audited(replaced(text, "5", "6")).accuses("count", "/0/batches"));

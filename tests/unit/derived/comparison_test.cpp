@@ -15,7 +15,8 @@ struct Layout {
 constexpr Severity k_likely = Severity::warning;
 
 const Layout k_layouts[] = {
-    {R"({"baseline": 10.0, "candidate": 8.0, "speedup": 1.25})", "derived/speedup", "/speedup", "1.25", "1.5"},
+    {R"({"baseline": 10.0, "candidate": 8.0, "speedup": 1.25})", "derived/speedup", "/speedup", "1.25",
+     "1.5"},
     {R"({"baselineMs": 10.0, "optimizedMs": 8.0, "speedUp": 1.25})", "derived/speedup", "/speedUp", "1.25",
      "0.90"},
     {R"({"baseline_s": 1.500, "candidate_ms": 600.0, "speedup": 2.50})", "derived/speedup", "/speedup",

@@ -69,12 +69,14 @@ TEST_CASE("printed digits set the tolerance, ends included") {
 
 TEST_CASE("samples may have been rounded after their statistics were taken") {
   CHECK(audited(R"({"samples_ms": [10, 11, 13], "mean_ms": 11.52, "max_ms": 13.31})").alarms("stats") == "");
-  CHECK(audited(R"({"samples_ms": [10, 11, 13], "mean_ms": 11.333333})").status("stats", "/mean_ms") == "unverifiable");
+  CHECK(audited(R"({"samples_ms": [10, 11, 13], "mean_ms": 11.333333})").status("stats", "/mean_ms") ==
+        "unverifiable");
   CHECK(audited(R"({"samples_ms": [10, 11, 13], "mean_ms": 12.52})").flags("stats/mean", "/mean_ms"));
 }
 
 TEST_CASE("samples that were dropped unsaid are believed only on good evidence") {
-  const Audited dropped = audited(R"({"times": [90.125, 1.125, 2.375, 3.875], "mean": 2.458333, "max": 3.875, "stdev": 1.376893})");
+  const Audited dropped = audited(
+      R"({"times": [90.125, 1.125, 2.375, 3.875], "mean": 2.458333, "max": 3.875, "stdev": 1.376893})");
   CHECK(dropped.status("stats", "/max") == "verified");
   CHECK(dropped.flags("stats/convention", "/max", Severity::note));
   const Audited alone = audited(R"({"times": [90.125, 1.125, 2.375, 3.875], "mean": 2.458333})");
@@ -111,8 +113,10 @@ TEST_CASE("what only looks like a statistic of a list raises nothing") {
 }
 
 TEST_CASE("a statistic that is far off, and a summary that is all stale, are errors") {
-  CHECK(audited(R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 22.5, "max_ms": 500})").flags("stats/maximum", "/max_ms"));
-  CHECK(audited(R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 21.0, "min_ms": 15.0, "max_ms": 23.0})").flags("stats/median", "/median_ms"));
+  CHECK(audited(R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 22.5, "max_ms": 500})")
+            .flags("stats/maximum", "/max_ms"));
+  CHECK(audited(R"({"samples_ms": [16.5, 24.5, 22.5], "median_ms": 21.0, "min_ms": 15.0, "max_ms": 23.0})")
+            .flags("stats/median", "/median_ms"));
 }
 
 TEST_CASE("a mean rate may be a ratio of totals") {
