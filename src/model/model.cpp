@@ -270,8 +270,9 @@ class ModelBuilder {
             by_key.emplace(children[i]->key, children[i]);
           if (const auto found = by_key.find(member.key()); found != by_key.end()) child = found->second;
         }
-        if (child == nullptr &&
-            (child = add_child(place, children, member.key(), name_of(member), false)) != nullptr) {
+        if (child == nullptr) {
+          child = add_child(place, children, member.key(), name_of(member), false);
+          if (child == nullptr) continue;
           child->is_case = is_row && has_cases;
           child->in_case = child->in_case || child->is_case;
         }

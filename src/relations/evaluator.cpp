@@ -248,7 +248,9 @@ std::optional<Relation> Evaluator::adopt(const Relation& relation, const model::
     if (place == nullptr || place->kind != operand.place->kind) return std::nullopt;
     operand.place = place;
     const Place*& tested = operand.condition.theirs.place;
-    if (tested != nullptr && (tested = place->model->with_id(tested->id)) == nullptr) return std::nullopt;
+    if (tested == nullptr) continue;
+    tested = place->model->with_id(tested->id);
+    if (tested == nullptr) return std::nullopt;
   }
   return adopted;
 }

@@ -96,6 +96,7 @@ Detail detail_of(Search& search, const Break& broken) {
   const Interval computed = *search.evaluator.evaluate(place, broken.cell, relation);
   Detail detail{.stated = scalar_of(claim), .severity = broken.severity};
   std::vector<std::string> values;
+  values.reserve(relation.operands.size());
   for (const Operand& operand : relation.operands)
     values.push_back(show_number(search.evaluator.evaluate(place, broken.cell, operand)->value));
   std::string result =

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -45,6 +46,14 @@ Hash Operand::form() const {
   Hash hash = mixed(condition.label, static_cast<Hash>(take) + 16 * static_cast<Hash>(omit));
   hash = mixed(hash, std::bit_cast<Hash>(estimator.fraction) + static_cast<Hash>(estimator.statistic));
   return mixed(hash, 16 * static_cast<Hash>(estimator.method) + static_cast<Hash>(estimator.form));
+}
+
+bool is_a_scaled_guess(const Place& claim, const Relation& relation) {
+  if (relation.fit >= Fit::plausible || relation.factor.value == 1) return false;
+  const auto gives_the_factor = [&](double scale) { return std::abs(scale / claim.unit.scale / relation.factor.value - 1) < 1e-9; };
+  return !gives_the_factor(1) && std::none_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
+    return gives_the_factor(operand.place->unit.scale) || gives_the_factor(1 / operand.place->unit.scale);
+  });
 }
 
 Hash Relation::id() const {

@@ -160,7 +160,8 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   if (size > k_screened_values && relation.fit < Fit::exact) {
     Support seen;
     for (const Cell cell : spread(size, k_screened_values)) {
-      if ((seen = seen + outcome_of(evaluator, claim, cell, relation).support()).holds > 0) break;
+      seen = seen + outcome_of(evaluator, claim, cell, relation).support();
+      if (seen.holds > 0) break;
     }
     if (seen.holds == 0 && seen.breaks > 1) return nullptr;
   }
@@ -185,6 +186,7 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
 
 bool Search::propose(const Place& claim, Relation relation) {
   if (doubt_) {
+    if (is_a_scaled_guess(claim, relation)) return false;
     const float chance = k_bits_of_an_operand * static_cast<float>(relation.operands.size() + 1);
     return doubt_->has_rival =
                doubt_->has_rival || outcome_of(evaluator, claim, doubt_->cell, relation).bits >= chance;
