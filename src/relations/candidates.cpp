@@ -154,7 +154,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
     // `corpus.case_count` is about "test-corpus.json".
     const std::vector<model::File>& files = place.model->files;
     if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr &&
-        claim.titled->parent->name->terms.size() == 1)
+        claim.titled->parent->name->is(words::k_run))
       candidate.is_tied = count_without(claim.titled->parent->name->terms) == 1 &&
                           model::has(claim.model->names.of(model::stem_of(files.front().path)).terms,
                                      claim.titled->parent->name->terms.front());

@@ -176,6 +176,10 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
   if (operand.take == Take::statistic) {
     const Sample* values = sample(claim, cell, operand);
     if (values == nullptr || values->values().empty()) return std::nullopt;
+    // One row is a copy of the claim's own, and shows no spread.
+    const bool is_a_spread =
+        operand.estimator.statistic >= Statistic::deviation && operand.estimator.statistic <= Statistic::cv;
+    if (is_a_spread && values->values().size() == 1 && !place.is_row) return std::nullopt;
     const Interval estimate = values->estimate(operand.estimator);
     const bool is_of_integers =
         operand.estimator.statistic == Statistic::deviation && place.is_whole && claim.is_whole;

@@ -299,6 +299,22 @@ bool mean_is_of_the_whole_loop(const Hearing& hearing) {
   return whole.is_number() && agrees(printed(hearing.value()), printed(whole) / Interval::exact(count));
 }
 
+/// A harness that is told not to keep its samples leaves `"samples": []` beside their count and their mean.
+bool samples_were_not_kept(const Hearing& hearing) {
+  if (!is_a_number_of_rows(hearing) || hearing.like.holds > 0) return false;
+  const auto is_measured = [&](const Place& field) {
+    return is_level(field.statistic) && beside(hearing.claim(), hearing.cell, field).number() > 0;
+  };
+  return hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value == 0 &&
+         hearing.claim().sibling(is_measured) != nullptr;
+}
+
+/// One arm of a comparison crashed, and left its list empty beside that of the other.
+bool one_of_its_lists_is_empty(const Hearing& hearing) {
+  return hearing.relation().formula.back() == '&' &&
+         hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, hearing.relation())->value == 0;
+}
+
 /// In some of the rows that a count covers, a run failed and left no sample.
 bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
   const Operand& operand = first_operand(hearing);
@@ -352,7 +368,7 @@ bool guess_misses_narrowly(const Hearing& hearing) {
 }
 
 using enum Excuse::Effect;
-constexpr std::array<Excuse, 21> k_excuses{{
+constexpr std::array<Excuse, 23> k_excuses{{
     {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
     {"the list may be an excerpt of the samples", unbinds, Fit::certain, list_is_shorter_than_its_count},
     {"the files beside it hold more runs than it sums up", unbinds, Fit::certain,
@@ -372,10 +388,12 @@ constexpr std::array<Excuse, 21> k_excuses{{
     {"the receipt accounts for the missing rows", explains, Fit::certain, missing_rows_are_accounted_for},
     {"another count is the length of the list", explains, Fit::certain, another_count_is_the_length},
     {"it is the time of the whole loop over its length", explains, Fit::certain, mean_is_of_the_whole_loop},
+    {"the samples were not kept", explains, Fit::certain, samples_were_not_kept},
     {"the shorter lists are of rows that failed", explains, Fit::certain, shorter_list_is_of_a_failed_row},
     {"the receipt says that samples were left out", leaves_doubt, Fit::certain, samples_were_left_out},
     {"the warm-ups may be among the runs", leaves_doubt, Fit::certain, warmups_may_be_among_the_runs},
     {"the rows may be only some of the cases", leaves_doubt, Fit::certain, rows_may_be_some_of_the_cases},
+    {"one of its lists is empty", leaves_doubt, Fit::certain, one_of_its_lists_is_empty},
     {"a sample is missing", leaves_doubt, Fit::certain, a_sample_is_missing},
     {"it is the ratio the other way round", leaves_doubt, Fit::certain, ratio_is_the_other_way_round},
 }};

@@ -282,7 +282,8 @@ class Judge {
       if (is_proof_against_guesses && rival.standing == nullptr &&
           rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely)))
         continue;
-      if (rival.standing == nullptr && is_a_scaled_guess(*rival.trial->claim, rival.trial->relation)) continue;
+      if (rival.standing == nullptr && is_a_scaled_guess(*rival.trial->claim, rival.trial->relation))
+        continue;
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];
       if (!outcome.holds() || rival.trial->relation.only_bounds() ||
           (outcome.state == State::holds_loosely && rival.fit() < best.fit()))

@@ -50,10 +50,14 @@ Hash Operand::form() const {
 
 bool is_a_scaled_guess(const Place& claim, const Relation& relation) {
   if (relation.fit >= Fit::plausible || relation.factor.value == 1) return false;
-  const auto gives_the_factor = [&](double scale) { return std::abs(scale / claim.unit.scale / relation.factor.value - 1) < 1e-9; };
-  return !gives_the_factor(1) && std::none_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
-    return gives_the_factor(operand.place->unit.scale) || gives_the_factor(1 / operand.place->unit.scale);
-  });
+  const auto gives_the_factor = [&](double scale) {
+    return std::abs(scale / claim.unit.scale / relation.factor.value - 1) < 1e-9;
+  };
+  return !gives_the_factor(1) &&
+         std::none_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
+           return gives_the_factor(operand.place->unit.scale) ||
+                  gives_the_factor(1 / operand.place->unit.scale);
+         });
 }
 
 Hash Relation::id() const {

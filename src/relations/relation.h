@@ -89,8 +89,8 @@ struct Relation {
   Hash id() const;
 };
 
-/// With a factor to choose, some guess gives a wrong value that is a multiple of the right one. Only a percentage
-/// or a change of unit is likely enough to clear a value.
+/// With a factor to choose, some guess gives a wrong value that is a multiple of the right one. Only a
+/// percentage or a change of unit is likely enough to clear a value.
 bool is_a_scaled_guess(const Place& claim, const Relation& relation);
 
 /// "(a + b) / c" with those texts for the operands. `in_lua` spells functions as packs do.

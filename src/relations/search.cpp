@@ -21,6 +21,7 @@ constexpr float k_share_of_the_commonest = 0.45F;
 constexpr float k_bits_worth_spreading = 7;
 /// Each operand is one of some dozens, in one of a few operations.
 constexpr float k_bits_of_an_operand = 7;
+constexpr float k_bits_of_a_rare_flag = 4;
 constexpr double k_half_a_percent = 0.005;
 constexpr std::size_t k_most_cousins = 64;
 /// Operands that are this much coarser than a value can give it exactly only if they are exact themselves.
@@ -178,8 +179,9 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   for (const Trial::Outcome& outcome : trial.outcomes) trial.own = trial.own + outcome.support();
   // A flag shows a bit at most, and less if it is nearly always the same.
   const auto set = std::count_if(held.begin(), held.end(), [](const Held& one) { return one.value != 0; });
-  trial.own.bits = claim.kind == Kind::boolean ? 2 * static_cast<float>(std::min(set, std::ssize(held) - set))
-                                               : share_bits(held, claim.is_count);
+  trial.own.bits = claim.kind == Kind::boolean
+                       ? k_bits_of_a_rare_flag * static_cast<float>(std::min(set, std::ssize(held) - set))
+                       : share_bits(held, claim.is_count);
   if (trial.own.holds + trial.own.breaks == 0) return nullptr;
   return known.emplace_back(&trials_.emplace_back(std::move(trial)));
 }

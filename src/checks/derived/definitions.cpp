@@ -282,10 +282,12 @@ void propose_error(Search& search, const Place& claim) {
   // Two estimates of one number are alike.
   const bool is_sure = claim.name->has(words::k_absolute) && ratio > 0.5 && ratio < 2;
   for (const std::string_view formula : {claim.name->has(words::k_absolute) ? "ab-|" : "ab-b/|", "ab-a/|"})
-    search.propose(claim, {.rule = find_builtin_rule("derived/change"),
-                           .fit = is_sure ? Fit::likely : Fit::plausible,
-                           .formula = std::string(formula),
-                           .operands = values});
+    // A relative error often has a floor under its divisor, so no number of like values proves it wrong.
+    search.propose(claim,
+                   {.rule = find_builtin_rule(formula == "ab-|" ? "derived/change" : "pattern/formula"),
+                    .fit = is_sure ? Fit::likely : Fit::plausible,
+                    .formula = std::string(formula),
+                    .operands = values});
 }
 
 }  // namespace

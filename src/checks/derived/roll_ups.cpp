@@ -32,6 +32,7 @@ bool is_in_a_summary(const Place& claim) {
 void propose_roll_up(Search& search, const Place& claim) {
   if (!is_plain_or_sum(claim.statistic) || (claim.is_row && !claim.is_keyed) || claim.title().words.empty())
     return;
+  if (claim.title().has(words::k_least) || claim.title().has(words::k_greatest)) return;
   const Terms own = telling_without(claim.title().terms, {});
   const auto has_its_name = [&](const Place& column) {
     const Terms& theirs = column.title().terms;

@@ -52,11 +52,7 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const model::Likeness& names = samples.likeness;
   const Place& column = *samples.place;
   const bool is_in_a_label = model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term);
-  const auto picks_one = [&](const model::Filter& filter) {
-    return filter.theirs.place == &column && filter.theirs.reading == model::Axis::Reading::key;
-  };
-  if (std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one))
-    return Fit::unnamed;
+
   if (names.is_other_case || samples.route->is_conflicting || is_in_a_label) return Fit::hinted;
   if (claim.is_time && !column.is_time && names.only_evidence + names.only_on_the_way > 0 &&
       !column.title().subject.empty())
@@ -257,7 +253,13 @@ void propose_statistics(Search& search, const Block& block) {
         search, *claim, {.among = &model::Model::columns, .explained = method_in(*claim), .most = 5},
         is_column);
     for (const Candidate& samples : candidates) {
-      if (samples.route->is_shared) continue;
+      // One number of a map is no sample.
+      const auto picks_one = [&](const model::Filter& filter) {
+        return filter.theirs.place == samples.place && filter.theirs.reading == model::Axis::Reading::key;
+      };
+      if (samples.route->is_shared ||
+          std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one))
+        continue;
       Fit fit = fit_of(*claim, samples, block);
       // Only the best names may be sure of themselves.
       if (samples.cost > candidates.front().cost + 1) fit = std::min(fit, Fit::plausible);

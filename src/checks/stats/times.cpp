@@ -72,6 +72,11 @@ void check_time(Ledger& ledger, const Place& place) {
 
 void check_sample_types(Ledger& ledger, const Place& items) {
   if (!items.is_row || items.is_keyed || !items.title().has(words::k_samples)) return;
+  // `["sampler", 0]` is a pair of a name and a number.
+  if (2 * std::count_if(items.cells.begin(), items.cells.end(),
+                        [](Value item) { return item.is_number(); }) <=
+      std::ssize(items.cells))
+    return;
   for (const Value item : items.cells) {
     if (!item.is_boolean() && !item.is_string()) continue;
     ledger.report(
