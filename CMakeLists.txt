@@ -31,9 +31,7 @@ foreach(stage util document source git read claims model relations kernels tenso
               checks/stats checks/count checks/derived checks/pattern checks/failure checks/limitation
               checks/manifest checks/provenance checks/suspicious checks/published checks/change adoption report
               engine learn seal history cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${stage}/CMakeLists.txt)
-    add_subdirectory(src/${stage})
-  endif()
+  add_subdirectory(src/${stage})
 endforeach()
 
 include(cmake/Install.cmake OPTIONAL)

@@ -101,7 +101,10 @@ class Recorder {
       if (!first.cells[cell].is_number()) continue;
       Summary& summary = facts_.summaries.emplace_back(
           Summary{.owner = first.cells[cell].parent(), .unit = first.unit, .is_time = first.is_time});
-      if (count != nullptr) summary.count = beside(first, cell, *count);
+      // A pack has found its samples, of which the rounds declared further up may each hold several.
+      const bool is_of_a_pack = search_.receipt.ledger.is_settled(first.cells[cell]);
+      if (count != nullptr && (count->parent == first.parent || !is_of_a_pack))
+        summary.count = beside(first, cell, *count);
       for (const Place* place : sure) {
         const Value value = beside(first, cell, *place);
         if (value.is_number() && (place->unit == first.unit || place->unit.dimension == Dimension::none))
