@@ -144,6 +144,7 @@ void find_statistic(Place& place) {
 }  // namespace
 
 void describe(Place& place) {
+  place.own_case = place.is_case ? &place : place.parent != nullptr ? place.parent->own_case : nullptr;
   place.row = place.is_row ? &place : place.parent->row;
   place.titled = place.parent == nullptr || !place.name->words.empty() ? &place : place.parent->titled;
   find_kind(place);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <utility>
 
 #include "claims/cases.h"
 #include "claims/table.h"
@@ -331,17 +332,18 @@ std::span<const Place* const> Directory::around(const Place& place,
   if (by_term_.empty()) {
     for (const Place* entry : all_) each_term(*entry, [&](Hash term) { by_term_[term].push_back(entry); });
   }
+  const std::uint32_t lookup = ++all_.front()->model->memory.lookups;
   const auto add = [&](std::span<const Place* const> places) {
-    scratch.insert(scratch.end(), places.begin(), places.end());
+    for (const Place* entry : places) {
+      if (std::exchange(entry->last_lookup, lookup) != lookup) scratch.push_back(entry);
+    }
   };
   scratch.clear();
   add(nearest(all_, place));
   each_term(place, [&](Hash term) {
     if (const auto found = by_term_.find(term); found != by_term_.end()) add(nearest(found->second, place));
   });
-  std::sort(scratch.begin(), scratch.end(),
-            [](const Place* a, const Place* b) { return a->order < b->order; });
-  scratch.erase(std::unique(scratch.begin(), scratch.end()), scratch.end());
+
   return scratch;
 }
 

@@ -25,7 +25,8 @@ class Directory {
  public:
   void add(const Place& place) { all_.push_back(&place); }
   std::span<const Place* const> all() const { return all_; }
-  /// Those that are near `place` or share a word with it. There are few however large the receipt is.
+  /// Those that are near `place` or share a word with it. There are few however large the receipt is, and
+  /// they are in no order.
   std::span<const Place* const> around(const Place& place, std::vector<const Place*>& scratch) const;
 
  private:
@@ -64,6 +65,7 @@ class Model {
     std::unordered_map<Hash, std::unordered_map<Hash, std::vector<Cell>>> groups;
     std::unordered_map<Hash, std::shared_ptr<const Sample>> samples;
     std::size_t sampled_values = 0;
+    std::uint32_t lookups = 0;
     std::vector<std::pair<double, const Place*>> by_value;
   };
   mutable Memory memory;

@@ -54,7 +54,8 @@ struct Place {
   bool is_case = false;   ///< One key of a small map.
   bool in_case = false;   ///< It or a place above it is a case.
   bool in_view = false;   ///< Its values are also at another place.
-  const Place* row = nullptr;  ///< The nearest row at or above it.
+  const Place* own_case = nullptr;  ///< The nearest case at or above it.
+  const Place* row = nullptr;       ///< The nearest row at or above it.
 
   // What its values mean, by the keys of its path.
   const Place* titled = nullptr;  ///< The nearest place at or above it that has a key.
@@ -68,6 +69,7 @@ struct Place {
   const Place* statistic_at =
       nullptr;  ///< Whose key names the statistic: `medians` in `medians.fast.wall_s`.
 
+  mutable std::uint32_t last_lookup = 0;        ///< Of its model, so that a lookup lists it once.
   mutable std::shared_ptr<PlaceLabels> labels;  ///< Worked out on first use.
 
   const Name& title() const { return *titled->name; }
@@ -100,6 +102,19 @@ struct Place {
   /// The cells that lie in the cells from `first` to before `last` of `ancestor`, as such a pair.
   std::pair<Cell, Cell> within(const Place& ancestor, Cell first, Cell last) const;
 };
+
+/// Whether the two lie in different cases of one map.
+inline bool are_in_rival_cases(const Place& a, const Place& b) {
+  for (const Place* mine = a.own_case; mine != nullptr; mine = mine->parent->own_case) {
+    for (const Place* theirs = b.own_case; theirs != nullptr; theirs = theirs->parent->own_case) {
+      if (mine->parent == theirs->parent) {
+        if (mine != theirs) return true;
+        break;
+      }
+    }
+  }
+  return false;
+}
 
 /// Null for places of two models.
 const Place* common_ancestor(const Place& a, const Place& b);

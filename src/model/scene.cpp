@@ -157,6 +157,11 @@ Scene::Scene(const Source& source, const Settings& settings, const std::string& 
       own_(std::make_shared<const Model>(std::vector<File>{{path, {std::shared_ptr<void>(), &document}}},
                                          settings)) {}
 
+const Model& Scene::own() const {
+  if (!own_) own_ = shelf_->model_of({file_});
+  return *own_;
+}
+
 const std::vector<Scene::Neighbour>& Scene::neighbours() {
   if (neighbours_) return *neighbours_;
   struct Shape {
@@ -164,7 +169,7 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
     bool is_tied;
   };
   std::vector<Shape> shapes;
-  const std::map<std::string, bool> paths = NeighbourFinder(*shelf_, *own_).find();
+  const std::map<std::string, bool> paths = NeighbourFinder(*shelf_, own()).find();
   std::size_t read = 0;
   for (const bool tied_ones : {true, false}) {
     for (const auto& [path, is_tied] : paths) {
@@ -177,7 +182,7 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
       if (!file.document && !is_tied &&
           shelf_->source.stat(path).value_or(Entry()).size > k_largest_untied_file)
         ++unread_;
-      if (!file.document || are_like_files(own_->files.front(), file)) continue;
+      if (!file.document || are_like_files(own().files.front(), file)) continue;
       const auto shape = std::find_if(shapes.begin(), shapes.end(), [&](const Shape& known) {
         return known.is_tied == tied_ones && are_like_files(known.files.front(), file);
       });
@@ -194,7 +199,7 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
   if (read > k_most_neighbours)
     std::erase_if(shapes, [](const Shape& shape) { return shape.files.size() > 1; });
   // A bare "summary.json" with files of one kind around it sums up those.
-  if (shapes.size() == 1 && own_->names.of(stem_of(own_->files.front().path)).is(k_summary_names))
+  if (shapes.size() == 1 && own().names.of(stem_of(own().files.front().path)).is(k_summary_names))
     shapes.front().is_tied = true;
   neighbours_.emplace();
   for (Shape& shape : shapes)
@@ -212,12 +217,12 @@ bool Scene::is_tied(const Model& model) {
 std::vector<Scene>& Scene::like_files() {
   if (like_files_) return *like_files_;
   like_files_ = std::make_unique<std::vector<Scene>>();
-  const File& own = own_->files.front();
+  const File& own = this->own().files.front();
   const auto consider = [&](const std::string& path) {
     if (extension(path) == extension(own.path)) {
       File file{path, shelf_->read(path, k_largest_untied_file)};
       if (file.document && are_like_files(own, file) && file.document->text() != own.document->text())
-        like_files_->push_back(Scene(*shelf_, shelf_->model_of({std::move(file)})));
+        like_files_->push_back(Scene(*shelf_, std::move(file)));
     }
     return like_files_->size() < k_most_like_files;
   };
@@ -238,7 +243,7 @@ std::vector<Scene>& Scene::like_files() {
 }
 
 const Place* Scene::find(Hash id, bool in_a_neighbour) {
-  if (!in_a_neighbour) return own_->with_id(id);
+  if (!in_a_neighbour) return own().with_id(id);
   for (const Neighbour& neighbour : neighbours()) {
     if (const Place* place = neighbour.model->with_id(id)) return place;
   }

@@ -26,7 +26,8 @@ class Scene {
 
   Scene(const Source& source, const Settings& settings, const std::string& path, const Document& document);
 
-  const Model& own() const { return *own_; }
+  /// That of a like file is built on first use.
+  const Model& own() const;
   /// The files that may hold its evidence: raw rows, the receipts that it sums up, a twin in another format.
   const std::vector<Neighbour>& neighbours();
   bool is_tied(const Model& model);
@@ -39,10 +40,11 @@ class Scene {
   std::size_t unread() const { return unread_; }
 
  private:
-  Scene(Shelf& shelf, std::shared_ptr<const Model> own) : shelf_(&shelf), own_(std::move(own)) {}
+  Scene(Shelf& shelf, File file) : shelf_(&shelf), file_(std::move(file)) {}
 
   Shelf* shelf_;
-  std::shared_ptr<const Model> own_;
+  File file_;
+  mutable std::shared_ptr<const Model> own_;
   std::optional<std::vector<Neighbour>> neighbours_;
   std::unique_ptr<std::vector<Scene>> like_files_;
   std::size_t unread_ = 0;

@@ -166,9 +166,15 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
     found.push_back(candidate);
   });
   const auto keep_best = [&](std::size_t most) {
-    std::stable_sort(found.begin(), found.end(),
-                     [](const Candidate& a, const Candidate& b) { return a.cost < b.cost; });
-    found.resize(std::min(found.size(), most));
+    const auto kept = found.begin() + static_cast<std::ptrdiff_t>(std::min(found.size(), most));
+    const auto rank = [](const Candidate& candidate) {
+      return std::tuple(candidate.cost, candidate.is_elsewhere,
+                        std::string_view(candidate.place->model->files.front().path), candidate.place->order);
+    };
+    std::partial_sort(found.begin(), kept, found.end(), [&](const Candidate& a, const Candidate& b) {
+      return a.cost != b.cost ? a.cost < b.cost : rank(a) < rank(b);
+    });
+    found.erase(kept, found.end());
   };
   keep_best(std::max(k_most_routed, wanted.most));
   std::erase_if(found, [best = found.empty() ? 0 : found.front().cost](const Candidate& candidate) {

@@ -231,6 +231,8 @@ class Judge {
     if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files &&
         fit < Fit::exact)
       return reading;
+    // With so many values of its own, it learns nothing from a few more.
+    if (reading.like.holds >= k_holds_beyond_guesses && reading.standing != nullptr) return reading;
     reading.like = reading.like + search_.in_like_files(trial);
     reading.standing = stand();
     if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)
@@ -317,6 +319,7 @@ class Judge {
     const auto is_settled = [&] {
       return best != nullptr &&
              (best->standing->of_a_break == Severity::error ||
+              (holds(best) && best->trial->relation.only_bounds()) ||
               (holds(best) && read(*best->trial, best->kin, cell, true).standing != nullptr));
     };
     if (sure_rule == nullptr && !is_settled()) best = best_reading(trials, cell, sure_rule, true);

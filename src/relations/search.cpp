@@ -136,7 +136,7 @@ void Search::each_around(const Place& claim, model::Directory model::Model::* di
                          FunctionRef<void(const Place&)> use) {
   std::vector<const Place*> scratch;
   for (const Place* place : (model().*directory).around(claim, scratch)) {
-    if (place != &claim) use(*place);
+    if (place != &claim && !are_in_rival_cases(claim, *place)) use(*place);
   }
   for (const model::Scene::Neighbour& neighbour : scene.neighbours()) {
     for (const Place* place : (*neighbour.model.*directory).around(claim, scratch)) use(*place);

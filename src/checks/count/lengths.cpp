@@ -92,9 +92,13 @@ bool is_sample_list(Search& search, const Place& row) {
 std::vector<const Place*> sample_lists(Search& search, const Count& count, const Place& scope) {
   std::vector<const Place*> lists;
   std::vector<const Place*> scratch;
-  for (const Place* row : search.model().row_places.around(count.place, scratch)) {
-    if (row->in_case != scope.in_case || !row->lies_within(scope) || count.place.lies_within(*row) ||
-        lists.size() == k_most_sample_lists || !is_sample_list(search, *row))
+  const std::span<const Place* const> around = search.model().row_places.around(count.place, scratch);
+  std::vector<const Place*> rows;
+  std::copy_if(around.begin(), around.end(), std::back_inserter(rows),
+               [&](const Place* row) { return row->in_case == scope.in_case && row->lies_within(scope); });
+  std::sort(rows.begin(), rows.end(), [](const Place* a, const Place* b) { return a->order < b->order; });
+  for (const Place* row : rows) {
+    if (count.place.lies_within(*row) || lists.size() == k_most_sample_lists || !is_sample_list(search, *row))
       continue;
     if (!lists.empty() && row->lies_within(*lists.back())) continue;
     const Place* own_count = row->parent->sibling([&](const Place& field) {

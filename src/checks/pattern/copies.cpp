@@ -128,7 +128,11 @@ bool is_stated_elsewhere(Search& search, Value value) {
 }
 
 void propose_copies_by_name(Search& search, const Place& claim) {
-  if (claim.is_row && !claim.is_keyed) return;
+  // A bare `median` is named by the objects around it, which no other place of its own file repeats but its
+  // like.
+  if ((claim.is_row && !claim.is_keyed) ||
+      (claim.in_case && claim.title().terms.empty() && search.scene.neighbours().empty()))
+    return;
   const Name& name = claim.title();
   const Terms own = telling_without(name.terms, {});
   const auto has_its_name = [&](const Place& other) {

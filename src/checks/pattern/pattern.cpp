@@ -52,8 +52,11 @@ void add_probes(const Place& claim, Evaluator& evaluator, std::vector<Probe>& pr
 std::vector<Probe> probes_of(Search& search, const Place& claim) {
   std::vector<Probe> probes;
   add_probes(claim, search.evaluator, probes);
-  if (probes.empty() || probes.size() == k_most_probes) return probes;
+  // A column that is the same in so many rows is a setting.
+  if (probes.empty() || (probes.size() == 1 && claim.cells.size() >= k_cells_looked_at)) return probes;
+  if (probes.size() == k_most_probes) return probes;
   for (const auto& [other, evaluator] : search.like_files()) {
+    if (probes.size() == k_most_probes) break;
     const Place* theirs = other->own().with_id(claim.id);
     if (theirs != nullptr && theirs->is_number()) add_probes(*theirs, *evaluator, probes);
   }
@@ -64,14 +67,16 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
   std::vector<const Place*> scratch;
   std::vector<std::pair<int, const Place*>> columns;
   for (const Place* column : search.model().columns.around(claim, scratch)) {
+    if (column->row == claim.row || (column->in_view && !claim.in_view && !column->parent->is_row)) continue;
     const Place* anchor = common_ancestor(claim, *column);
     const bool is_in_its_row = anchor->row == claim.row && !is_beside(claim, *column);
     if (is_in_its_row && column->is_number() && column->role == model::Role::result &&
-        (!column->in_view || claim.in_view || column->parent->is_row) && units_fit(claim, *column))
+        units_fit(claim, *column))
       columns.emplace_back(distance(claim, *column), column);
   }
-  std::stable_sort(columns.begin(), columns.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::stable_sort(columns.begin(), columns.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order);
+  });
   columns.resize(std::min(columns.size(), k_most_lists));
   for (const auto& [keys, column] : columns) {
     // The first probe may be the wrong value.
