@@ -110,7 +110,9 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
        column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
   if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact())
     return Fit::unnamed;
-  if (is_pooled || is_loose_map || is_other_quantity || samples.route->is_by_position ||
+  // With one row for each claim, the rows are more likely its twins than its samples.
+  const bool has_one_row_each = !is_list && column.cells.size() <= claim.cells.size();
+  if (is_pooled || is_loose_map || has_one_row_each || is_other_quantity || samples.route->is_by_position ||
       !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0))
     return std::min(fit, Fit::plausible);
   const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) ||
@@ -255,7 +257,9 @@ void propose_statistics(Search& search, const Block& block) {
     for (const Candidate& samples : candidates) {
       // One number of a map is no sample.
       const auto picks_one = [&](const model::Filter& filter) {
-        return filter.theirs.place == samples.place && filter.theirs.reading == model::Axis::Reading::key;
+        return filter.theirs.place == samples.place && samples.place->parent != nullptr &&
+               is_beside(*claim, *samples.place->parent) &&
+               filter.theirs.reading == model::Axis::Reading::key;
       };
       if (samples.route->is_shared ||
           std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one))
