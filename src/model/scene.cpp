@@ -139,14 +139,35 @@ class NeighbourFinder {
   std::map<std::string, bool> found_;
 };
 
-/// Calls `use` with the entries around `own`, the nearest first, until it returns false.
+/// Calls `use` with the entries around `own`, the nearest first.
 void each_nearest(const std::vector<std::string>& sorted, const std::string& own, const auto& use) {
   const auto at =
       static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own) - sorted.begin());
   for (std::size_t step = 0; step <= k_like_files_tried_each_side; ++step) {
-    if (at + step < sorted.size() && sorted[at + step] != own && !use(sorted[at + step])) return;
-    if (step < at && !use(sorted[at - step - 1])) return;
+    if (at + step < sorted.size() && sorted[at + step] != own) use(sorted[at + step]);
+    if (step < at) use(sorted[at - step - 1]);
   }
+}
+
+/// The files that may be like the one at `own`, the nearest last.
+std::vector<std::string> paths_of_its_kind(const Shelf& shelf, const std::string& own) {
+  std::vector<std::string> paths;
+  std::string folder(parent_path(own));
+  each_nearest(shelf.list(folder).files, own, [&](const std::string& path) {
+    if (extension(path) == extension(own)) paths.push_back(path);
+  });
+  // "runs/monday/result.json" is like "runs/tuesday/result.json", and "a/x/result.json" like
+  // "b/x/result.json".
+  for (int level = 0; level < 2 && !folder.empty(); ++level) {
+    const std::string rest = own.substr(folder.size());
+    const std::string above(parent_path(folder));
+    each_nearest(shelf.list(above).folders, folder, [&](const std::string& other) {
+      if (shelf.list(std::string(parent_path(other + rest))).has(other + rest)) paths.push_back(other + rest);
+    });
+    folder = above;
+  }
+  std::reverse(paths.begin(), paths.end());
+  return paths;
 }
 
 }  // namespace
@@ -156,11 +177,6 @@ Scene::Scene(const Source& source, const Settings& settings, const std::string& 
     : shelf_(&Shelf::of(source, settings)),
       own_(std::make_shared<const Model>(std::vector<File>{{path, {std::shared_ptr<void>(), &document}}},
                                          settings)) {}
-
-const Model& Scene::own() const {
-  if (!own_) own_ = shelf_->model_of({file_});
-  return *own_;
-}
 
 const std::vector<Scene::Neighbour>& Scene::neighbours() {
   if (neighbours_) return *neighbours_;
@@ -214,32 +230,17 @@ bool Scene::is_tied(const Model& model) {
          });
 }
 
-std::vector<Scene>& Scene::like_files() {
-  if (like_files_) return *like_files_;
-  like_files_ = std::make_unique<std::vector<Scene>>();
-  const File& own = this->own().files.front();
-  const auto consider = [&](const std::string& path) {
-    if (extension(path) == extension(own.path)) {
-      File file{path, shelf_->read(path, k_largest_untied_file)};
-      if (file.document && are_like_files(own, file) && file.document->text() != own.document->text())
-        like_files_->push_back(Scene(*shelf_, std::move(file)));
-    }
-    return like_files_->size() < k_most_like_files;
-  };
-  std::string folder(parent_path(own.path));
-  each_nearest(shelf_->list(folder).files, own.path, consider);
-  // "runs/monday/result.json" is like "runs/tuesday/result.json", and "a/x/result.json" like
-  // "b/x/result.json".
-  for (int level = 0; level < 2 && !folder.empty() && like_files_->size() < k_most_like_files; ++level) {
-    const std::string rest = own.path.substr(folder.size());
-    const std::string above(parent_path(folder));
-    each_nearest(shelf_->list(above).folders, folder, [&](const std::string& other) {
-      const std::string path = other + rest;
-      return !shelf_->list(std::string(parent_path(path))).has(path) || consider(path);
-    });
-    folder = above;
+Scene* Scene::like_file(std::size_t index) {
+  const File& own = own_->files.front();
+  if (!unread_like_files_) unread_like_files_ = paths_of_its_kind(*shelf_, own.path);
+  while (like_files_.size() <= index && index < k_most_like_files && !unread_like_files_->empty()) {
+    File file{std::move(unread_like_files_->back())};
+    unread_like_files_->pop_back();
+    file.document = shelf_->read(file.path, k_largest_untied_file);
+    if (file.document && are_like_files(own, file) && file.document->text() != own.document->text())
+      like_files_.push_back(std::make_unique<Scene>(*shelf_, shelf_->model_of({std::move(file)})));
   }
-  return *like_files_;
+  return index < like_files_.size() ? like_files_[index].get() : nullptr;
 }
 
 const Place* Scene::find(Hash id, bool in_a_neighbour) {

@@ -25,28 +25,27 @@ class Scene {
   };
 
   Scene(const Source& source, const Settings& settings, const std::string& path, const Document& document);
+  Scene(Shelf& shelf, std::shared_ptr<const Model> own) : shelf_(&shelf), own_(std::move(own)) {}
 
-  /// That of a like file is built on first use.
-  const Model& own() const;
+  const Model& own() const { return *own_; }
   /// The files that may hold its evidence: raw rows, the receipts that it sums up, a twin in another format.
   const std::vector<Neighbour>& neighbours();
   bool is_tied(const Model& model);
   /// A few results of the same harness: the nearest in its folder, and those of its name in folders beside
   /// it.
-  std::vector<Scene>& like_files();
+  /// They are read as they are asked for; null beyond the last.
+  Scene* like_file(std::size_t index);
   /// The place of that id in the file itself, or else in a neighbour; null if there is none.
   const Place* find(Hash id, bool in_a_neighbour);
   /// How many files that may belong to it were left unread, as there are too many.
   std::size_t unread() const { return unread_; }
 
  private:
-  Scene(Shelf& shelf, File file) : shelf_(&shelf), file_(std::move(file)) {}
-
   Shelf* shelf_;
-  File file_;
-  mutable std::shared_ptr<const Model> own_;
+  std::shared_ptr<const Model> own_;
   std::optional<std::vector<Neighbour>> neighbours_;
-  std::unique_ptr<std::vector<Scene>> like_files_;
+  std::optional<std::vector<std::string>> unread_like_files_;  ///< They may be like it; the nearest is last.
+  std::vector<std::unique_ptr<Scene>> like_files_;
   std::size_t unread_ = 0;
 };
 

@@ -284,13 +284,13 @@ void Search::propose_for_cousins(Trial& trial) {
                 [&](const Place* place) { try_cousin(*place); });
 }
 
-std::span<const std::pair<model::Scene*, std::unique_ptr<Evaluator>>> Search::like_files() {
-  if (!like_files_) {
-    like_files_.emplace();
-    for (model::Scene& other : scene.like_files())
-      like_files_->emplace_back(&other, std::make_unique<Evaluator>(other));
+Evaluator* Search::like_file(std::size_t index) {
+  while (like_files_.size() <= index) {
+    model::Scene* next = scene.like_file(like_files_.size());
+    if (next == nullptr) return nullptr;
+    like_files_.emplace_back(*next);
   }
-  return *like_files_;
+  return &like_files_[index];
 }
 
 const Support& Search::in_like_files(Trial& trial) {
@@ -300,8 +300,8 @@ const Support& Search::in_like_files(Trial& trial) {
   std::deque<Trial::Outcome> outcomes;
   std::vector<Held> held;
   Support& support = trial.in_like_files.emplace();
-  for (const auto& [other, other_evaluator] : like_files()) {
-    const Place* claim = other->own().with_id(trial.claim->id);
+  for (std::size_t i = 0; Evaluator* other_evaluator = like_file(i); ++i) {
+    const Place* claim = other_evaluator->scene().own().with_id(trial.claim->id);
     if (claim == nullptr || claim->kind != trial.claim->kind) continue;
     const std::optional<Relation> relation = other_evaluator->adopt(trial.relation, model());
     for (const Cell cell :

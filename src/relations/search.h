@@ -85,8 +85,8 @@ class Search {
   const std::deque<Trial>& trials() const { return trials_; }
   /// Evaluates it there on first use.
   const Support& in_like_files(Trial& trial);
-  /// Like files, each with its evaluator.
-  std::span<const std::pair<model::Scene*, std::unique_ptr<Evaluator>>> like_files();
+  /// The evaluator of a like file, the nearest first; null beyond the last.
+  Evaluator* like_file(std::size_t index);
 
  private:
   struct Expectation {
@@ -110,7 +110,7 @@ class Search {
   std::optional<Doubt> doubt_;  ///< While rivals are sought, relations are tried on that value alone.
   std::vector<Expectation> expected_;
   std::vector<Decision> decisions_;
-  std::optional<std::vector<std::pair<model::Scene*, std::unique_ptr<Evaluator>>>> like_files_;
+  std::deque<Evaluator> like_files_;
 };
 
 /// Up to `most` positions below `size`, spread evenly and with both ends.

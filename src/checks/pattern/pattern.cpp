@@ -32,6 +32,9 @@ reported.)",
 
 constexpr std::size_t k_most_probes = 4;
 constexpr std::size_t k_cells_looked_at = 16;
+/// After this many like files that add no other value, the rest are not read.
+constexpr std::size_t k_like_files_with_one_value = 3;
+constexpr float k_bits_of_a_small_count = 3.5F;
 constexpr float k_bits_of_a_telling_count = 10;
 constexpr std::size_t k_most_lists = 10;
 constexpr std::size_t k_least_rows_for_a_flag = 40;
@@ -54,11 +57,16 @@ std::vector<Probe> probes_of(Search& search, const Place& claim) {
   add_probes(claim, search.evaluator, probes);
   // A column that is the same in so many rows is a setting.
   if (probes.empty() || (probes.size() == 1 && claim.cells.size() >= k_cells_looked_at)) return probes;
-  if (probes.size() == k_most_probes) return probes;
-  for (const auto& [other, evaluator] : search.like_files()) {
-    if (probes.size() == k_most_probes) break;
-    const Place* theirs = other->own().with_id(claim.id);
-    if (theirs != nullptr && theirs->is_number()) add_probes(*theirs, *evaluator, probes);
+  // A small whole number is no product of others, whatever it is in other files.
+  if (claim.is_whole && claim.cells.size() == 1 &&
+      information(probes.front().value()) < k_bits_of_a_small_count)
+    return probes;
+  for (std::size_t i = 0; probes.size() < k_most_probes && i < probes.size() + k_like_files_with_one_value;
+       ++i) {
+    Evaluator* other = search.like_file(i);
+    if (other == nullptr) break;
+    const Place* theirs = other->scene().own().with_id(claim.id);
+    if (theirs != nullptr && theirs->is_number()) add_probes(*theirs, *other, probes);
   }
   return probes;
 }
