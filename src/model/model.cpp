@@ -39,7 +39,10 @@ bool is_numbered(const Names& names, const Name& name) {
 
 /// "total", "all", "mean": the label of a row that sums up the others.
 bool sums_up(const Name& name) {
-  return name.is(words::k_aggregate) || (name.statistic != Statistic::none && name.subject.empty());
+  // "q10" and "p25" are as often the ids of a query or a problem.
+  const bool is_a_statistic =
+      name.statistic != Statistic::none && name.subject.empty() && !is_digit(name.words.back().back());
+  return name.is(words::k_aggregate) || is_a_statistic;
 }
 
 std::span<const Place* const> nearest(std::span<const Place* const> places, const Place& to) {

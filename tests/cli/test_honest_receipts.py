@@ -3,6 +3,9 @@ from planting import alarms
 from support import Scenario, findings
 
 HONEST = {
+    "ids that read as percentiles": {"max_ms": 19.3, "samples": [{"query": "q10", "ms": 19.3}, {"query": "q11", "ms": 6.1},
+                                                                 {"query": "q12", "ms": 6.4}]},
+    "samples that were not kept": {"sample_count": 2098, "mean_ms": 0.48, "samples": []},
     "a percentile extrapolated by Python": {"n": 20, "min_ms": 114.3, "p99_ms": 525.4, "max_ms": 446.2},
     "a median rounded to tens": {"min_ms": 231.4, "median_ms": 230, "max_ms": 231.4},
     "the edge of a bucket": {"min_ms": 28.2, "p50_ms": 30.1, "p99_ms": 50, "max_ms": 31.7},
