@@ -52,6 +52,14 @@ class Examples(Scenario):
         command, shown = re.search(r"```console\n\$ scripts/run (.*?)\n(.*?)```", (PROJECT / "README.md").read_text(), re.S).groups()
         self.assertEqual(self.run_tool(*command.split(), cwd=PROJECT, exit=1).stdout, shown)
 
+    def test_the_readmes_figures_are_those_of_the_benchmarks_receipt(self):
+        self.write("docs/bench.json", (PROJECT / "docs/bench.json").read_text())
+        page = (PROJECT / "README.md").read_text()
+        self.write("README.md", page)
+        self.assertEqual(self.check("README.md", exit=0)["README.md"]["claims"]["verified"], page.count("<!-- benchaudit:"))
+        self.write("README.md", re.sub(r"[\d.]+(x <!-- benchaudit:)", r"99.9\1", page))
+        self.check("README.md", exit=1)
+
     def test_the_first_commands_run(self):
         shutil.copytree(FIXTURES, self.dir / "fixtures")
         commands = re.findall(r"^benchaudit (.*)", (PROJECT / "docs/getting-started.md").read_text().split("```")[1], re.M)
