@@ -23,6 +23,7 @@ Values whose evidence lies beyond that are unverifiable, though they might have 
 constexpr int k_breaks_in_like_files = 2;
 constexpr int k_namesakes_for_a_break = 6;
 constexpr int k_holds_beyond_guesses = 12;
+constexpr int k_holds_that_need_no_like_files = 8;
 constexpr double k_largest_slip_factor = 10;
 /// With more than this, it is the names that tell two readings apart.
 constexpr float k_bits_that_settle_it = 64;
@@ -231,8 +232,9 @@ class Judge {
     if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files &&
         fit < Fit::exact)
       return reading;
-    // With so many values of its own, it learns nothing from a few more.
-    if (reading.like.holds >= k_holds_beyond_guesses && reading.standing != nullptr) return reading;
+    // With so many values of its own, it learns nothing from a few more, and faults in
+    // other files must not silence it.
+    if (reading.like.holds >= k_holds_that_need_no_like_files && reading.standing != nullptr) return reading;
     reading.like = reading.like + search_.in_like_files(trial);
     reading.standing = stand();
     if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)
