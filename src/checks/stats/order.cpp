@@ -34,7 +34,7 @@ struct Stated {
   Interval range;  ///< In seconds or bytes.
 
   Statistic statistic() const { return place->statistic; }
-  bool is_end() const { return statistic() == Statistic::minimum || statistic() == Statistic::maximum; }
+  bool is_end() const { return is_extreme(statistic()); }
 };
 
 bool must_not_exceed(const Stated& a, const Stated& b) {
@@ -148,8 +148,7 @@ void check_one(Search& search, const std::vector<Stated>& block) {
 void check_order(Search& search, const Block& block) {
   Block ordered;
   for (const Place* place : block) {
-    const bool has_rank = is_level(place->statistic) || place->statistic == Statistic::minimum ||
-                          place->statistic == Statistic::maximum;
+    const bool has_rank = is_level(place->statistic) || is_extreme(place->statistic);
     // `score_mean.pearson` and `score_max.pearson` are of two predictors.
     if (has_rank &&
         (place->statistic_at == place->titled || place->statistic_at == place ||

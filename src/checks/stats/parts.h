@@ -33,4 +33,8 @@ void check_times(Search& search);
 void note_conventions(Search& search);
 void record_facts(Search& search, const std::vector<Block>& blocks);
 
+constexpr bool is_extreme(Statistic statistic) {
+  return statistic == Statistic::minimum || statistic == Statistic::maximum;
+}
+
 }  // namespace benchaudit::stats

@@ -10,10 +10,6 @@ namespace {
 
 using namespace relations;
 
-bool is_extreme(Statistic statistic) {
-  return statistic == Statistic::minimum || statistic == Statistic::maximum;
-}
-
 /// The mean of rates or ratios is as often a ratio of totals.
 bool is_a_quotient(const Place& place) {
   const Name& name = place.title();

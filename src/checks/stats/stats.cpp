@@ -35,9 +35,6 @@ std::vector<Block> find_blocks(const Search& search) {
 }
 
 bool is_surely_a_statistic(const Place& claim, const Block& block) {
-  const auto is_extreme = [](const Place* place) {
-    return place->statistic == Statistic::minimum || place->statistic == Statistic::maximum;
-  };
   const auto is_vague = [](const Place* place) {
     return place->statistic == Statistic::sum || place->statistic == Statistic::range;
   };
@@ -45,7 +42,7 @@ bool is_surely_a_statistic(const Place& claim, const Block& block) {
   if (is_vague(&claim) ||
       (claim.title().words.size() == 1 && claim.key.size() == 2 && claim.key[0] == 'q' && block.size() < 3))
     return false;
-  if (!is_extreme(&claim)) return true;
+  if (!is_extreme(claim.statistic)) return true;
   return std::any_of(block.begin(), block.end(),
                      [&](const Place* other) { return other != &claim && !is_vague(other); }) &&
          !claim.title().ends_with(words::k_capped);
