@@ -13,8 +13,6 @@ SharedLibrary load_libgit2() {
   std::array extensions{"worktreeconfig", "partialclone", "preciousobjects", "relativeworktrees"};
   const auto set_option = reinterpret_cast<decltype(&git_libgit2_opts)>(loaded.symbol("git_libgit2_opts"));
   set_option(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
-  // As git does. Hashing each commit and tree again was a third of the time of a search through history.
-  set_option(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
   return loaded;
 }
 

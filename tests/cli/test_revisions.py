@@ -2,6 +2,7 @@
 import gzip
 import json
 import random
+import zlib
 import subprocess
 
 from repositories import GitScenario, measured, sha256
@@ -64,7 +65,10 @@ class Damage(GitScenario):
         """Damages the object in one way after another."""
         path = self.loose_object(revision)
         whole = path.read_bytes()
-        for content in (whole[:len(whole) * 3 // 4], whole[:-1], b"", b"not an object", whole[:10] + bytes(8) + whole[18:], None):
+        # Well formed, but no longer the content that its id promises.
+        plain = zlib.decompress(whole)
+        edited = zlib.compress(plain[:-2] + bytes([plain[-2] ^ 1]) + plain[-1:])
+        for content in (whole[:len(whole) * 3 // 4], whole[:-1], b"", b"not an object", whole[:10] + bytes(8) + whole[18:], edited, None):
             path.unlink() if content is None else path.write_bytes(content)
             yield
         path.write_bytes(whole)
