@@ -45,13 +45,14 @@ class Gravity(RuleScenario):
 
     def test_few_explained_losses_are_a_note(self):
         for receipt in (self.lost(1, 10, error="input is too long"), self.lost(4, 10, error="sparse input is unsupported"),
+                        self.lost(12, 200, error="input is too long"), self.lost(3, 10, status="timeout"),
                         self.lost(5, 10, skipped="needs a GPU"), {"completed": 399, "failed": 1}):
             self.one(receipt, "failure/disclosed", "note")
             self.assertEqual(self.audit(receipt)["verdict"], "incomplete")
 
     def test_unexplained_crashed_or_many_are_a_warning(self):
         for receipt in (self.lost(1, 10, ok=False), self.lost(1, 10, error="died with SIGSEGV"),
-                        self.lost(4, 10, error="input is too long"), self.lost(12, 200, error="input is too long"),
+                        self.lost(4, 10, error="input is too long"),
                         self.lost(3, 3, skipped="needs a GPU"), {"completed": 198, "failed": 102}):
             self.one(receipt, "failure/disclosed")
 

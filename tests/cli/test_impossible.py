@@ -57,6 +57,7 @@ class Rows(RuleScenario):
         self.silent("suspicious/", {"rows": [{"name": "a", **figures}, {"name": "b", **figures, "qps": 23.92}]},
                     {"rows": [{"name": n, "mean_ms": 1.2, "p95_ms": 1.5, "max_ms": 2.0} for n in "ab"]},
                     {"rows": [{"name": n, **figures, "mean_cost": cost} for n, cost in (("a", 0.5), ("b", 0.7))]},
+                    {"rows": [{"name": n, **figures, "io_tb": io} for n, io in (("a", 0.5), ("b", 0.7))]},
                     {"best_within_ms": {"2000": figures, "5000": figures}})
 
 

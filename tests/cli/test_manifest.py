@@ -281,7 +281,7 @@ class Causes(Manifests):
         self.assertEqual(alarms(self.audit({"path": "a.o.gz", "sha256": sha("other")})), MISMATCH)
 
     def test_a_program_on_another_machine_is_not_missing(self):
-        for path, expected in (("/work/out/rows.csv", ABSENT), ("/work/out/solver", [])):
+        for path, expected in (("/work/out/rows.csv", ABSENT), ("/work/out/solver", []), ("features", [])):
             self.assertEqual(alarms(self.audit(f"{sha('one')}  {path}\n", "a.sha256")), expected)
 
     def test_a_template_of_a_digest(self):

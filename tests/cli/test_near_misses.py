@@ -41,8 +41,9 @@ class Failures(Pairs):
     def test_the_kind_of_a_measured_error(self):
         self.only_first("failure/disclosed", beside_a_result(error_kind="max_abs"), beside_a_result(error_kind="max_abs", error_value=2.5e-7))
 
-    def test_a_candidate_that_was_rejected(self):
-        self.only_first("failure/disclosed", {"fail_reason": "the device was lost"}, {"fail_reason": "correctness failed at size 64"})
+    def test_a_run_that_says_why_it_failed(self):
+        self.only_first("failure/disclosed", {"fail_reason": "No module named 'torch'"},
+                        {"fail_reason": "correctness failed at size 64"}, {"status": "skipped", "reason": "needs two devices"})
 
     def test_an_answer_that_fails_when_it_is_tried(self):
         row = {"error": "no such column: rent"}
@@ -65,20 +66,42 @@ class Failures(Pairs):
         parts = {"input": "a long text", "cause": "overflow"}
         self.only_first("failure/disclosed", timed(STEADY, failures=parts), timed(STEADY, failure_case=parts))
 
-    def test_a_skip_with_a_reason_beside_measurements(self):
-        skip = {"status": "skipped", "reason": "needs two devices"}
-        self.only_first("failure/disclosed", {**skip, "runs": 5}, timed(STEADY, **skip))
+    def test_the_log_of_one_command(self):
+        self.only_first("failure/disclosed", {"status": "failed"}, {"exit_code": 2, "wall_s": 0.81}, {"status": "partial"})
+
+    def test_a_row_is_lost_if_it_lacks_the_figures_of_the_others(self):
+        def rows(**last):
+            return {"timings": [{"exit_code": 0, "wall_ms": 16.5, "cpu_ms": 12.25}, {"exit_code": 1, **last}]}
+        self.only_first("failure/disclosed", rows(wall_ms=0.4), rows(wall_ms=16.1, cpu_ms=12.5),
+                        timed(STEADY, tools={"nvcc": {"returncode": 1}}))
+
+    def test_a_task_that_met_a_rate_limit_was_never_tried(self):
+        def tasks(error):
+            return {"score": 0.75, "details": [{"task_id": f"t{i}", "passed": i > 0, "error": None if i else error} for i in range(4)]}
+        self.only_first("failure/disclosed", tasks("429: too many requests"), tasks("TypeError: bad operand"))
+
+    def test_an_accident_is_named_among_other_losses(self):
+        rows = [{"name": "a", "error": "input is too long"}, {"name": "b", "error": "NameError: x"},
+                *(timed(STEADY, name=f"c{i}") for i in range(8))]
+        self.assertIn("another is b: NameError", self.one({"results": rows}, "failure/disclosed")["message"])
+        self.one({"results": [rows[0], *rows[2:]]}, "failure/disclosed", "note")
+
+    def test_a_mean_of_runs_that_all_end_alike(self):
+        runs = {"times_s": [4.0, 4.2, 0.2], "mean_s": 2.8}
+        self.only_first("failure/counted-in-statistic", {**runs, "exit_codes": [0, 0, 1]}, {**runs, "exit_codes": [1, 1, 1]})
+
+    def test_a_nameless_request_that_was_cut_off(self):
+        self.only_first("failure/incomplete", {"rows": [{"name": "sort", "completed": False}]},
+                        {"rows": [{"ttft_s": 1.64, "completed": False}]})
 
     def test_a_flag_that_names_a_fault_is_false_when_all_is_well(self):
         self.only_first("failure/gate", {"passed": True, "checks": {"fresh": False}},
                         {"passed": True, "checks": {"stale": False}})
 
     def test_a_wrong_reply_takes_its_time(self):
-        row = {"correct": False, "latency_ms": 812.4}
-        self.only_first("failure/gate", beside_a_result(**row), beside_a_result(**row, output_tokens=96))
+        self.only_first("failure/gate", beside_a_result(correct=False, median_ms=812.4),
+                        beside_a_result(correct=False, latency_ms=812.4))
 
-
-class Reasons(Pairs):
     def one_of_ten(self, **row):
         return {"results": [{"name": "a", **row}] + [{"name": f"c{i}", "status": "ok"} for i in range(9)]}
 
@@ -138,12 +161,12 @@ class Values(Pairs):
 class Noise(Pairs):
     def test_a_far_tail_is_that_of_a_distribution(self):
         figures = {"min_ms": 9.6, "median_ms": 14.0, "max_ms": 61.0}
-        self.only_first("suspicious/noise", {**figures, "p99_ms": 61.0}, {**figures, "p99_ms": 33.4},
+        self.only_first("suspicious/noise", figures, {**figures, "p90_ms": 21.0}, {**figures, "p99_ms": 33.4},
                         {**figures, "problems_solved": 6})
 
     def test_very_many_samples_give_a_firm_mean(self):
         figures = {"mean_ms": 10.0, "stddev_ms": 4.5}
-        self.only_first("suspicious/noise", {**figures, "n": 100}, {**figures, "n": 900_000})
+        self.only_first("suspicious/noise", {**figures, "n": 30}, {**figures, "n": 40}, {**figures, "n": 900_000})
 
     def test_numbers_that_count_from_zero(self):
         self.only_first("suspicious/noise", timed([1, 4, 9, 2, 7]), timed([0, 1, 2, 3, 4]))
@@ -159,13 +182,12 @@ class Noise(Pairs):
         self.assertEqual(findings(self.check(".")["profiler/zones.json"], "suspicious/noise"), [])
 
     def test_a_range_among_gates(self):
-        self.only_first("suspicious/few-samples", {"run": {"samples_s": [0.025, 0.05]}}, {"gates": {"samples_s": [0.025, 0.05]}})
+        self.only_first("suspicious/few-samples", {"run": {"samples_s": [0.025, 0.05]}, "speedup": 1.4},
+                        {"gates": {"samples_s": [0.025, 0.05]}, "speedup": 1.4})
 
     def test_what_is_meant_to_be_few(self):
-        self.only_first("suspicious/few-samples", {"warm": timed([4.2])}, {"cold": timed([4.2])},
+        self.only_first("suspicious/few-samples", {"warm": timed([4.2]), "speedup": 1.4}, {"cold": timed([4.2]), "speedup": 1.4},
                         {"runs": 1, "avg_time_score": 67.76}, {"volumes": [[96.57]], "max_volume": 96.57})
-        self.write("smoke.json", timed([4.2]))
-        self.assertEqual(findings(self.check("smoke.json")["smoke.json"], "suspicious/few-samples"), [])
 
     def test_cold_runs_are_fewer_than_warm_ones(self):
         def arms(slow):
@@ -185,10 +207,20 @@ class Noise(Pairs):
         others = [timed([x + i for x in STEADY], name=f"c{i}") for i in range(20)]
         self.only_first("suspicious/drift", timed(RISING), {"results": [timed(RISING, name="r"), *others]})
 
-    def test_requests_drift_only_if_they_are_many_and_no_queue_holds_them(self):
+    def test_requests_drift_only_if_they_are_many_and_called_samples(self):
         waits = [round(4.1 * 1.2**i * (1 + i % 2 / 3), 2) for i in range(24)]
-        self.only_first("suspicious/drift", {"requests": timed(waits)}, {"requests": timed(waits[:8] + waits[16:])},
+        self.only_first("suspicious/drift", {"requests": {"samples": waits, "median": statistics.median(waits)}},
+                        {"requests": {"samples": waits[:8] + waits[16:]}},
                         {"requests": {"queue_ms": waits, "median_queue_ms": statistics.median(waits)}})
+
+    def test_times_that_nothing_takes_for_repetitions(self):
+        times = [8.1, 15.3, 24.2, 9.4]
+        self.only_first("suspicious/noise", {"solve_ms": times, "median_solve_ms": 12.35}, {"solve_ms": times})
+
+    def test_few_samples_matter_where_something_rests_on_them(self):
+        rows = [timed(STEADY[i:i + 3], name=f"c{i}") for i in range(3)]
+        self.only_first("suspicious/few-samples", {"rows": [*rows, timed([7.1, 7.3], name="short")]},
+                        {"rows": [*rows, timed([7100.4], name="long")]}, {"rows": [timed([7.1, 7.3], name="alone")]})
 
     def test_samples_of_a_named_metric(self):
         row = {"samples": [2.0, 24.0, 9.1], "median": 9.1}
@@ -199,7 +231,8 @@ class Noise(Pairs):
                         {"runs": 1, "min_ms": 4.1, "mean_ms": 4.2, "max_ms": 4.4})
 
     def test_a_plan_has_no_samples(self):
-        self.only_first("suspicious/few-samples", {"repeats": 1, "wall_s": 31.27}, {"repeats": 1, "wall_s": 30})
+        self.only_first("suspicious/few-samples", {"repeats": 1, "wall_s": 31.27, "speedup": 1.4},
+                        {"repeats": 1, "wall_s": 30, "speedup": 1.4}, {"repeats": 1, "wall_s": 31.27})
 
     def test_medians_may_settle_on_one_tick(self):
         def rounds(key):

@@ -98,8 +98,8 @@ class Cells(Pages):
 
     def test_a_run_that_failed_is_not_the_one_quoted(self):
         self.write("results/run.json", run_of({**TIMES, "merge": 0.0}))
-        for lead, severity in ((CITED, "warning"), ("Our results.", "note")):
-            self.assertEqual(said(self.audit(page(lead=lead))), [("mismatch", severity, 9)])
+        for lead in (CITED, "Our results."):
+            self.assertEqual(said(self.audit(page(lead=lead))), [("mismatch", "note", 9)])
 
     def test_a_range_may_end_at_the_value_and_a_factor_is_no_time(self):
         for cell in ("190.2-208.6 ms",  "3.8x real time"):

@@ -27,6 +27,9 @@ class Walk(Scenario):
         found = self.walked({**files, "meshes/new.json": "", "out/new.json": ""})
         self.assertEqual([path for path in found if "new" in path], ["out/new.json"])
 
+    def test_the_words_of_a_tokenizer_are_no_keys(self):
+        self.assertEqual(self.walked({"model/tokenizer.json": {"vocab": {"accuracy": 10640, "median": 9}}}), {})
+
     def test_json_lines_may_list_nothing(self):
         self.assertEqual(list(self.walked({"bench/results/rows.jsonl": "", "bench/alerts/raised.jsonl": ""})),
                          ["bench/results/rows.jsonl"])

@@ -129,6 +129,9 @@ class Copies(RuleScenario):
         self.one(arms(PRECISE, PRECISE), "suspicious/copied-timings")
         self.one({"results": {"a": {"time_ms": 41.83920117}, "b": {"time_ms": 41.83920117}}}, "suspicious/copied-timings")
 
+    def test_a_few_digits_agree_by_chance(self):
+        self.silent("suspicious/", {"results": {"a": {"time_us": 1550888}, "b": {"time_us": 1550888}}})
+
     def test_honest_repeats(self):
         coarse = [10.1, 10.2, 10.1]
         self.silent("suspicious/", {"results": [timed(coarse, name="a"), timed(coarse, name="b")]},

@@ -15,6 +15,7 @@ namespace benchaudit::failure {
 namespace {
 
 constexpr std::size_t k_longest_reason = 100;
+constexpr std::size_t k_most_peers_asked = 64;
 
 std::string field_text(Value field) {
   return fmt::format("{} is {}", clip(field.key(), 40), clip(show(field), k_longest_reason));
@@ -64,6 +65,35 @@ double cases_beside(const Receipt& receipt, Value counter) {
   return most;
 }
 
+/// Whether the record lacks most figures of a like record that did not fail. A command that ran to its end
+/// and was timed like the others has lost nothing, whatever its exit code.
+bool leaves_gap(const Receipt& receipt, const Outcomes& outcomes, const Outcome& outcome) {
+  const Value record = outcome.record;
+  const Value rows = record.parent();
+
+  // A file with an exit code at its top is the log of one command, and a partial run shows what it has.
+  if (!rows)
+    return !receipt.name(outcome.field).ends_with(words::k_exit_code) &&
+           !is_phrase(outcome.field.text(), "failure.unfinished");
+  const auto is_figure = [&](Value field) {
+    return field.is_number() ? field.number() > 0 && (!field.is_integer() || receipt.is_time(field))
+                             : field.at(0).is_number() || (field.is_object() && result_of(receipt, field));
+  };
+  const bool are_cases = receipt.name(rows).ends_with(words::k_results) ||
+                         (rows.is_array() && (!rows.parent() || receipt.name(rows).is(words::k_case)));
+  for (std::size_t i = 0; i < std::min(rows.size(), k_most_peers_asked); ++i) {
+    const Value peer = rows.at(i);
+    const bool is_like = rows.is_array() || are_cases || peer.member(outcome.field.key_id());
+    if (!is_like || outcomes.of(peer).ending > Ending::succeeded || !Fields(peer).find(is_figure)) continue;
+    int balance = 0;
+    for (const Value field : Fields(peer)) {
+      if (is_figure(field)) balance += is_figure(record.member(field.key_id())) ? -1 : 1;
+    }
+    return balance >= 0;
+  }
+  return are_cases && !Fields(record).find(is_figure);
+}
+
 /// The cases that failure lists name, so that their rows are not counted again.
 struct Listed {
   std::unordered_set<NodeId> entries;
@@ -79,11 +109,13 @@ Listed add_lists(Receipt& receipt, const Outcomes& outcomes, Disclosure& disclos
         (is_failure(outcomes.of(owner).ending) && owner.parent()))
       continue;
     const double cases = cases_beside(receipt, list);
+    const bool is_beside_results = cases > 0 || result_of(receipt, owner, false);
     for (const Value entry : list.entries) {
       listed.entries.insert(entry.id());
       listed.names.insert({entry.key(), entry.text(), case_name(receipt, entry).text()});
-      disclosure.add({entry, entry, list.tally.ending, 1, cases, reason_of(receipt, entry)},
-                     [&] { return entry_line(receipt, entry); });
+      disclosure.add(
+          {entry, entry, list.tally.ending, 1, cases, reason_of(receipt, entry), is_beside_results},
+          [&] { return entry_line(receipt, entry); });
     }
   }
   listed.names.erase("");
@@ -107,9 +139,12 @@ void add_rows(Receipt& receipt, const Outcomes& outcomes, const Listed& listed, 
       continue;
     }
     const auto cases =
-        static_cast<double>(record.parent() ? std::max(outcomes.all().size(), record.parent().size()) : 1);
+        static_cast<double>(record.parent() ? std::max({outcomes.all().size(), record.parent().size(),
+                                                        enclosing_item(record).parent().size()})
+                                            : 1);
     const std::string_view reason = reason_of(receipt, record);
-    disclosure.add({outcome.field, record.parent() ? record : Value(), outcome.ending, 1, cases, reason},
+    disclosure.add({outcome.field, record.parent() ? record : Value(), outcome.ending, 1, cases, reason,
+                    leaves_gap(receipt, outcomes, outcome)},
                    [&] {
                      return case_label(receipt, record) + ": " +
                             (reason.empty() ? field_text(outcome.field) : reason_text(reason));
@@ -119,7 +154,9 @@ void add_rows(Receipt& receipt, const Outcomes& outcomes, const Listed& listed, 
     double failing = 0;
     for (const Value code : codes) failing += is_failing_code(code) ? 1 : 0;
     if (failing == 0) continue;
-    disclosure.add({codes, {}, Ending::failed, failing, static_cast<double>(codes.size())}, [&] {
+    // A program such as grep ends every run with the same code, and means no failure by it.
+    const auto runs = static_cast<double>(codes.size());
+    disclosure.add({codes, {}, Ending::failed, failing, runs, {}, failing < runs}, [&] {
       return fmt::format("{}: {} of {} did not exit with 0", case_label(receipt, codes.parent()), failing,
                          counted(codes.size(), "run"));
     });
@@ -139,9 +176,15 @@ void add_counters(const Receipt& receipt, std::vector<Counter> counters, Disclos
   for (const Counter& counter : counters) {
     const Value count = counter.value;
     if (has_total && enclosing_item(count)) continue;
-    disclosure.add(
-        {count, {}, counter.tally.ending, std::min(count.number(), 1e15), cases_beside(receipt, count)},
-        [&] { return fmt::format("{} is {}", case_label(receipt, count), count.text()); });
+    disclosure.add({count,
+                    {},
+                    counter.tally.ending,
+                    std::min(count.number(), 1e15),
+                    cases_beside(receipt, count),
+                    {},
+                    count.parent() == receipt.root() || result_of(receipt, count.parent(), false) ||
+                        result_of(receipt, receipt.root(), false)},
+                   [&] { return fmt::format("{} is {}", case_label(receipt, count), count.text()); });
   }
 }
 

@@ -7,7 +7,6 @@
 #include "checks/failure/checks.h"
 #include "checks/failure/verdicts.h"
 #include "claims/phrases.h"
-#include "util/path.h"
 #include "util/text.h"
 
 namespace benchaudit::failure {
@@ -19,27 +18,20 @@ const BuiltinRule k_disclosed({
     .effect = Verdict::incomplete,
     .summary = "The receipt says that cases failed or were skipped",
     .explanation =
-        R"(A status, flag, exit code, error text, failure list or failure count says that part of the run gave no result, as in `{"name": "sort", "status": "crashed"}`. The receipt is incomplete, not refuted. It is a warning if cases were lost without a reason or to a crash, or if many were lost, and otherwise a note. Wrong answers, missed targets, expected failures and metrics such as `max_abs_error` are not lost cases.)",
+        R"(A status, flag, exit code, error text, failure list or failure count says that part of the run gave no result, as in `{"name": "sort", "status": "crashed"}`. The receipt is incomplete, not refuted. It is a warning if the reason is an accident (a crash, a missing module, a rate limit), if results are missing without a reason or in large numbers, or if no case gave one; otherwise it is a note. Wrong answers, missed targets, expected failures and metrics such as `max_abs_error` are not lost cases.)",
     .remedy = "Rerun the failed cases, or name them in the receipt's limitations.",
 });
 
 constexpr std::size_t k_most_failure_lines = 1000;
 /// Shares of the cases: fewer losses than the first are the wear of a load test, and from the second they are
-/// many. From `k_many_cases` on, the third is enough.
+/// many.
 constexpr double k_negligible_share = 0.01;
 constexpr double k_large_share = 1.0 / 3;
-constexpr double k_notable_share = 0.05;
-constexpr double k_many_cases = 10;
 
 std::vector<Value> others_in_order(const std::vector<Value>& places) {
   std::vector<Value> others(places.begin() + 1, places.end());
   std::sort(others.begin(), others.end(), [](Value a, Value b) { return a.offset() < b.offset(); });
   return others;
-}
-
-/// A probe of the machine reports exit codes as its answers, and an agent learns from its errors.
-bool is_probe(const Receipt& receipt) {
-  return has_word(receipt.name(file_name(receipt.path)).words, "failure.probe");
 }
 
 bool has_finding_of_family(const Receipt& receipt) {
@@ -55,31 +47,26 @@ void Disclosure::add(const Loss& loss, FunctionRef<std::string()> line) {
   // What a tool cannot do is left out rather than lost.
   const bool left_out = loss.ending == Ending::skipped || has_phrase(loss.reason, "failure.limitation");
   (left_out ? skipped_ : failed_) += loss.count;
-  if (left_out && !loss.reason.empty()) excused_ += loss.count;
   cases_ = std::max(cases_, loss.cases);
-  const bool crashed = has_phrase(loss.reason, "failure.crash");
-  const bool ran_out = loss.ending == Ending::timed_out || is_phrase(loss.at.text(), "failure.exhausted");
-  const bool is_worded = loss.reason.find_first_of(" _") != std::string_view::npos;
-  unexplained_ |= !left_out && !ran_out && (crashed || !is_worded);
-  if (!left_out && !crashed && !ran_out && has_phrase(loss.reason, "failure.judgement"))
-    judged_ += loss.count;
+  if (!left_out && is_accident(loss.reason)) {
+    if (accidents_ == 0 && !places_.empty()) first_accident_ = line();
+    accidents_ += loss.count;
+  }
+  if (loss.leaves_gap) gaps_ += loss.count;
+  if (loss.leaves_gap && !left_out && !has_phrase(loss.reason, "failure.judgement")) {
+    const bool ran_out = loss.ending == Ending::timed_out || is_phrase(loss.at.text(), "failure.exhausted");
+    lost_ += loss.count;
+    if (!ran_out && loss.reason.find_first_of(" _") == std::string_view::npos) unexplained_ += loss.count;
+  }
   places_.push_back(loss.at);
   if (loss.row) receipt_.facts.failed_rows.push_back(loss.row);
   if (places_.size() <= k_most_failure_lines) lines_.push_back(line());
 }
 
 bool Disclosure::is_grave() const {
-  const double lost = failed_ - judged_;
-  if (cases_ == 0) return unexplained_ || lost >= k_many_cases;
-  const double share = lost / cases_;
-  // Beside measurements, what was rejected or left out for a reason is a decision, and not an empty run.
-  // So is the rejection of a receipt's only case, which is one candidate of a search.
-  const double decided = result_of(receipt_, receipt_.root(), false) ? judged_ + excused_
-                         : cases_ == 1                               ? judged_
-                                                                     : 0;
-  return failed_ + skipped_ - decided >= cases_ ||
-         share >= (unexplained_ ? k_negligible_share : k_large_share) ||
-         (lost >= k_many_cases && share >= k_notable_share);
+  const double unforeseen = std::max(accidents_, unexplained_);
+  if (unforeseen > 0 && unforeseen >= k_negligible_share * cases_) return true;
+  return cases_ > 1 && (gaps_ >= cases_ || lost_ >= k_large_share * cases_);
 }
 
 void Disclosure::report() {
@@ -89,11 +76,12 @@ void Disclosure::report() {
   if (skipped_ > 0) amounts.push_back(counted(static_cast<std::size_t>(skipped_), "skipped case"));
   receipt_.ledger.report(
       k_disclosed, places_[0],
-      {.message = fmt::format("the receipt discloses {}{}; {}{}", join(amounts, " and "),
+      {.message = fmt::format("the receipt discloses {}{}; {}{}{}", join(amounts, " and "),
                               cases_ > failed_ + skipped_ ? " of " + show_number(cases_) : "",
-                              places_.size() > 1 ? "the first is " : "", lines_[0]),
+                              places_.size() > 1 ? "the first is " : "", lines_[0],
+                              first_accident_.empty() ? "" : "; another is " + first_accident_),
        .related = places_,
-       .severity = is_grave() && !is_probe(receipt_) ? Severity::warning : Severity::note,
+       .severity = is_grave() ? Severity::warning : Severity::note,
        .count = places_.size(),
        .members = others_in_order(places_)});
   receipt_.facts.failures = std::move(lines_);

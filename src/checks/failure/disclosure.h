@@ -15,6 +15,9 @@ struct Loss {
   double count = 1;
   double cases = 0;  ///< Out of how many; 0 if that is not known.
   std::string_view reason;
+  /// Results stand beside it that it lacks, or that cover only the other cases. Without that, what failed is
+  /// as likely a step of a log, a probe or a test.
+  bool leaves_gap = false;
 };
 
 class Disclosure {
@@ -32,11 +35,13 @@ class Disclosure {
 
   Receipt& receipt_;
   double failed_ = 0;
-  double judged_ = 0;  ///< Of the failures, those that ran and were rejected for their output or a figure.
   double skipped_ = 0;
-  double excused_ = 0;  ///< Of the skipped, those that give a reason.
+  double accidents_ = 0;    ///< Failures whose reason is a crash, or a fault of the harness or the machine.
+  double gaps_ = 0;         ///< Cases that leave a gap in the results.
+  double lost_ = 0;         ///< Of those, the ones that were neither left out nor rejected.
+  double unexplained_ = 0;  ///< Of those, the ones that give no reason.
   double cases_ = 0;
-  bool unexplained_ = false;
+  std::string first_accident_;  ///< Empty if it is also the first loss.
   std::vector<Value> places_;
   std::vector<std::string> lines_;
 };

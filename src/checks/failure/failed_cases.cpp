@@ -153,10 +153,10 @@ bool is_disowned(const Receipt& receipt, Value mark) {
 void check_results(Receipt& receipt, const Outcomes& outcomes, const std::vector<NamedRow>& named) {
   Offenders stale(k_stale_result);
   const auto examine = [&](Value row, Value evidence) {
-    // Beside an error text or an exit code, a single time is how long it took to fail.
+    // Unless a bare status disowns it, a single time is how long it took to fail.
     const bool has_reason = !reason_of(receipt, row).empty();
     const Value result =
-        result_of(receipt, row, !has_reason && !receipt.name(evidence).ends_with(words::k_exit_code));
+        result_of(receipt, row, !has_reason && !evidence.is_boolean() && !evidence.is_number());
     if (!result || (has_reason && is_disowned(receipt, evidence)) ||
         is_phrase(evidence.text(), "failure.unfinished"))
       return;
@@ -205,6 +205,11 @@ class Blame {
   std::unordered_map<NodeId, Value> by_record_;
 };
 
+/// The run, or a case with a name. A load test that ends leaves nameless requests unfinished.
+bool is_whole_case(const Receipt& receipt, Value record) {
+  return !is_task(receipt, record) && (!record.parent().is_array() || case_name(receipt, record));
+}
+
 void check_flags(Receipt& receipt, const Outcomes& outcomes, const std::vector<NamedRow>& named) {
   std::vector<Value> flags =
       receipt.members([&](const Name& key) { return is_completeness_key(receipt, key); });
@@ -236,7 +241,7 @@ void check_flags(Receipt& receipt, const Outcomes& outcomes, const std::vector<N
                               .severity = certain ? Severity::error : Severity::warning});
     } else if (flag.is_false() && failure) {
       if (failure != flag) receipt.ledger.verified(k_complete_flag, flag);
-    } else if (flag.is_false() && of_ending && !is_task(receipt, flag.parent())) {
+    } else if (flag.is_false() && of_ending && is_whole_case(receipt, flag.parent())) {
       incomplete.add(
           flag, 0, [&] { return Detail{.message = fmt::format("{} is false", case_label(receipt, flag))}; });
       receipt.facts.failures.push_back(case_label(receipt, flag.parent()) + ": not complete");

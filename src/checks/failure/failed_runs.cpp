@@ -21,7 +21,8 @@ const BuiltinRule k_counted({
     .summary = "A statistic includes the times of failed runs",
     .explanation = "A run that fails early looks fast. In `{\"times\": [4, 4, 0.1], \"exit_codes\": [0, 0, "
                    "1], \"mean\": 2.7}` "
-                   "the arithmetic is right, but the runs that succeeded took 4.",
+                   "the arithmetic is right, but the runs that succeeded took 4. It is a note where no run "
+                   "succeeded, since nothing was mixed.",
     .remedy = "Leave failed runs out of the statistics, and say how many there were.",
 });
 
@@ -69,7 +70,8 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
         agrees(printed(claim), Interval::exact(of_successful)))
       continue;
     const std::size_t failed = runs.all.size() - runs.successful.size();
-    offenders.add(claim, static_cast<double>(failed) / static_cast<double>(runs.all.size()), [&] {
+    const double share = static_cast<double>(failed) / static_cast<double>(runs.all.size());
+    offenders.add(claim, runs.successful.empty() ? 0 : share, [&] {
       const std::string rest =
           runs.successful.empty()
               ? "none succeeded"
@@ -80,6 +82,7 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
                     .stated = claim.number(),
                     .computed = runs.successful.empty() ? Scalar() : Scalar(of_successful),
                     .related = runs.evidence,
+                    .severity = runs.successful.empty() ? Severity::note : Severity::warning,
                     .samples = runs.all};
     });
     return;

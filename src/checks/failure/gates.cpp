@@ -121,16 +121,17 @@ class GateJudge {
              (receipt_.is_time(part) || key.unit.dimension == Dimension::rate ||
               has_word(key.words, "word.speedup"));
     };
-    // An infinite time is how a search withholds one.
+    // A search withholds a time as infinite, and any attempt takes a time, right or wrong. One is only
+    // published as a statistic, a rate, a speedup, or beside the time of what it is compared with.
     if (Fields(record).find([&](Value part) { return is_timing(part) && !std::isfinite(part.number()); }))
       return {};
-    // A model's reply takes its time, right or wrong.
-    const auto counts_tokens = [&](Value part) { return has_word(receipt_.name(part).words, "word.tokens"); };
-    if (is_phrase(field.key(), "word.graded") && Fields(record).find(counts_tokens) &&
-        !result_of(receipt_, record, false))
-      return {};
-    const Value result = result_of(receipt_, record);
-    return result && is_timing(result) ? result : Fields(record).find(is_timing);
+    const Value result = result_of(receipt_, record, false);
+    if (result && is_timing(result)) return result;
+    const bool compares = has_word(receipt_.name(field).words, "word.agreement");
+    return Fields(record).find([&](Value part) {
+      return is_timing(part) &&
+             (compares || !receipt_.is_time(part) || receipt_.name(part).statistic != Statistic::none);
+    });
   }
 
   Receipt& receipt_;

@@ -68,6 +68,9 @@ bool is_result(const Receipt& receipt, Value field, bool with_single_times) {
 
 bool is_verdict(const Receipt& receipt, const Outcome& outcome) {
   if (!is_failure(outcome.ending)) return false;
+  // A task that met a rate limit was never tried, however it is scored.
+  const std::string_view reason = reason_of(receipt, outcome.record);
+  if (has_phrase(reason, "failure.mishap")) return false;
   if (is_gate(receipt, outcome.record) || has_prediction(receipt, outcome.record)) return true;
   const Name& key = receipt.name(outcome.field);
   const bool is_status = key.ends_with(words::k_status) && outcome.field.is_string();
@@ -76,7 +79,6 @@ bool is_verdict(const Receipt& receipt, const Outcome& outcome) {
     return !has_error_text(receipt, outcome.record) || is_scored(receipt, outcome.record);
   if (!outcome.field.is_false() || has_error_text(receipt, outcome.record)) return false;
   // `success: false` is a task that was not solved, or an optimiser that used up its steps and says so.
-  const std::string_view reason = reason_of(receipt, outcome.record);
   return !has_phrase(reason, "failure.crash") &&
          (is_task(receipt, outcome.record) || counts_passes(receipt, outcome.record) ||
           (!outcome.record.parent() && !reason.empty()));
@@ -162,6 +164,11 @@ std::string_view reason_of(const Receipt& receipt, Value record) {
                std::ranges::any_of(status.words, tells_more);
       })
       .text();
+}
+
+bool is_accident(std::string_view reason) {
+  return has_phrase(reason, "failure.crash") || has_phrase(reason, "failure.mishap") ||
+         has_phrase(reason, "failure.bug");
 }
 
 Value result_of(const Receipt& receipt, Value row, bool with_single_times) {

@@ -21,6 +21,8 @@ bool is_judged_failed(const Receipt& receipt, Value value);
 /// What the record says of why it failed; empty if nothing.
 std::string_view reason_of(const Receipt& receipt, Value record);
 
+/// Whether a reason shows a crash, or a fault of the harness or the machine, and so says nothing of the case.
+bool is_accident(std::string_view reason);
 /// A statistic, rate, score or time of the row or of a block in it; missing if there is none.
 Value result_of(const Receipt& receipt, Value row, bool with_single_times = true);
 

@@ -48,9 +48,8 @@ bool Absences::is_own_source(const Pin& pin) const {
 
 bool Absences::is_lost_evidence(const Pin& pin) const {
   if (once_committed_.contains(pin.claim.id())) return true;
-  // A name without an extension on another machine is that of the program that ran.
-  if (is_external(receipt_, pin) || (is_rooted_elsewhere(pin.written) && extension(pin.written).empty()))
-    return false;
+  // A name without an extension is that of the program that ran, or of a value that it computed.
+  if (is_external(receipt_, pin) || extension(pin.written).empty()) return false;
   if (origin_ != Origin::receipt || is_called_output(receipt_, pin) || is_own_source(pin)) return true;
   const Value section = section_of(pin);
   // Pairs of keys at the top share no purpose, as the entries of a map or a list do.

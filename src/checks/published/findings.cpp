@@ -189,9 +189,8 @@ bool is_loosely_bound(const Table& table, const Bindings& bindings, std::size_t 
   const Number& number = table.numbers[index];
   const Binding& binding = *bindings[index];
   if (binding.anchor == Anchor::linked) return false;
-  const bool is_cited = binding.anchor == Anchor::cited;
   // A zero is written for a run that failed, which a page would not quote.
-  if (binding.comparison.computed.value == 0 && !is_cited) return true;
+  if (binding.comparison.computed.value == 0) return true;
   int found = 0;
   int unbound = 0;
   for (std::size_t i = 0; i < bindings.size(); ++i) {
@@ -203,8 +202,10 @@ bool is_loosely_bound(const Table& table, const Bindings& bindings, std::size_t 
   // On a page, a zero is as often printed for "none".
   if (number.value.number() == 0 && (binding.evidence.count > 1 || !is_mostly_bound(bindings))) return true;
   if (!binding.formula.empty()) return false;
-  const bool is_of_a_few = binding.way == Way::statistic && binding.evidence.count < k_fewest_of_a_group;
-  return is_of_a_few || !(is_cited || (binding.is_exact && unbound == 0 && is_mostly_bound(bindings)));
+  if (binding.way == Way::statistic && binding.evidence.count < k_fewest_of_a_group) return true;
+  // Without its row, a number needs its very label, and a table that is from that file.
+  return !binding.is_exact || !((binding.anchor == Anchor::cited && binding.support.holds > 0) ||
+                                (unbound == 0 && is_mostly_bound(bindings)));
 }
 
 /// Whether the cell has the value in another way: "800 passes (3,276,800 messages)", "4.0x slower" for a

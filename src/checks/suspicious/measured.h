@@ -10,6 +10,8 @@
 namespace benchaudit::suspicious {
 
 inline constexpr double k_unknown = std::numeric_limits<double>::quiet_NaN();
+/// The lowest percentile that describes a tail.
+inline constexpr double k_tail_from = 0.9;
 
 /// Its figures come from the samples where there are any, in their unit. What is not known is NaN.
 struct Measured {

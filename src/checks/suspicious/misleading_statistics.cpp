@@ -33,7 +33,6 @@ const BuiltinRule k_mean_of_ratios({
     .remedy = "Report the geometric mean.",
 });
 
-constexpr double k_tail_from = 0.9;
 constexpr double k_handful = 3;
 /// How often a sample beyond the percentile is expected, at most, in a run that cannot show it.
 constexpr double k_least_tail_samples = 0.101;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "checks/suspicious/checks.h"
+#include "checks/suspicious/graded.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
@@ -35,7 +36,7 @@ const BuiltinRule k_noise({
     .severity = Severity::warning,
     .summary = "Repeated timings spread widely",
     .explanation =
-        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; below that it is a note, as it is where the statistics show a steady median and mean with a slow tail. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
+        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
     .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
 });
 
@@ -83,28 +84,12 @@ constexpr std::size_t k_most_trend_points = 120;
 /// For all series of a receipt together. Five samples that only rise are just within it.
 constexpr double k_chance_of_drift = 0.016;
 constexpr double k_large_spread = 2;
-constexpr double k_samples_of_a_firm_average = 10000;
+/// An average of more samples than this is firmer, by the square root of their number.
+constexpr double k_samples_of_a_usual_run = 10;
+/// From so many samples on, a stated tail shows that their spread is what was measured.
+constexpr double k_fewest_of_a_tail = 20;
 /// Requests differ, but not fivefold between the start and the end of a run on a steady machine.
 constexpr double k_shift_of_distribution = 4;
-
-/// The cases of one rule. The mild ones are reported, as a note, only if there is no grave one.
-class Graded {
- public:
-  explicit Graded(const Rule& rule) : grave_(rule), mild_(rule) {}
-
-  void add(bool is_grave, Value at, double badness, FunctionRef<Detail()> describe) {
-    (is_grave ? grave_ : mild_).add(at, badness, [&] {
-      Detail detail = describe();
-      if (!is_grave) detail.severity = Severity::note;
-      return detail;
-    });
-  }
-  void report(Ledger& ledger) { (grave_.empty() ? mild_ : grave_).report(ledger); }
-
- private:
-  Offenders grave_;
-  Offenders mild_;
-};
 
 /// The p value of the Mann-Kendall test for a trend, on evenly spaced samples.
 double chance_of_trend(std::span<const double> samples) {
@@ -142,8 +127,9 @@ class NoiseJudge {
         }))) {}
 
   void judge(const Measured& measured) {
+    // The latencies of a load test follow its load. Only what is called a repetition should hold steady.
     if (measured.is_distribution && measured.samples.size() >= k_fewest_of_drifting_requests &&
-        !std::ranges::is_sorted(measured.samples) && !includes_queueing(measured))
+        !std::ranges::is_sorted(measured.samples) && receipt_.name(measured.at).is(words::k_repetitions))
       drifts(measured);
     if (!measured.is_repeated || !(measured.centre() > 0) || is_at_clock_resolution(receipt_, measured))
       return;
@@ -163,11 +149,18 @@ class NoiseJudge {
  private:
   double limit(const Threshold& threshold) const { return receipt_.settings[threshold]; }
 
-  /// Such a latency follows the load that the test offers, which comes in bursts.
-  bool includes_queueing(const Measured& measured) const {
-    return !measured.samples.empty() &&
-           under_key(receipt_, measured.series->values[0], 1,
-                     [](const Name& key) { return has_word(key.words, "word.queueing"); });
+  /// Whether the receipt takes the samples for one figure: it states their average or calls them repetitions,
+  /// and does not report their tail. The times of a sweep or of a service are meant to differ.
+  bool is_taken_as_steady(const Measured& measured) const {
+    if (measured.summary == nullptr) {
+      const Name& key = receipt_.name(measured.at);
+      return key.subject.empty() || has_word(key.words, "word.repetition");
+    }
+    const auto is_tail = [&](Value field) {
+      const Name& key = receipt_.name(field);
+      return key.statistic == Statistic::percentile && key.fraction >= k_tail_from;
+    };
+    return measured.count < k_fewest_of_a_tail || !Fields(measured.summary->owner).find(is_tail);
   }
 
   /// Whether the statistics alone show that a few slow samples make the spread, and leave the result alone.
@@ -194,7 +187,7 @@ class NoiseJudge {
 
   /// Whether the receipt states a mean, and the samples outside `rest` have moved it.
   bool pulls_mean(const Measured& measured, std::span<const double> rest) const {
-    return measured.summary != nullptr && measured.summary->mean &&
+    return measured.summary != nullptr && measured.summary->mean && is_taken_as_steady(measured) &&
            std::abs(measured.mean / mean(rest) - 1) >= limit(k_noise_deviation);
   }
 
@@ -243,13 +236,15 @@ class NoiseJudge {
     const double least = measured.is_repeated ? limit(k_drift_shift) : k_shift_of_distribution;
     if (!(shift >= least) || chance_of_trend(samples) * std::max(series_, 1.0) > k_chance_of_drift)
       return false;
-    drifts_.add(shift >= limit(k_large_noise), measured.at, shift, [&] {
-      return detail(
-          measured,
-          fmt::format("drifts from {} to {} over {} samples{}", show_quantity(start, measured.unit),
-                      show_quantity(end, measured.unit), samples.size(),
-                      std::is_sorted(samples.begin(), samples.end()) ? ", unless they were sorted" : ""));
-    });
+    drifts_.add(
+        shift >= limit(k_large_noise) && (measured.is_distribution || is_taken_as_steady(measured)),
+        measured.at, shift, [&] {
+          return detail(
+              measured,
+              fmt::format("drifts from {} to {} over {} samples{}", show_quantity(start, measured.unit),
+                          show_quantity(end, measured.unit), samples.size(),
+                          std::is_sorted(samples.begin(), samples.end()) ? ", unless they were sorted" : ""));
+        });
     return true;
   }
 
@@ -279,10 +274,12 @@ class NoiseJudge {
   void add_noise(const Measured& measured) {
     const double spread = measured.minimum > 0 ? measured.maximum / measured.minimum : k_unknown;
     const double share = measured.deviation / average(measured);
-    // Two samples are reported as too few, and tens of thousands give a firm average however they spread.
-    const bool is_large = !(measured.count < 3) && !(measured.count > k_samples_of_a_firm_average) &&
-                          !is_steady_but_for_its_tail(measured) &&
-                          (std::isnan(share) ? !(spread < k_large_spread) : share >= limit(k_large_noise));
+    // Two samples are reported as too few. Many give a firm average, and have far extremes by chance.
+    const double firmness = std::sqrt(std::fmax(measured.count / k_samples_of_a_usual_run, 1));
+    const bool is_wide =
+        std::isnan(share) ? !(spread < k_large_spread * firmness) : share >= limit(k_large_noise) * firmness;
+    const bool is_large = is_wide && !(measured.count < 3) && is_taken_as_steady(measured) &&
+                          !is_steady_but_for_its_tail(measured);
     noise_.add(is_large, measured.at, std::isnan(spread) ? 1 + 2 * std::fmax(share, 0) : spread, [&] {
       std::string text = "is noisy";
       if (!std::isnan(measured.minimum + measured.maximum)) {

@@ -85,10 +85,12 @@ double chance_of_repeat(const Measured& measured) {
 
 bool is_unrepeatable(double time, Unit unit, double pairs_compared, bool is_one_reading) {
   constexpr double k_usual_noise = 0.05;
+  // Among the thousands of tables of an archive, some two times of fewer digits agree by chance.
+  constexpr int k_fewest_digits = 9;
   constexpr double k_tick_seconds = 1e-7;
   // A larger number is what a clock showed, and events may well coincide.
   constexpr double k_longest_time = 1e12;
-  if (!(time > 0 && time < k_longest_time) || informative_digits(time) < 7) return false;
+  if (!(time > 0 && time < k_longest_time) || informative_digits(time) < k_fewest_digits) return false;
   double step = std::pow(10.0, 1 - informative_digits(time));
   // However many digits it has, a single reading is a whole number of ticks, and a median may be half of one.
   const double half_nanoseconds = 2e9 * time * unit.scale;

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "checks/suspicious/checks.h"
+#include "checks/suspicious/graded.h"
 #include "checks/suspicious/precision.h"
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
@@ -24,8 +26,8 @@ const BuiltinRule k_few_samples({
     .id = "suspicious/few-samples",
     .severity = Severity::warning,
     .summary = "A timing rests on too few samples",
-    .explanation = "With fewer than `fewest_samples`, as in `\"samples_ms\": [12.4]`, nothing shows how far "
-                   "the next run would differ.",
+    .explanation =
+        R"(With fewer than `fewest_samples`, as in `"samples_ms": [12.4]`, nothing shows how far the next run would differ. It is a warning where the receipt states a speedup, where the timing is the receipt's own result and not that of a row, or where a case has lost a sample that most others have. Otherwise it is a note.)",
     .remedy = "Repeat the measurement, or disclose the number of samples in the limitations.",
 });
 
@@ -162,14 +164,6 @@ void check_clock(Receipt& receipt, const Measurements& measurements) {
   coarse.report(receipt.ledger);
 }
 
-/// There is only one cold run; a list of each run's p95 compares runs; a profiler counts calls.
-bool is_meant_to_be_few(const Receipt& receipt, const Measured& measured) {
-  if (is_cold(receipt, measured.at)) return true;
-  if (measured.series != nullptr) return receipt.name(measured.at).statistic == Statistic::percentile;
-  return under_key(receipt, measured.at, 3,
-                   [](const Name& above) { return has_word(above.words, "word.profile"); });
-}
-
 /// As `round-2.csv` is: its run's other files hold the other samples.
 bool is_one_round(const Receipt& receipt) {
   const std::vector<std::string>& parts = receipt.name(file_name(receipt.path)).words;
@@ -179,22 +173,42 @@ bool is_one_round(const Receipt& receipt) {
          }) != parts.end();
 }
 
+bool states_speedup(const Receipt& receipt) {
+  return std::ranges::any_of(receipt.facts.comparisons,
+                             [&](const Comparison& comparison) {
+                               const Value arm = comparison.numerator;
+                               return arm.document() == &receipt.document && receipt.is_time(arm);
+                             }) ||
+         std::ranges::any_of(
+             receipt.members([](const Name& key) { return has_word(key.words, "word.speedup"); }),
+             [](Value speedup) { return speedup.is_number(); });
+}
+
 void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
-  // A smoke test shows that the harness works, and claims no time.
-  if (is_one_round(receipt) || has_word(split_words(receipt.path), "word.rehearsal")) return;
-  Offenders few(k_few_samples);
+  if (is_one_round(receipt)) return;
+  Graded few(k_few_samples);
   const double fewest = receipt.settings[k_fewest_samples];
   bool any_count = false;
+  std::map<double, std::size_t> with_count;
+  std::size_t timings = 0;
+  std::vector<const Measured*> with_few;
   for (const Measured& measured : measurements.all()) {
     any_count |= measured.count > 0 || (measured.summary != nullptr && measured.summary->count);
-    if (!measured.is_repeated || !(measured.count > 0 && measured.count < fewest) ||
-        is_meant_to_be_few(receipt, measured))
-      continue;
-    few.add(measured.at, -measured.count, [&] {
-      return Detail{.message = fmt::format("{} rests on {}", label_of(receipt, measured),
-                                           counted(static_cast<std::size_t>(measured.count), "sample")),
-                    .related = {measured.summary != nullptr ? measured.summary->count : Value()},
-                    .samples = measured.samples};
+    if (!measured.is_repeated || !(measured.count > 0) || is_cold(receipt, measured.at)) continue;
+    ++timings;
+    ++with_count[measured.count];
+    if (measured.count < fewest) with_few.push_back(&measured);
+  }
+  const bool concludes = (!any_count || !with_few.empty()) && states_speedup(receipt);
+  for (const Measured* measured : with_few) {
+    const bool is_headline = first_figure(*measured).parent() == receipt.root() ||
+                             (measured->at.parent() == receipt.root() && measured->at.at(0).is_number());
+    const bool has_lost_one = measured->count + 1 >= fewest && 2 * with_count[measured->count + 1] > timings;
+    few.add(concludes || is_headline || has_lost_one, measured->at, -measured->count, [&] {
+      return Detail{.message = fmt::format("{} rests on {}", label_of(receipt, *measured),
+                                           counted(static_cast<std::size_t>(measured->count), "sample")),
+                    .related = {measured->summary != nullptr ? measured->summary->count : Value()},
+                    .samples = measured->samples};
     });
   }
   if (!any_count) {
@@ -215,7 +229,7 @@ void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
     };
     if (!declared.empty() && std::ranges::none_of(receipt.members(times), was_measured)) declared.clear();
     for (const Value count : declared) {
-      few.add(count, -count.number(), [&] {
+      few.add(concludes, count, -count.number(), [&] {
         return Detail{.message = fmt::format("{} is only {}", case_label(receipt, count), count.text())};
       });
     }
