@@ -42,8 +42,8 @@ bool Absences::must_be_here(const Pin& pin) const {
 
 bool Absences::is_own_source(const Pin& pin) const {
   const std::string_view top = std::string_view(pin.path).substr(0, pin.path.find('/'));
-  return !pin.is_artifact && is_code(pin.path) && top != pin.path && !is_external(receipt_, pin) &&
-         FirstPartFilter(receipt_.source, "").admits(top);
+  return !pin.is_artifact && is_code(pin.path) && top != pin.path && !is_rooted_elsewhere(pin.written) &&
+         !is_external(receipt_, pin) && FirstPartFilter(receipt_.source, "").admits(top);
 }
 
 bool Absences::is_lost_evidence(const Pin& pin) const {

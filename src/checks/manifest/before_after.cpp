@@ -41,11 +41,6 @@ void compare_digests(Receipt& receipt, Value before, Value after) {
   const std::string is = parse_digest(after.text(), std::nullopt).hex;
   if (was.size() < 64 || is.size() != was.size()) return;
   if (was == is) return receipt.ledger.verified(k_changed_during_run, after);
-  // Where the work is to edit files, a record of what it did says "modified".
-  const auto says_so = [&](Value field) {
-    return field.is_string() && receipt.name(field.text().substr(0, 16)).is(k_changed_words);
-  };
-  if (Fields(after.parent()).find(says_so)) return;
   receipt.ledger.report(
       k_changed_during_run, after,
       {.message = fmt::format("{} is not the digest that was taken before the run", quoted(after.key())),
@@ -82,11 +77,14 @@ void check_before_and_after(Receipt& receipt) {
   constexpr std::size_t k_largest_holder = 128;
   check_change_flags(receipt);
   for (const Value before : receipt.members([](const Name& name) { return name.has(k_before_words); })) {
-    // Plain "before" and "after" are the two sides of a comparison, which are meant to differ.
+    // Plain "before" and "after" are the two sides of a comparison or an edit, which are meant to differ.
+    // So are `before_sha256` and `after_sha256`.
     const Name& name = receipt.name(before);
     const bool of_digests = name.has(k_digest_words) || receipt.name(before.parent()).has(k_digest_words) ||
                             (before.is_object() && name.has(k_binary_words));
-    if (!of_digests || before.parent().size() > k_largest_holder) continue;
+    if (!of_digests || (name.words.size() > 1 && name.starts_with(k_before_words)) ||
+        before.parent().size() > k_largest_holder)
+      continue;
     for (const Value after : before.parent())
       if (after != before && receipt.name(after).has(k_after_words) &&
           are_counterparts(receipt, name, receipt.name(after)))

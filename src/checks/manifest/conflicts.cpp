@@ -7,6 +7,8 @@
 #include "checks/manifest/names.h"
 #include "checks/manifest/rules.h"
 #include "checks/manifest/steps.h"
+#include "claims/cases.h"
+#include "util/text.h"
 
 namespace benchaudit::manifest {
 
@@ -37,10 +39,22 @@ Value inventory_of(const Reference& reference) {
   return in_map ? holder : holder.parent();
 }
 
+/// Rows that differ in another text, such as an entry point, each pin something of their own.
+bool pin_different_things(const Reference& first, const Reference& second) {
+  const Value row = first.pin.claim.parent();
+  const Value other = second.pin.claim.parent();
+  return static_cast<bool>(Fields(row).find([&](Value field) {
+    const std::string_view twin = other.member(field.key_id()).text();
+    return field.is_string() && field != first.pin.claim && field.text() != twin && !is_hex(field.text()) &&
+           with_forward_slashes(field.text()) != first.pin.written;
+  }));
+}
+
 void compare(Receipt& receipt, Reference& first, Reference& second) {
   const bool same_name = !(first.absolute || second.absolute) || first.pin.written == second.pin.written;
   if (same_name && first.in_inventory && second.in_inventory && inventory_of(first) == inventory_of(second) &&
-      first.pin.algorithm == second.pin.algorithm && first.certainty == Certainty::certain) {
+      first.pin.algorithm == second.pin.algorithm && first.certainty == Certainty::certain &&
+      !pin_different_things(first, second)) {
     Pin& wrong = second.pin.state == Pin::State::matches ? first.pin : second.pin;
     const Pin& other = &wrong == &first.pin ? second.pin : first.pin;
     if (wrong.settled) return;

@@ -52,6 +52,12 @@ bool is_unfounded(const Receipt& receipt, Origin origin, const Reference& refere
   if (pin.state == Pin::State::matches || pin.settled || is_strict(origin)) return false;
   if (reference.certainty == Certainty::tentative || pin.path == receipt.path) return true;
   if (pin.actual.empty() && !reference.names_a_file) return true;
+  // One cell may list several digests, and the next their files.
+  const std::string_view text = pin.claim.text();
+  const std::size_t length = hex_length(pin.algorithm);
+  if (pin.stated.empty() && text.size() > 2 * length && is_hex(text.substr(0, length)) &&
+      is_hex(text.substr(text.size() - length)) && !is_hex(text))
+    return true;
   if (pin.state != Pin::State::unreadable || origin == Origin::list) return false;
   if (pin.path.empty()) return resolve_path("", pin.written).has_value();  // It names the root itself.
   return receipt.source.stat(pin.path).value_or(Entry()).type == Entry::Type::folder;
