@@ -79,10 +79,10 @@ class Content(GitScenario):
         self.assertEqual(self.outcome(KERNEL, "--changed", "main"), ("verified", ["provenance/stale"]))
 
     def test_a_result_that_another_builds_on(self):
-        for content, expected in [(measured, ["provenance/stale"]), (lambda threads: {"threads": threads}, [])]:
-            digest = sha256(self.write("data/input.json", content(2.5)).read_bytes())
-            self.commit("Measure", {"results/run.json": measured(source_path="data/input.json", source_sha256=digest)})
-            self.commit("Edit", {"data/input.json": content(3)})
+        for path, expected in [("data/summary.json", ["provenance/stale"]), ("data/manifest.json", [])]:
+            digest = sha256(self.write(path, measured(2.5)).read_bytes())
+            self.commit("Measure", {"results/run.json": measured(source_path=path, source_sha256=digest)})
+            self.commit("Edit", {path: measured(3)})
             self.assertEqual(self.outcome("/source_sha256"), ("verified", expected))
 
     def test_whose_absent_file_it_is(self):

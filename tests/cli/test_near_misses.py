@@ -154,11 +154,42 @@ class Values(Pairs):
         self.only_first("suspicious/degenerate-loss", {"final_loss": 0.0}, {"regularization_loss": 0.0})
 
     def test_a_file_that_the_work_was_to_edit(self):
-        part = {"before_sha256": "ab" * 32, "after_sha256": "cd" * 32}
-        self.only_first("manifest/changed-during-run", {**part, "status": "ok"}, {**part, "status": "modified"})
+        old, new = "ab" * 32, "cd" * 32
+        self.only_first("manifest/changed-during-run", {"sha256_before": old, "sha256_after": new},
+                        {"before_sha256": old, "after_sha256": new})
 
+    def test_rows_that_each_pin_a_part_of_one_file(self):
+        def modules(*entries):
+            return {"modules": [{"file": "a.wgsl", "entry": entry, "sha256": digit * 64} for entry, digit in zip(entries, "ab")]}
+        self.one(modules("main", "main"), "manifest/conflict", "error")
+        self.silent("manifest/conflict", modules("main", "main_vec4"))
 
-class Noise(Pairs):
+    def test_a_cell_that_lists_several_digests(self):
+        self.one({"input_path": "a.txt", "input_sha256": "ab" * 32 + ",x"}, "manifest/malformed", "error")
+        self.silent("manifest/", {"input_path": "a.txt,b.txt", "input_sha256": "ab" * 32 + "," + "cd" * 32})
+
+    def test_a_record_with_a_verdict_on_its_tolerance(self):
+        errors = {"max_abs_error": 0.008, "max_rel_error": 0.008, "atol": 0.005}
+        self.only_first("suspicious/over-tolerance", {**errors, "correct": True}, {**errors, "rtol": 0.001, "correct": True},
+                        {**errors, "within_atol": False})
+
+    def test_the_requests_of_a_batch_share_a_time(self):
+        def rows(key):
+            return {"rows": [{key: text, "latency_ms": 185.84249936617337} for text in ("one", "two")]}
+        self.only_first("suspicious/copied-timings", rows("name"), rows("prompt"))
+
+    def test_bare_values_are_no_times(self):
+        self.only_first("suspicious/zero-variance", {"recall": {"samples": [0.23859] * 3, "mean": 0.23859}},
+                        {"recall": {"values": [0.23859] * 3, "mean": 0.23859}})
+
+    def test_a_slow_arm_that_is_run_less_often(self):
+        self.only_first("suspicious/unequal-arms", {"old_repetitions": 5, "new_repetitions": 60},
+                        {"old_repetitions": 6, "new_repetitions": 60})
+
+    def test_a_check_that_quotes_the_error_it_expected(self):
+        self.only_first("failure/gate", {"passed": True, "checks": [{"id": "long", "passed": False}]},
+                        {"passed": True, "checks": [{"id": "long", "passed": True, "error": "it is too long"}]})
+
     def test_a_far_tail_is_that_of_a_distribution(self):
         figures = {"min_ms": 9.6, "median_ms": 14.0, "max_ms": 61.0}
         self.only_first("suspicious/noise", figures, {**figures, "p90_ms": 21.0}, {**figures, "p99_ms": 33.4},

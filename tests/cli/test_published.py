@@ -101,6 +101,12 @@ class Cells(Pages):
         for lead in (CITED, "Our results."):
             self.assertEqual(said(self.audit(page(lead=lead))), [("mismatch", "note", 9)])
 
+    def test_a_word_may_carry_the_sign(self):
+        self.write("results/run.json", {"cases": [{"name": n, "gain_percent": g} for n, g in (("sort", 3.19), ("scan", 7.42), ("join", -1.83))]})
+        for cell, count in (("1.83% slower", 0), ("1.83% faster", 1)):
+            rows = table(("Case", "Gain"), ("sort", "3.19% faster"), ("scan", "7.42% faster"), ("join", cell))
+            self.assertEqual(len(said(self.audit(CITED + "\n\n" + rows))), count, cell)
+
     def test_a_range_may_end_at_the_value_and_a_factor_is_no_time(self):
         for cell in ("190.2-208.6 ms",  "3.8x real time"):
             self.assertEqual(said(self.audit(page(cell))), [], cell)

@@ -9,6 +9,7 @@
 #include "checks/failure/verdicts.h"
 #include "checks/failure/words.h"
 #include "claims/cases.h"
+#include "claims/phrases.h"
 #include "util/text.h"
 
 namespace benchaudit::failure {

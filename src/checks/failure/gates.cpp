@@ -146,6 +146,9 @@ class GateJudge {
 void check_gates(Receipt& receipt, const Outcomes& outcomes) {
   GateJudge gates(receipt, outcomes);
   for (const Outcome& outcome : outcomes.all()) {
+    // A check that has passed may quote the error that it expected.
+    if (outcome.disputed && outcome.field.is_string() && receipt.name(outcome.field).is(words::k_errored))
+      continue;
     if (is_verdict(receipt, outcome) && !is_scored(receipt, outcome.record)) gates.add(outcome.field);
   }
   const auto names_a_check = [](const Name& key) {

@@ -49,11 +49,11 @@ Value row_holding(Value value) {
   return {};
 }
 
-bool holds_a_number(Value value) {
+bool holds_a_timing(const Receipt& receipt, Value value) {
   for (const Value child : value) {
-    if (holds_a_number(child)) return true;
+    if (holds_a_timing(receipt, child)) return true;
   }
-  return value.is_number();
+  return value.is_number() && (receipt.is_time(value) || receipt.unit(value).dimension == Dimension::rate);
 }
 
 /// The first text of the row that can name a case. Dates and ids start with a digit.
@@ -107,7 +107,8 @@ void check_commit_column(Receipt& receipt, const std::vector<CommitRow>& rows, s
   for (const CommitRow& entry : rows) ++counts[entry.id()];
   if (counts.size() < 2 || budget == 0) return;
   --budget;
-  if (!holds_a_number(rows.front().row) || are_separate_records(receipt, rows.front().row, rows.back().row) ||
+  if (!holds_a_timing(receipt, rows.front().row) ||
+      are_separate_records(receipt, rows.front().row, rows.back().row) ||
       are_separate_records(receipt, rows.front().commit->claim.parent(),
                            rows.back().commit->claim.parent()) ||
       compares_commits(receipt, rows, counts.size()))

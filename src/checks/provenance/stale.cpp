@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "checks/input/input.h"
+#include "checks/input/evidence.h"
 #include "checks/manifest/reference.h"
-#include "claims/limits.h"
+#include "read/read.h"
+#include "util/path.h"
 
 namespace benchaudit::provenance {
 namespace {
@@ -15,25 +16,21 @@ const BuiltinRule k_stale({
     .severity = Severity::note,
     .summary = "A source has changed since it was measured",
     .explanation =
-        R"(`{"commit": "1a2b3c4", "source_sha256": {"src/kernel.c": "..."}}` is right about the file at that commit, so its digest is verified, but a later commit has changed the file. The results are valid as a record and no longer describe the code. That is the fate of every archived run, so it is a note. It is a warning under `--changed`, and where the file is another receipt that this one names as its source.)",
+        R"(`{"commit": "1a2b3c4", "source_sha256": {"src/kernel.c": "..."}}` is right about the file at that commit, so its digest is verified, but a later commit has changed the file. The results are valid as a record and no longer describe the code. That is the fate of every archived run, so it is a note. It is a warning under `--changed`, and where this receipt names as its source a file that is called a result, a report or a summary.)",
     .remedy = "Run the benchmark again if the results are meant to describe today's code.",
 });
 
-/// A file that is named on its own, unlike one of a snapshot or a corpus, and that holds results.
-bool is_result_built_on(const Receipt& receipt, const Pin& pin) {
+/// A file that is named on its own, unlike one of a snapshot or a corpus, and that is called a result.
+bool is_result_built_on(const Pin& pin) {
   const bool is_entry = pin.claim.key() == pin.written || manifest::section_of(pin).is_array();
-  if (is_entry || pin.state != Pin::State::differs || !read::has_receipt_name(pin.path)) return false;
-  auto bytes = read_within_limit(receipt.source, pin.path, receipt.settings);
-  if (!bytes) return false;
-  const read::Reading reading =
-      read::read_document(std::move(*bytes), pin.path, reading_limits(receipt.settings));
-  return input::is_receipt(Receipt(*reading.document, receipt.source, pin.path, receipt.settings));
+  return !is_entry && pin.state == Pin::State::differs && read::has_receipt_name(pin.path) &&
+         input::speaks_of_results(file_name(pin.path));
 }
 
 }  // namespace
 
 void report_stale(Receipt& receipt, const Pin& pin, Detail detail) {
-  if (is_result_built_on(receipt, pin)) detail.severity = Severity::warning;
+  if (is_result_built_on(pin)) detail.severity = Severity::warning;
   receipt.ledger.report(k_stale, pin.claim, std::move(detail));
 }
 

@@ -218,6 +218,10 @@ bool says_it_otherwise(const read::Page& page, const Table& table, const Bound& 
                       "published.direction") &&
            agreement(number.value, Interval::exact(1) / computed, false).holds;
   }
+  // "2% slower" puts the sign into words.
+  if (number.figure->unit == "%" && computed.value < 0 &&
+      has_phrase(page.blocks[table.block].rows[number.row + 1][number.column].text, "published.direction"))
+    return agreement(number.value, Interval::exact(0) - computed, false).holds;
   // A row may name its unit in a field of its own, and so differ in scale from the rest of its column.
   const Evidence& evidence = bound.binding.evidence;
   if (evidence.place != nullptr && !evidence.place->is_time &&

@@ -26,9 +26,11 @@ const BuiltinRule k_unequal_arms({
         "The baseline and the candidate differ in repetitions, precision, threads or another setting, as in "
         "`{\"baseline\": {\"dtype\": \"fp64\"}, \"candidate\": {\"dtype\": \"fp16\"}}`. The ratio then "
         "measures that "
-        "difference too.",
+        "difference too. Repetitions count only where one arm has five or fewer.",
     .remedy = "Run both arms with the same settings, or disclose the difference in the limitations.",
 });
+
+constexpr double k_enough_repetitions = 6;
 
 class ArmComparer {
  public:
@@ -62,7 +64,9 @@ class ArmComparer {
   void compare_counts(Value first, double first_count, Value second, double second_count) {
     if (is_cold(receipt_, first) != is_cold(receipt_, second)) return;
     const double factor = std::max(first_count / second_count, second_count / first_count);
-    if (first_count > 0 && second_count > 0 && factor >= receipt_.settings[k_unequal_repetitions])
+    // A slow arm is often run less often, which biases nothing as long as it has enough runs.
+    const double fewer = std::min(first_count, second_count);
+    if (fewer > 0 && fewer < k_enough_repetitions && factor >= receipt_.settings[k_unequal_repetitions])
       add(first, second, "repetitions", show_number(first_count), show_number(second_count));
   }
 

@@ -206,6 +206,12 @@ class CopyFinder {
             receipt_.name(name.substr(cut + 1)).statistic != Statistic::none);
   }
 
+  /// The nameless rows of a log, such as the requests of one batch, often share a time.
+  bool is_of_named_case(Value cell) const {
+    const Value row = enclosing_item(cell);
+    return !row || case_name(receipt_, row);
+  }
+
   void compare_column(const Table& table, const Column& column, Unit unit) {
     std::vector<std::pair<double, std::size_t>> times;
     times.reserve(table.rows.size());
@@ -230,7 +236,7 @@ class CopyFinder {
       const Value original = repeat.first;
       const Value copy = repeat.second;
       if (is_statistic_row(original) || is_statistic_row(copy) ||
-          !is_unrepeatable(copy.number(), unit, pairs, numbers_its_rounds) ||
+          !is_unrepeatable(copy.number(), unit, pairs, numbers_its_rounds) || !is_of_named_case(copy) ||
           !are_of_different_cases(receipt_, original, copy) ||
           have_own_readings(receipt_, original.parent(), copy.parent()) ||
           !rows_reported_.insert(copy.parent().id()).second)

@@ -161,7 +161,7 @@ bool is_timing(const Receipt& receipt, const Measured& measured, Value sample) {
   const bool counts_things = sample.is_integer() && (measured.minimum == measured.maximum ||
                                                      measured.count < k_fewest_of_whole_times);
   return measured.series != nullptr && measured.unit.dimension == Dimension::none && key.subject.empty() &&
-         key.statistic == Statistic::none && !counts_things &&
+         has_word(key.words, "word.repetition") && key.statistic == Statistic::none && !counts_things &&
          !under_key(receipt, sample, 2, [](const Name& above) { return above.has(words::k_not_timing); });
 }
 

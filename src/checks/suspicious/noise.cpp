@@ -7,6 +7,7 @@
 
 #include "checks/suspicious/checks.h"
 #include "checks/suspicious/graded.h"
+#include "checks/suspicious/words.h"
 #include "claims/cases.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"

@@ -22,7 +22,7 @@ const BuiltinRule k_over_tolerance({
     .severity = Severity::warning,
     .summary = "An error is above the receipt's own tolerance",
     .explanation =
-        R"(In `{"max_abs_error": 0.02, "atol": 0.001}` the timed code gave a wrong answer by the receipt's own standard. An error or an output that is not a number fails every tolerance. With both an absolute and a relative tolerance, both must be exceeded. Where the receipt itself says `"passed": false`, failure/gate reports it instead.)",
+        R"(In `{"max_abs_error": 0.02, "atol": 0.001}` the timed code gave a wrong answer by the receipt's own standard. An error or an output that is not a number fails every tolerance. With both an absolute and a relative tolerance, both must be exceeded, and the record must not say that its elements passed. Where the receipt itself says `"passed": false`, failure/gate reports it instead.)",
     .remedy = "Fix the computation before publishing its time.",
 });
 
@@ -69,7 +69,9 @@ class ToleranceJudge {
   ToleranceJudge(Receipt& receipt, const std::vector<Value>& tolerances) : receipt_(receipt) {
     for (const Value tolerance : tolerances) {
       enter(tolerance.parent(), tolerance);
-      for (const Value part : Fields(tolerance)) enter(tolerance.parent(), part);
+      // `tolerances` holds limits, and `first_row_above_tolerance` does not.
+      for (const Value part : Fields(receipt.name(tolerance).words.size() <= 2 ? tolerance : Value()))
+        enter(tolerance.parent(), part);
       // A block of settings speaks for the record that holds it.
       const Name& block = receipt.name(tolerance.parent());
       if (block.ends_with(failure::words::k_setting) || block.ends_with(failure::words::k_gate))
@@ -86,7 +88,8 @@ class ToleranceJudge {
     if (std::isnan(error.number()) && !limit) limit = set.absolute ? set.absolute : set.relative;
     if (!limit || receipt_.unit(limit).scale != receipt_.unit(error).scale || !exceeds(error, limit)) return;
     if (!std::isnan(error.number()) && may_meet_other_measure(error, measure, set, limit)) return;
-    if (failure::is_judged_failed(receipt_, error) || failure::is_setting(receipt_, error) ||
+    if (has_own_verdict(error, set) || failure::is_judged_failed(receipt_, error) ||
+        failure::is_setting(receipt_, error) ||
         has_word(receipt_.name(error.parent()).words, "word.reference"))
       return;
     over_.add(error, std::isnan(error.number()) ? HUGE_VAL : std::abs(error.number()) / limit.number(), [&] {
@@ -165,6 +168,19 @@ class ToleranceJudge {
       if (set.plain || set.absolute || set.relative) return set;
     }
     return {};
+  }
+
+  /// A record may admit the miss in a flag of its own. And each element may use the sum of two tolerances, so
+  /// that the largest errors do not refute a pass.
+  bool has_own_verdict(Value error, const Tolerances& set) const {
+    const bool may_add_up =
+        set.absolute.number() > 0 && set.relative.number() > 0 && !std::isnan(error.number());
+    return static_cast<bool>(Fields(error.parent()).find([&](Value flag) {
+      const Name& key = receipt_.name(flag);
+      return flag.is_true()
+                 ? may_add_up && (key.is(failure::words::k_passed) || key.is(failure::words::k_correctness))
+                 : flag.is_false() && has_word(key.words, "word.within");
+    }));
   }
 
   /// A check passes within either its absolute or its relative tolerance.
