@@ -17,14 +17,15 @@ bool may_label(const Place& place) {
   if (place.kind == Kind::array)
     return place.cells.front().at(0).is_integer() && label_of(place.cells.front()) != 0 &&
            !place.name->has(words::k_samples);
-  if (!place.is_number() || place.statistic != Statistic::none ||
-      (place.is_time && place.role == Role::result))
-    return false;
+  // The rows of a list called `means` have labels too.
+  const bool is_a_statistic = place.statistic != Statistic::none &&
+                              (place.statistic_at == place.titled || place.statistic_at->kind != Kind::array);
+  if (!place.is_number() || is_a_statistic || (place.is_time && place.role == Role::result)) return false;
   if (place.role == Role::result &&
       (place.unit.dimension == Dimension::percent || ending_named(place.title()) != Ending::unknown))
     return false;
   const auto is_short = [](Value cell) { return cell.text().size() <= k_longest_number_label; };
-  return place.is_whole || std::all_of(place.cells.begin(), place.cells.end(), is_short);
+  return place.is_whole || std::ranges::all_of(place.cells, is_short);
 }
 
 void gather_labels(const Place& object, int depth, std::vector<const Place*>& found) {
@@ -122,7 +123,7 @@ Label Axis::at(const Place& from, Cell cell) const {
 }
 
 Labels::Labels(std::vector<Label> labels) : sorted_(std::move(labels)) {
-  std::sort(sorted_.begin(), sorted_.end());
+  std::ranges::sort(sorted_);
   sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
   sorted_.shrink_to_fit();
   for (const Label label : sorted_) sieve_ |= std::uint64_t{1} << (label % 64U);
@@ -170,9 +171,8 @@ std::vector<Axis> axes_of(const Place& row, const Place* anchor) {
   if (anchor == nullptr) return axes;
   const std::vector<Axis>& above = axes_of(*anchor);
   std::erase_if(axes, [&](const Axis& axis) {
-    return !axis.place->lies_within(row) && std::any_of(above.begin(), above.end(), [&](const Axis& other) {
-      return other.place == axis.place;
-    });
+    return !axis.place->lies_within(row) &&
+           std::ranges::any_of(above, [&](const Axis& other) { return other.place == axis.place; });
   });
   return axes;
 }

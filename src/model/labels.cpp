@@ -98,8 +98,7 @@ std::vector<Phrase> phrases_in(std::span<const std::string_view> words) {
       }
     }
   }
-  std::stable_sort(phrases.begin(), phrases.end(),
-                   [](const Phrase& a, const Phrase& b) { return a.length > b.length; });
+  std::ranges::stable_sort(phrases, [](const Phrase& a, const Phrase& b) { return a.length > b.length; });
   return phrases;
 }
 

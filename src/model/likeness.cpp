@@ -37,7 +37,7 @@ bool tells_it_from_a_sibling(const Place& claim, const Term& word) {
     const Terms& theirs = other.name->terms;
     return theirs.size() + 1 == own.size() && other.is_count && other.statistic == claim.statistic &&
            !has(theirs, word) &&
-           std::all_of(theirs.begin(), theirs.end(), [&](const Term& term) { return has(own, term); });
+           std::ranges::all_of(theirs, [&](const Term& term) { return has(own, term); });
   }) != nullptr;
 }
 

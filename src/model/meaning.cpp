@@ -63,6 +63,12 @@ Role role_of(const Place& place) {
   const bool is_container = place.kind == Kind::object || place.kind == Kind::array;
   // `targets` with a record for each are the programs that were measured.
   if (name.is(k_measured_things) && is_table(place.cells.front())) return inherited;
+  // An arm may be called `target_only`. What has a deviation was measured.
+  for (const Value field : place.kind == Kind::object && name.has(words::k_limit) && name.words.size() > 1
+                               ? place.cells.front()
+                               : Value()) {
+    if (place.model->names.of(field.key()).statistic == Statistic::deviation) return inherited;
+  }
   if (is_container ? name.ends_with(words::k_limit) || name.starts_with(words::k_limit)
                    : name.has(words::k_limit))
     return Role::limit;
@@ -122,6 +128,11 @@ void find_statistic(Place& place) {
     place.statistic_at = &key;
   };
   const Name& title = place.title();
+  // In `attempts_by_prompt`, "p07" is a prompt.
+  if (title.statistic != Statistic::none && title.words.size() == 1 && is_digit(title.words.front().back()) &&
+      std::ranges::count(place.titled->parent->name->words, "by") > 0 &&
+      !place.titled->parent->name->has(words::k_percentile_map))
+    return;
   if (title.statistic != Statistic::none) take(*place.titled, title.statistic, title.fraction);
   if (const auto percent = parse_number(place.key);
       percent && *percent >= 0 && *percent <= 100 && place.parent->name->has(words::k_percentile_map)) {

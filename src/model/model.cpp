@@ -48,8 +48,8 @@ bool sums_up(const Name& name) {
 std::span<const Place* const> nearest(std::span<const Place* const> places, const Place& to) {
   auto middle = places.begin();
   if (!places.empty() && places.front()->model == to.model)
-    middle = std::partition_point(places.begin(), places.end(),
-                                  [&](const Place* place) { return place->order < to.order; });
+    middle =
+        std::ranges::partition_point(places, [&](const Place* place) { return place->order < to.order; });
   return {middle - std::min(k_near_each_side, middle - places.begin()),
           middle + std::min(k_near_each_side, places.end() - middle)};
 }
@@ -153,8 +153,8 @@ class ModelBuilder {
           put(rows, item, cell);
           continue;
         }
-        const auto known = std::find_if(children.begin(), children.end(),
-                                        [&](const Place* child) { return child->key == label; });
+        const auto known =
+            std::ranges::find_if(children, [&](const Place* child) { return child->key == label; });
         put(known != children.end() ? *known
                                     : add_child(place, children, label, model_.names.of(label), true),
             item, cell);
@@ -171,8 +171,7 @@ class ModelBuilder {
     const auto is_tuple = [&](Value item) {
       return item.is_array() && item.size() == size && item.at(0).is_number();
     };
-    if (size < 2 || size > k_longest_tuple || !std::all_of(place.cells.begin(), place.cells.end(), is_tuple))
-      return;
+    if (size < 2 || size > k_longest_tuple || !std::ranges::all_of(place.cells, is_tuple)) return;
     for (std::size_t position = 0; position < size; ++position) {
       Place* column = add_child(place, children, k_positions[position], no_name_, false);
       if (column != nullptr) column->in_view = true;
@@ -246,7 +245,7 @@ class ModelBuilder {
   }
 
   void add_members(const Place& place, std::vector<Place*>& children) {
-    const Value widest = *std::max_element(place.cells.begin(), place.cells.end(), [](Value a, Value b) {
+    const Value widest = *std::ranges::max_element(place.cells, [](Value a, Value b) {
       return std::pair(a.is_object(), a.size()) < std::pair(b.is_object(), b.size());
     });
     Members members = members_of(widest);

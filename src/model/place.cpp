@@ -36,8 +36,8 @@ bool Place::lies_within(const Place& other) const {
 }
 
 const Place* Place::child(std::string_view member) const {
-  const auto found = std::find_if(children.begin(), children.end(),
-                                  [&](const Place* place) { return !place->is_row && place->key == member; });
+  const auto found = std::ranges::find_if(
+      children, [&](const Place* place) { return !place->is_row && place->key == member; });
   return found != children.end() ? *found : nullptr;
 }
 
@@ -51,7 +51,7 @@ std::span<const Place* const> Place::siblings() const {
   const std::vector<const Place*>& all = parent->children;
   if (std::ssize(all) <= 2 * k_siblings_each_side) return all;
   const auto self =
-      std::partition_point(all.begin(), all.end(), [&](const Place* other) { return other->order < order; });
+      std::ranges::partition_point(all, [&](const Place* other) { return other->order < order; });
   return {self - std::min(k_siblings_each_side, self - all.begin()),
           self + std::min(k_siblings_each_side, all.end() - self)};
 }

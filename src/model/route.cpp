@@ -1,10 +1,12 @@
 #include "model/route.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_set>
 #include <utility>
 
+#include "model/likeness.h"
 #include "model/words.h"
 #include "util/text.h"
 
@@ -52,15 +54,14 @@ const PathWording& wording_of(const Place& claim, const Place* anchor) {
     last.words.insert(last.words.end(), own.begin(), own.end());
   }
   last.phrases = phrases_in(last.words);
-  last.has_a_number = std::any_of(last.words.begin(), last.words.end(),
-                                  [](std::string_view word) { return is_digit(word.front()); });
+  last.has_a_number =
+      std::ranges::any_of(last.words, [](std::string_view word) { return is_digit(word.front()); });
   return last;
 }
 
 bool share_a_word(const Name& a, const Name& b) {
-  return std::any_of(a.terms.begin(), a.terms.end(), [&](const Term& term) {
-    return term.weight != Term::Weight::light &&
-           std::find(b.terms.begin(), b.terms.end(), term) != b.terms.end();
+  return std::ranges::any_of(a.terms, [&](const Term& term) {
+    return term.weight != Term::Weight::light && std::ranges::find(b.terms, term) != b.terms.end();
   });
 }
 
@@ -75,7 +76,7 @@ class RoutePlanner {
     }
   }
 
-  void filter_by_words_of_the_path() {
+  void filter_by_words_of_the_path(Hash unpicked_word) {
     if (theirs_.empty()) return;
     const PathWording& wording = wording_of(claim_, route_.anchor);
     const std::vector<std::string_view>& words = wording.words;
@@ -94,9 +95,16 @@ class RoutePlanner {
       }
       end = begin;
     }
-    for (const Axis& axis : theirs_) {
-      if (axis.place->kind == Kind::boolean || (!is_text(axis) && !wording.has_a_number) || is_filtered(axis))
-        continue;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      // The "s" of `tok_s` is a unit, whatever rows are labelled "S".
+      const bool is_a_unit = i + words_of_key > words.size() &&
+                             claim_.name->unit.dimension != Dimension::none && words[i] == "s";
+      is_spent[i] = is_spent[i] || is_a_unit ||
+                    (unpicked_word != 0 && has(claim_.model->names.of(words[i]).terms, Term{unpicked_word}));
+    }
+    for (const auto& entry : axes_with_its_words(wording)) {
+      const Axis& axis = entry.second;
+      if (is_filtered(axis)) continue;
       const Labels& labels = axis.labels();
       // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
       const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) ||
@@ -110,8 +118,8 @@ class RoutePlanner {
           return other.first >= phrase.first + phrase.length && other.first + words_of_key >= words.size() &&
                  phrase.first + words_of_key >= words.size() && axis.labels().contains(other.label);
         };
-        route_.is_conflicting = route_.is_conflicting ||
-                                (is_text(axis) && std::any_of(phrases.begin(), phrases.end(), is_another));
+        route_.is_conflicting =
+            route_.is_conflicting || (is_text(axis) && std::ranges::any_of(phrases, is_another));
         route_.filters.push_back({.theirs = axis, .label = phrase.label});
         // `by_outcome` says how the rows are picked.
         for (const Term& term :
@@ -134,7 +142,9 @@ class RoutePlanner {
     for (const Join& join : joins_of_its_object(is_alone)) {
       if (join.filter.mine.place == &claim_) continue;
       if (join.merit > 0) joins.push_back(join);
-      route_.is_conflicting = route_.is_conflicting || join.merit < 0;
+      // The runs within a case are its own, whatever their names.
+      route_.is_conflicting = route_.is_conflicting ||
+                              (join.merit < 0 && !route_.row.lies_within(*join.filter.mine.place->parent));
     }
     if (claim_.is_keyed) {
       for (const Axis& theirs : theirs_) {
@@ -143,8 +153,7 @@ class RoutePlanner {
           joins.push_back({{theirs, mine}, merit});
       }
     }
-    std::stable_sort(joins.begin(), joins.end(),
-                     [](const Join& a, const Join& b) { return a.merit > b.merit; });
+    std::ranges::stable_sort(joins, [](const Join& a, const Join& b) { return a.merit > b.merit; });
     std::size_t groups = groups_of_claims();
     std::size_t matched = 0;
     for (const auto& [filter, merit] : joins) {
@@ -176,9 +185,9 @@ class RoutePlanner {
     route_.is_shared = groups < claim_.cells.size();
     // The only item of a list would share those rows with any second one.
     if (route_.anchor != nullptr && claim_.row->depth > route_.anchor->depth && !claim_.row->is_keyed &&
-        claim_.row->key.empty() &&
-        std::none_of(route_.filters.begin(), route_.filters.end(),
-                     [](const Filter& filter) { return static_cast<bool>(filter.mine); }))
+        claim_.row->key.empty() && std::ranges::none_of(route_.filters, [](const Filter& filter) {
+          return static_cast<bool>(filter.mine);
+        }))
       route_.is_conflicting = route_.is_conflicting || claim_.cells.size() == 1;
     if (const Place* rows = route_.is_shared && route_.filters.empty() ? rows_at_its_positions() : nullptr) {
       route_.filters.push_back({{rows, Axis::Reading::position}, {claim_.row, Axis::Reading::position}});
@@ -212,23 +221,40 @@ class RoutePlanner {
          row = row->parent != nullptr ? row->parent->row : nullptr) {
       const auto tests_it = [&](const Filter& filter) { return filter.theirs.place->row == row; };
       const std::size_t containers = row->parent != nullptr ? row->parent->cells.size() : 1;
-      if (row->cells.size() > containers &&
-          std::none_of(route_.filters.begin(), route_.filters.end(), tests_it))
-        ++levels;
+      if (row->cells.size() > containers && std::ranges::none_of(route_.filters, tests_it)) ++levels;
     }
     const auto groups_rows = [&](const Axis& axis) {
       return axis.reading == Axis::Reading::label && axis.place->kind == Kind::string &&
              axis.labels().size() > 1 && 2 * axis.labels().size() <= axis.place->cells.size() &&
              !is_filtered(axis) && axis.place->title().ends_with(words::k_name);
     };
-    route_.has_groups = std::any_of(theirs_.begin(), theirs_.end(), [&](const Axis& axis) {
-      return axis.place->row == &route_.row && groups_rows(axis);
-    });
-    route_.is_mixed =
-        route_.is_mixed || levels > 1 || std::any_of(theirs_.begin(), theirs_.end(), groups_rows);
+    route_.has_groups = std::ranges::any_of(
+        theirs_, [&](const Axis& axis) { return axis.place->row == &route_.row && groups_rows(axis); });
+    route_.is_mixed = route_.is_mixed || levels > 1 || std::ranges::any_of(theirs_, groups_rows);
   }
 
  private:
+  /// Those that have most of its words as a label go first, and then those that its path names: in
+  /// `by_category.1`, the 1 is a `category` and no `index`.
+  std::multimap<int, Axis, std::greater<>> axes_with_its_words(const PathWording& wording) const {
+    std::multimap<int, Axis, std::greater<>> ranked;
+    for (const Axis& axis : theirs_) {
+      if (axis.place->kind == Kind::boolean ||
+          (!is_text(axis) && (!wording.has_a_number || axis.place->key == claim_.key)))
+        continue;
+      const Labels& labels = axis.labels();
+      const auto phrase = std::ranges::find_if(wording.phrases,
+                                               [&](const Phrase& one) { return labels.contains(one.label); });
+      const bool has_a_phrase = phrase != wording.phrases.end();
+      if (!has_a_phrase && wording.numbers.empty()) continue;
+      bool is_named = false;
+      for (const Place* key = claim_.parent; key != nullptr && key != route_.anchor; key = key->parent)
+        is_named = is_named || share_a_word(axis.place->title(), *key->name);
+      ranked.emplace((has_a_phrase ? 2 * phrase->length : 0) + (is_named ? 1 : 0), axis);
+    }
+    return ranked;
+  }
+
   /// A list that is as long as the claim's. The mean of each step is of a column of the matrix of all seeds.
   const Place* rows_at_its_positions() const {
     const Place& row = route_.row;
@@ -244,13 +270,13 @@ class RoutePlanner {
   }
 
   bool is_filtered(const Axis& axis) const {
-    return std::any_of(route_.filters.begin(), route_.filters.end(),
-                       [&](const Filter& filter) { return filter.theirs.place == axis.place; });
+    return std::ranges::any_of(route_.filters,
+                               [&](const Filter& filter) { return filter.theirs.place == axis.place; });
   }
 
   bool is_filtered_in(const Place& row) const {
-    return std::any_of(route_.filters.begin(), route_.filters.end(),
-                       [&](const Filter& filter) { return filter.theirs.place->row == &row; });
+    return std::ranges::any_of(route_.filters,
+                               [&](const Filter& filter) { return filter.theirs.place->row == &row; });
   }
 
   bool claims_are_told_apart() const {
@@ -262,7 +288,7 @@ class RoutePlanner {
     if (claim_.cells.size() == 1) return 1;
     std::vector<Hash> groups(claim_.cells.size());
     for (Cell cell = 0; cell < groups.size(); ++cell) groups[cell] = route_.group_of(cell);
-    std::sort(groups.begin(), groups.end());
+    std::ranges::sort(groups);
     return static_cast<std::size_t>(std::unique(groups.begin(), groups.end()) - groups.begin());
   }
 
@@ -344,7 +370,7 @@ Route::Route(const Place& claim, const Place& row, const Filter& condition)
   } else if (RoutePlanner planner(*this); other_row) {
     planner.filter_among_own_list(condition);
   } else {
-    planner.filter_by_words_of_the_path();
+    planner.filter_by_words_of_the_path(condition.unpicked_word);
     planner.filter_by_labels_of_the_claim(condition.may_narrow);
     planner.note_mixed_rows();
   }
@@ -383,10 +409,10 @@ bool Route::has_rows_but_for_its_own_labels(Cell cell) const {
       anchor != nullptr ? row.within(*anchor, claim.above(cell, *anchor), claim.above(cell, *anchor) + 1)
                         : std::pair<Cell, Cell>(0, 1);
   return first < last &&
-         std::any_of(
-             filters.begin(), filters.end(), [](const Filter& filter) { return !filter.mine; }) &&
-         std::all_of(
-             filters.begin(), filters.end(),
+         std::ranges::any_of(
+             filters, [](const Filter& filter) { return !filter.mine; }) &&
+         std::ranges::all_of(
+             filters,
              [&](const Filter& filter) {
                return !filter.mine || filter.theirs.labels().contains(filter.mine.at(claim, cell));
              });

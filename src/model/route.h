@@ -64,6 +64,7 @@ struct Filter {
   Axis mine;
   Label label = 0;
   bool may_narrow = true;  ///< Whether a label that all the claims share may pick rows besides.
+  Hash unpicked_word = 0;  ///< The stem of a word of the claim that picks no rows, though it is a label.
 };
 
 struct Join {

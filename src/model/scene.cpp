@@ -4,8 +4,10 @@
 #include <map>
 
 #include "claims/table.h"
+#include "model/route.h"
 #include "model/shelf.h"
 #include "util/path.h"
+#include "util/text.h"
 
 namespace benchaudit::model {
 namespace {
@@ -21,6 +23,9 @@ constexpr std::size_t k_files_of_one_run = 3;
 constexpr std::size_t k_most_neighbours = 400;
 constexpr std::size_t k_most_neighbour_shapes = 12;
 constexpr std::size_t k_most_like_files = 9;
+constexpr std::uint32_t k_deepest_index = 3;
+/// A date and a time of day.
+constexpr std::ptrdiff_t k_digits_of_a_time_stamp = 12;
 constexpr std::size_t k_like_files_tried_each_side = 12;
 /// For a file that nothing but its folder ties to the receipt.
 constexpr std::uint64_t k_largest_untied_file = 4'000'000;
@@ -47,7 +52,21 @@ bool are_like_files(const File& a, const File& b) {
     }
     return true;
   };
+  // Each has a record for each of its own cases.
+  if (is_table(left) && is_table(right) && !are_alike(left, right))
+    return left.at(0).size() == right.at(0).size() && are_alike(left.at(0), right.at(0));
   return are_alike(left, right) && has_rows_of(left, right) && has_rows_of(right, left);
+}
+
+/// Calls `use` with the entries around `own`, the nearest first.
+void each_nearest(const std::vector<std::string>& sorted, const std::string& own, const auto& precedes,
+                  const auto& use) {
+  const auto at = static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own, precedes) -
+                                           sorted.begin());
+  for (std::size_t step = 0; step <= k_like_files_tried_each_side; ++step) {
+    if (at + step < sorted.size() && sorted[at + step] != own) use(sorted[at + step]);
+    if (step < at) use(sorted[at - step - 1]);
+  }
 }
 
 class NeighbourFinder {
@@ -70,7 +89,9 @@ class NeighbourFinder {
   /// Each path, and whether it is tied to the receipt.
   std::map<std::string, bool> find() && {
     add_named_files();
+    add_files_of_its_rows();
     add_files_of_its_stem();
+    add_files_of_its_time();
     add_namesakes_in_raw_folders();
     const bool is_small =
         listing_.files.size() <= (is_summary_ ? k_small_folder_for_a_summary : k_small_folder);
@@ -124,6 +145,37 @@ class NeighbourFinder {
     }
   }
 
+  /// A row whose `id` is "gaia" has "gaia.json", "details/gaia.json" or "gaia/result.json".
+  void add_files_of_its_rows() {
+    for (const Place* row : own_.row_places.all()) {
+      if (row->depth > k_deepest_index || row->kind != Kind::object ||
+          row->cells.size() > k_most_neighbours || row->parent == nullptr)
+        continue;
+      for (const Axis& axis : axes_of(*row, row->parent)) {
+        if (axis.reading != Axis::Reading::key &&
+            (axis.reading != Axis::Reading::label || axis.place->kind != Kind::string))
+          continue;
+        std::vector<const std::string*> paths;
+        for (const Label label : axis.labels().all()) {
+          const auto [first, last] = shelf_.named_in(folder_).equal_range(label);
+          for (auto entry = first; entry != last; ++entry) paths.push_back(&entry->second);
+        }
+        if (paths.size() < 2 || 2 * paths.size() <= axis.labels().size()) continue;
+        for (const std::string* path : paths) add(*path, true);
+      }
+    }
+  }
+
+  /// "metrics_20260212_154215.json" with "results_20260212_154215.json".
+  void add_files_of_its_time() {
+    const std::string_view stem = stem_of(path_);
+    const std::string_view stamp = stem.substr(stem.find_last_not_of("0123456789-_TZ") + 1);
+    if (std::ranges::count_if(stamp, is_digit) < k_digits_of_a_time_stamp) return;
+    each_nearest(listing_.by_ending, path_, ends_before, [&](const std::string& path) {
+      if (stem_of(path).ends_with(stamp)) add(path, true);
+    });
+  }
+
   /// "sweep.json" with "sweep-1.json", "run.summary.csv" with "run.json", "a-summary.csv" with "a-raw.csv".
   void add_files_of_its_stem() {
     if (subject_.empty()) return;
@@ -162,17 +214,6 @@ class NeighbourFinder {
   std::map<std::string, bool> found_;
 };
 
-/// Calls `use` with the entries around `own`, the nearest first.
-void each_nearest(const std::vector<std::string>& sorted, const std::string& own, const auto& precedes,
-                  const auto& use) {
-  const auto at = static_cast<std::size_t>(std::lower_bound(sorted.begin(), sorted.end(), own, precedes) -
-                                           sorted.begin());
-  for (std::size_t step = 0; step <= k_like_files_tried_each_side; ++step) {
-    if (at + step < sorted.size() && sorted[at + step] != own) use(sorted[at + step]);
-    if (step < at) use(sorted[at - step - 1]);
-  }
-}
-
 /// "_gate.json" of "runs/qa_t700_gate.json", and "/result.json" of "runs/result.json".
 std::string_view ending_of(std::string_view path) {
   const std::size_t word = path.find_last_of("-_./", path.size() - extension(path).size() - 2);
@@ -183,7 +224,7 @@ std::string_view ending_of(std::string_view path) {
 std::vector<std::string> paths_of_its_kind(const Shelf& shelf, const std::string& own) {
   std::vector<std::string> paths;
   const auto add = [&](const std::string& path) {
-    if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
+    if (std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
   };
   std::string folder(parent_path(own));
   each_nearest(shelf.list(folder).files, own, std::less<>(), [&](const std::string& path) {
@@ -210,7 +251,7 @@ std::vector<std::string> paths_of_its_kind(const Shelf& shelf, const std::string
     });
     folder = above;
   }
-  std::reverse(paths.begin(), paths.end());
+  std::ranges::reverse(paths);
   return paths;
 }
 
@@ -243,7 +284,7 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
           shelf_->source.stat(path).value_or(Entry()).size > k_largest_untied_file)
         ++unread_;
       if (!file.document || are_like_files(own().files.front(), file)) continue;
-      const auto shape = std::find_if(shapes.begin(), shapes.end(), [&](const Shape& known) {
+      const auto shape = std::ranges::find_if(shapes, [&](const Shape& known) {
         return known.is_tied == tied_ones && are_like_files(known.files.front(), file);
       });
       if (shape != shapes.end()) {
@@ -268,10 +309,9 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
 }
 
 bool Scene::is_tied(const Model& model) {
-  return &model == own_.get() ||
-         std::any_of(neighbours().begin(), neighbours().end(), [&](const Neighbour& neighbour) {
-           return neighbour.model.get() == &model && neighbour.is_tied;
-         });
+  return &model == own_.get() || std::ranges::any_of(neighbours(), [&](const Neighbour& neighbour) {
+    return neighbour.model.get() == &model && neighbour.is_tied;
+  });
 }
 
 Scene* Scene::like_file(std::size_t index) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "claims/limits.h"
 #include "source/file_tree.h"
@@ -26,7 +27,7 @@ Shelf& Shelf::of(const Source& source, const Settings& settings) {
 }
 
 bool Shelf::Listing::has(const std::string& path) const {
-  return std::binary_search(files.begin(), files.end(), path);
+  return std::ranges::binary_search(files, path);
 }
 
 const Shelf::Listing& Shelf::list(const std::string& folder) const {
@@ -42,10 +43,10 @@ const Shelf::Listing& Shelf::list(const std::string& folder) const {
         }
       }
     }
-    std::sort(listing.files.begin(), listing.files.end());
-    std::sort(listing.folders.begin(), listing.folders.end());
+    std::ranges::sort(listing.files);
+    std::ranges::sort(listing.folders);
     listing.by_ending = listing.files;
-    std::sort(listing.by_ending.begin(), listing.by_ending.end(), ends_before);
+    std::ranges::sort(listing.by_ending, ends_before);
     return listing;
   });
 }
@@ -61,6 +62,25 @@ std::shared_ptr<const void> Shelf::keep(const std::string& key, FunctionRef<Item
   }
   recent_bytes_ += std::min(item.bytes + k_bytes_of_any_item, k_shelf_bytes / 4);
   return recent_.emplace(key, item).first->second.content;
+}
+
+const std::unordered_multimap<Label, std::string>& Shelf::named_in(const std::string& folder) {
+  constexpr std::size_t k_few = 16;
+  constexpr std::size_t k_most_folders = 400;
+  if (std::exchange(named_folder_, folder) == folder) return named_;
+  named_.clear();
+  const Listing& listing = list(folder);
+  for (const std::string& path : listing.files) named_.emplace(label_of(stem_of(path)), path);
+  for (const std::string& below :
+       std::span(listing.folders)
+           .first(listing.folders.size() <= k_most_folders ? listing.folders.size() : 0)) {
+    const std::vector<std::string>& files = list(below).files;
+    for (const std::string& path : files) {
+      if (files.size() <= k_few) named_.emplace(label_of(file_name(below)), path);
+      if (listing.folders.size() <= k_few) named_.emplace(label_of(stem_of(path)), path);
+    }
+  }
+  return named_;
 }
 
 std::shared_ptr<const Document> Shelf::read(const std::string& path, std::uint64_t limit) {

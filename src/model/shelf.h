@@ -33,6 +33,9 @@ class Shelf {
     bool has(const std::string& path) const;
   };
   const Listing& list(const std::string& folder) const;
+  /// The files in a folder and just below it, by their stems and by the names of small folders that hold
+  /// them.
+  const std::unordered_multimap<Label, std::string>& named_in(const std::string& folder);
   /// Null if it cannot be read, or is longer than `limit` bytes.
   std::shared_ptr<const Document> read(const std::string& path, std::uint64_t limit);
   std::shared_ptr<const Model> model_of(std::vector<File> files);
@@ -47,6 +50,8 @@ class Shelf {
  private:
   std::unordered_map<std::string, Item> recent_, older_;
   std::size_t recent_bytes_ = 0;
+  std::optional<std::string> named_folder_;
+  std::unordered_multimap<Label, std::string> named_;  ///< For that folder.
 };
 
 }  // namespace benchaudit::model
