@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace benchaudit {
 namespace {
@@ -95,6 +96,22 @@ float information(Value number) {
   if (std::frexp(value, &exponent) == 0.5) return std::min(plain, k_bits_of_a_round_number);
   while (std::fmod(value, 10) == 0) value /= 10;
   return std::min({k_most_bits, plain, k_bits_of_a_round_number + static_cast<float>(std::log2(value))});
+}
+
+float information_as_a_fraction(Value number) {
+  constexpr double k_largest_denominator = 1e5;
+  const double value = std::abs(number.number());
+  const double doubt = std::max(half_unit(number), 1e-14 * value);
+  // The denominators of its continued fraction.
+  double rest = value;
+  for (double previous = 0, denominator = 1; !is_whole(value) && denominator < k_largest_denominator;) {
+    const double numerator = std::round(value * denominator);
+    if (std::abs(value * denominator - numerator) <= denominator * doubt)
+      return static_cast<float>(std::log2(4 * denominator * (numerator + 1)));
+    rest = 1 / (rest - std::floor(rest));
+    previous = std::exchange(denominator, std::floor(rest) * denominator + previous);
+  }
+  return k_most_bits;
 }
 
 Agreement agreement(Value stated, const Interval& computed, bool is_count) {

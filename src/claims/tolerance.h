@@ -73,6 +73,8 @@ struct Agreement {
 Agreement agreement(Value stated, const Interval& computed, bool is_count);
 /// The bits of agreement that a number could show at best: few for 0, 1000 and 2.5, many for 2.71828.
 float information(Value number);
+/// The same, but 0.8333333333 has only the bits of 5 and 6, which many formulas of small counts give.
+float information_as_a_fraction(Value number);
 /// What a program that works in single precision loses, relative to the value, over a sum of many terms.
 inline constexpr double k_single_precision_slack = 4e-6;
 /// Whether a `float32` prints as this number.

@@ -73,7 +73,7 @@ Reached reach_numbers(const Place& claim, std::size_t most) {
                      [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
     found.resize(most);
   }
-  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+  std::ranges::sort(found, [](const auto& a, const auto& b) {
     return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order);
   });
   return found;
@@ -97,7 +97,7 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
     std::vector<model::Label> seen;
     for (const Value cell : std::span(field->cells).first(std::min<std::size_t>(field->cells.size(), 64))) {
       const model::Label label = model::label_of(cell);
-      if (label == 0 || std::find(seen.begin(), seen.end(), label) != seen.end()) continue;
+      if (label == 0 || std::ranges::find(seen, label) != seen.end()) continue;
       const Name* name = &row.model->names.of(cell.text());
       const bool is_wanted = seen.empty() || name->has(words::k_baseline) ||
                              (is_text && axis.labels().size() <= k_most_picked_rows);
@@ -127,7 +127,10 @@ bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* mine = below_anchor(&claim);
   const Place* theirs = below_anchor(&evidence);
   if (mine->is_case && theirs->is_row) return true;
-  // `run_b` is no evidence for a value of `run_a` if it has such a value itself.
+  // `run_b` is no evidence for a value of `run_a` if it has such a value itself, unless it has several for
+  // each.
+  if (mine->kind == Kind::array && evidence.cells.size() >= 2 * claim.cells.size() && claim.cells.size() > 2)
+    return false;
   return mine != &claim && !mine->is_row && !theirs->is_row && !mine->name->is(words::k_aggregate) &&
          counterpart(claim, *mine, *theirs) != nullptr;
 }
@@ -158,12 +161,12 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
                         .is_elsewhere = place.model != claim.model,
                         .is_tied = search.scene.is_tied(*place.model)};
     // `corpus.case_count` is about "test-corpus.json".
-    const std::vector<model::File>& files = place.model->files;
-    if (!candidate.is_tied && files.size() == 1 && claim.titled->parent != nullptr &&
-        claim.titled->parent->name->is(words::k_run))
-      candidate.is_tied = count_without(claim.titled->parent->name->terms) == 1 &&
-                          model::has(claim.model->names.of(model::stem_of(files.front().path)).terms,
-                                     claim.titled->parent->name->terms.front());
+    const Name& owner = *(claim.titled->parent != nullptr ? claim.titled->parent : &claim)->name;
+    if (!candidate.is_tied && place.model->files.size() == 1 && owner.terms.size() == 1 &&
+        count_without(owner.terms) == 1)
+      candidate.is_tied =
+          count_without(owner.terms,
+                        claim.model->names.of(model::stem_of(place.model->files.front().path)).terms) == 0;
     // Being in the same folder is no reason to try a column.
     if (!candidate.is_tied && candidate.likeness.shared == 0 && candidate.likeness.light >= 0 &&
         candidate.likeness.only_evidence > 0)
@@ -199,7 +202,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
   // A view of a map, narrowed to the one case that the claim names, is that case again.
   std::erase_if(found, [&](const Candidate& candidate) {
     return candidate.place->in_view && !candidate.route->label_terms.empty() &&
-           std::any_of(found.begin(), found.end(), [&](const Candidate& other) {
+           std::ranges::any_of(found, [&](const Candidate& other) {
              return !other.place->in_view && other.place->in_case &&
                     other.likeness.cost() <= candidate.likeness.cost() + 1 &&
                     (other.place->titled->key == candidate.place->titled->key ||
@@ -208,7 +211,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
   });
   keep_best(wanted.most);
   for (Candidate& candidate : found) {
-    candidate.is_unrivalled = std::none_of(found.begin(), found.end(), [&](const Candidate& other) {
+    candidate.is_unrivalled = std::ranges::none_of(found, [&](const Candidate& other) {
       return &other != &candidate && (candidate.is_elsewhere || !other.is_elsewhere) &&
              other.cost < candidate.cost + 0.55;
     });
@@ -219,8 +222,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
 std::vector<const Place*> places_near(const Place& claim, std::size_t most) {
   const Reached reached = reach_numbers(claim, most);
   std::vector<const Place*> places(reached.size());
-  std::transform(reached.begin(), reached.end(), places.begin(),
-                 [](const auto& entry) { return entry.second; });
+  std::ranges::transform(reached, places.begin(), [](const auto& entry) { return entry.second; });
   return places;
 }
 
@@ -304,6 +306,13 @@ Terms telling_without(const Terms& terms, const Terms& others) {
       left.push_back(term);
   }
   return left;
+}
+
+bool counts_what_it_numbers(const Place& claim, const Place& column) {
+  const Name& name = claim.title();
+  const bool is_of_things =
+      name.words.back().ends_with('s') || (name.has(words::k_counting) && claim.statistic == Statistic::none);
+  return is_of_things && !column.title().has(words::k_counting) && !column.titled->key.ends_with('s');
 }
 
 Hash table_kin(const Place& claim, const Place& evidence, Hash kind) {

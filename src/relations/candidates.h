@@ -78,6 +78,10 @@ inline std::size_t count_without(const Terms& terms, const auto&... others) {
   return count;
 }
 
+/// `total_layers` and `replica_count` are not the sums of the numbers that `layer` and `replica` give the
+/// rows.
+bool counts_what_it_numbers(const Place& claim, const Place& column);
+
 /// The kin of all that one object says of one table.
 Hash table_kin(const Place& claim, const Place& evidence, Hash kind = 0);
 

@@ -69,6 +69,22 @@ Interval in_integer_arithmetic(Interval deviation, const Sample& sample) {
   return deviation;
 }
 
+std::optional<Interval> weighted_mean(const Place& column, const std::vector<Cell>& cells) {
+  const Place* sizes = size_of_groups(column);
+  Interval sum = Interval::exact(0);
+  double members = 0;
+  Sample sample;
+  fill(sample, column, cells, false);
+  std::size_t next = 0;
+  for (const Cell cell : sizes != nullptr ? std::span(cells) : std::span<const Cell>()) {
+    const double size = beside(column, cell, *sizes).number();
+    if (std::isnan(column.cells[cell].number())) continue;
+    sum = sum + sample.at(next++) * Interval::exact(size);
+    members += size;
+  }
+  return members > 0 ? std::optional(sum / Interval::exact(members)) : std::nullopt;
+}
+
 Interval absolute(const Interval& a) {
   return {std::abs(a.value), std::max({0.0, a.low, -a.high}), std::max(-a.low, a.high)};
 }
@@ -113,6 +129,7 @@ Interval operate(char operation, const Interval& a, const Interval& b) {
 const model::Route& Evaluator::route(const Place& claim, const Operand& operand) {
   const model::Filter& condition = operand.condition;
   Hash key = mixed(std::bit_cast<std::uintptr_t>(&claim), std::bit_cast<std::uintptr_t>(operand.place->row));
+  key += condition.unpicked_word;
   if (condition.label != 0 || !condition.may_narrow)
     key = mixed(mixed(key, condition.theirs ? condition.theirs.id() : 0),
                 condition.label + (condition.may_narrow ? 0 : 1));
@@ -173,11 +190,10 @@ std::optional<Interval> Evaluator::length_of_each(const Place& claim, Cell cell,
            lists;
   };
   // Lists of many lengths were not made by one count.
-  if (std::none_of(lists_by_length.begin(), lists_by_length.end(), is_usual)) return std::nullopt;
+  if (std::ranges::none_of(lists_by_length, is_usual)) return std::nullopt;
   const auto stated = claim.cells[cell].number();
-  const auto odd = std::find_if(lists_by_length.begin(), lists_by_length.end(), [&](const auto& entry) {
-    return static_cast<double>(entry.first) != stated;
-  });
+  const auto odd = std::ranges::find_if(
+      lists_by_length, [&](const auto& entry) { return static_cast<double>(entry.first) != stated; });
   return Interval::exact(odd != lists_by_length.end() ? static_cast<double>(odd->first) : stated);
 }
 
@@ -209,6 +225,7 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
   if (operand.take == Take::rows) return Interval::exact(static_cast<double>(selected_.size()));
   if (selected_.empty()) return std::nullopt;
   if (operand.take == Take::length) return length_of_each(claim, cell, operand);
+  if (operand.take == Take::weighted_mean) return weighted_mean(place, selected_);
   if (operand.take == Take::distinct) {
     std::unordered_set<model::Label> labels;
     for (const Cell selected : selected_) labels.insert(model::label_of(place.cells[selected]));
@@ -216,8 +233,7 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
   }
   const Value chosen = place.cells[operand.take == Take::last ? selected_.back() : selected_.front()];
   const auto differs = [&](Cell selected) { return place.cells[selected].number() != chosen.number(); };
-  if (operand.take == Take::value && std::any_of(selected_.begin(), selected_.end(), differs))
-    return std::nullopt;
+  if (operand.take == Take::value && std::ranges::any_of(selected_, differs)) return std::nullopt;
   return interval_of(chosen);
 }
 

@@ -52,7 +52,7 @@ bool sets_it_apart(const Hearing& hearing) {
   if (!applies(hearing)) return false;
   if (hearing.like.bits < k_bits_that_outweigh_an_excuse || hearing.like.breaks > 0) return true;
   const std::vector<Cell> cells = spread(hearing.trial.outcomes.size(), k_least_rows_with_a_habit);
-  return std::none_of(cells.begin(), cells.end(), [&](Cell cell) {
+  return std::ranges::none_of(cells, [&](Cell cell) {
     return cell != hearing.cell && hearing.trial.outcomes[cell].holds() &&
            applies({hearing.search, hearing.trial, cell, hearing.like, hearing.kin});
   });
@@ -74,12 +74,15 @@ bool list_is_marked_as_cut(const Hearing& hearing) {
   const Place& list = rows.take == Take::length ? *rows.place : *rows.place->row;
   const Name& name = list.title();
   const bool takes_every_row = rows.take >= Take::rows || rows.estimator.statistic == Statistic::sum;
-  // `sample_times` are all the samples, and `sample_rows` a few of the rows.
+  // `sample_times` are all the samples, and `sample_rows` a few of the rows. So is a `sample` that fits
+  // nothing.
+  const bool is_unconfirmed = hearing.kin.holds <= hearing.kin.breaks + 1 && hearing.like.holds == 0;
   const bool is_an_excerpt =
-      (takes_every_row && name.ends_with(words::k_excerpt)) ||
-      (name.starts_with(words::k_excerpt) && name.words.size() > 1 && list.kind == Kind::object &&
-       hearing.kin.holds <= hearing.kin.breaks + 1 && hearing.like.holds == 0);
-  return (is_an_excerpt && !hearing.claim().title().has(words::k_excerpt) && !list.is_number()) ||
+      name.ends_with(words::k_excerpt)
+          ? (takes_every_row && !list.is_number()) ||
+                (is_unconfirmed && !hearing.trial.outcomes[hearing.cell].holds() && hearing.like.breaks > 0)
+          : name.starts_with(words::k_excerpt) && list.kind == Kind::object && is_unconfirmed;
+  return (is_an_excerpt && !hearing.claim().title().has(words::k_excerpt)) ||
          is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); });
 }
 
@@ -148,8 +151,7 @@ bool another_field_is_that_value(const Hearing& hearing) {
         other.name->statistic_term != claim.name->statistic_term)
       return false;
     const std::span<Trial* const> trials = hearing.search.trials_of(other);
-    return other.name->terms != claim.name->terms &&
-           std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+    return other.name->terms != claim.name->terms && std::ranges::any_of(trials, [&](const Trial* trial) {
              if (!trial->always_holds() ||
                  trial->relation.operands.front().place != first_operand(hearing).place)
                return false;
@@ -161,8 +163,7 @@ bool another_field_is_that_value(const Hearing& hearing) {
                return another->relation.fit > std::max(trial->relation.fit, Fit::plausible);
              };
              if (trial->relation.fit < hearing.relation().fit &&
-                 (trial->own.bits < bits_to_explain(Fit::hinted) ||
-                  std::any_of(trials.begin(), trials.end(), fits_better)))
+                 (trial->own.bits < bits_to_explain(Fit::hinted) || std::ranges::any_of(trials, fits_better)))
                return false;
              // A ratio may stand beside its inverse.
              if (hearing.relation().formula == "ab/" &&
@@ -194,23 +195,42 @@ bool row_differs_in_a_setting(const Hearing& hearing) {
   const Cell third = own < 2 ? 2 : own - 2;
   const auto is_operand = [&](const Place* field) {
     const std::vector<Operand>& operands = hearing.relation().operands;
-    return std::any_of(operands.begin(), operands.end(),
-                       [&](const Operand& operand) { return operand.place == field; });
+    return std::ranges::any_of(operands, [&](const Operand& operand) { return operand.place == field; });
   };
-  return std::any_of(row.children.begin(), row.children.end(), [&](const Place* field) {
+  return std::ranges::any_of(row.children, [&](const Place* field) {
     if (field == &hearing.claim() || field->is_row || is_operand(field)) return false;
     if (field->cells.size() == 1) return field->parents.front() == own;
     if (field->cells.size() != row.cells.size() || field->cells[own].is_container()) return false;
     const Value usual = field->cells[next];
     if (same_content(field->cells[own], usual) || !same_content(field->cells[third], usual)) return false;
-    return std::count_if(field->cells.begin(), field->cells.end(),
-                         [&](Value value) { return !same_content(value, usual); }) == 1;
+    return std::ranges::count_if(field->cells, [&](Value value) { return !same_content(value, usual); }) == 1;
+  });
+}
+
+/// A guess that fails in all the rows of one engine, and in no other, is not how that engine's values are
+/// made.
+bool guess_fails_for_one_kind_of_row(const Hearing& hearing) {
+  const Place& claim = hearing.claim();
+  const std::vector<Trial::Outcome>& outcomes = hearing.trial.outcomes;
+  if (hearing.trial.own.breaks < 2) return false;
+  return std::ranges::any_of(model::axes_of(*claim.row), [&](const model::Axis& axis) {
+    if (axis.place == &claim ||
+        std::ranges::count(hearing.relation().operands, axis.place, &Operand::place) > 0)
+      return false;
+    const model::Label own = axis.at(claim, hearing.cell);
+    int alike = 0;
+    for (Cell cell = 0; cell < outcomes.size(); ++cell) {
+      if (axis.at(claim, cell) != own) continue;
+      if (outcomes[cell].holds()) return false;
+      alike += outcomes[cell].support().breaks;
+    }
+    return alike > 1;
   });
 }
 
 /// As many requests complete as were sent, until one fails. The 99th percentile is the maximum while there
 /// are few samples, the total time is the user time while the system's is 0, and `best` is the GPU's time
-/// until it is not.
+/// until it is not. A baseline gives what its rival does, until the two differ.
 bool equality_is_a_habit(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   const Operand& operand = first_operand(hearing);
@@ -222,7 +242,8 @@ bool equality_is_a_habit(const Hearing& hearing) {
   if (other.row != claim.row || (claim.in_view && !other.in_view) || other.own_case != claim.own_case)
     return true;
   const auto picks = [](const Place& place) {
-    return place.title().has(words::k_least) || place.title().has(words::k_greatest);
+    const Name& name = place.title();
+    return name.has(words::k_least) || name.has(words::k_greatest) || name.has(words::k_baseline);
   };
   return claim.is_whole || claim.title().statistic_term != other.title().statistic_term || picks(claim) ||
          picks(other);
@@ -256,13 +277,12 @@ bool value_is_a_placeholder(const Hearing& hearing) {
   if (hearing.value().is_number() && is_placeholder(hearing.value().number()) &&
       !(hearing.claim().is_count && relation.fit >= Fit::likely))
     return true;
-  return !relation.is_copy() &&
-         std::any_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
-           const auto value = operand.place->is_count || operand.take != Take::value
-                                  ? std::nullopt
-                                  : hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, operand);
-           return value && is_placeholder(value->value);
-         });
+  return !relation.is_copy() && std::ranges::any_of(relation.operands, [&](const Operand& operand) {
+    const auto value = operand.place->is_count || operand.take != Take::value
+                           ? std::nullopt
+                           : hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, operand);
+    return value && is_placeholder(value->value);
+  });
 }
 
 /// `"runs": 4, "timeouts": 2` beside two times: failed or discarded runs leave no sample.
@@ -394,7 +414,7 @@ bool percentile_is_a_sample_near_its_rank(const Hearing& hearing) {
   };
   const double low = at(operand.estimator.fraction - k_trimmed_share, QuantileMethod::lower);
   const double high = at(operand.estimator.fraction + k_trimmed_share, QuantileMethod::higher);
-  return std::any_of(sample.values().begin(), sample.values().end(), [&](double value) {
+  return std::ranges::any_of(sample.values(), [&](double value) {
     return value >= low && value <= high &&
            agrees(printed(hearing.value()), Interval::exact(value * hearing.relation().factor.value));
   });
@@ -449,8 +469,8 @@ bool a_sample_is_missing(const Hearing& hearing) {
   if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
   const std::vector<Value> values =
       hearing.search.evaluator.values(hearing.claim(), hearing.cell, first_operand(hearing));
-  return std::any_of(values.begin(), values.end(),
-                     [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
+  return std::ranges::any_of(
+      values, [](Value value) { return !value.is_boolean() && !std::isfinite(value.number()); });
 }
 
 bool samples_were_left_out_and_nothing_fits(const Hearing& hearing) {
@@ -461,8 +481,15 @@ bool samples_were_left_out_and_nothing_fits(const Hearing& hearing) {
 /// Some programs call the new time over the old one a speedup. In a table of latencies and throughputs, an
 /// improvement has either sign.
 bool ratio_is_the_other_way_round(const Hearing& hearing) {
-  if (hearing.relation().rule->id == "derived/change")
-    return agreement(hearing.value(), Interval::exact(0) - computed(hearing), false).bits > 0;
+  if (hearing.relation().rule->id == "derived/change") {
+    const Interval change = computed(hearing);
+    const Interval whole = hearing.relation().factor;
+    return std::ranges::any_of(
+        std::array{change, change * whole / (whole + change), change * whole / (whole - change)},
+        [&](const Interval& size) {
+          return agreement(hearing.value(), Interval::exact(0) - size, false).bits > 0;
+        });
+  }
   if (hearing.relation().formula != "ab/") return false;
   return agreement(hearing.value(), Interval::exact(1) / computed(hearing), false).bits > 0;
 }
@@ -481,8 +508,8 @@ bool operands_were_rounded_first(const Hearing& hearing) {
 bool guess_misses_narrowly(const Hearing& hearing) {
   const Value value = hearing.value();
   const std::vector<Operand>& operands = hearing.relation().operands;
-  const bool is_of_counts = std::all_of(operands.begin(), operands.end(),
-                                        [](const Operand& operand) { return operand.place->is_count; });
+  const bool is_of_counts =
+      std::ranges::all_of(operands, [](const Operand& operand) { return operand.place->is_count; });
   if (hearing.claim().is_count || !value.is_number() || (is_of_counts && hearing.like.holds > 0))
     return false;
   const Interval range = computed(hearing);
@@ -499,13 +526,13 @@ bool like_values_only_repeat(const Hearing& hearing) {
   constexpr int k_least_repeats = 3;
   // Parts that vary and still make one total show a good deal.
   if (hearing.like.holds < k_least_repeats || !hearing.value().is_number() ||
+
       (hearing.relation().formula.back() == '+' && hearing.claim().is_count))
     return false;
   std::vector<Value> usual;
   const auto add = [&](Value value) {
-    if (usual.size() <= k_most_usual_values && std::none_of(usual.begin(), usual.end(), [&](Value known) {
-          return known.number() == value.number();
-        }))
+    if (usual.size() <= k_most_usual_values &&
+        std::ranges::none_of(usual, [&](Value known) { return known.number() == value.number(); }))
       usual.push_back(value);
   };
   const Trial& trial = hearing.trial;
@@ -513,15 +540,15 @@ bool like_values_only_repeat(const Hearing& hearing) {
     if (cell != hearing.cell && trial.outcomes[cell].holds()) add(trial.claim->cells[cell]);
   }
   if (hearing.like.holds >= trial.own.holds + (trial.outcomes[hearing.cell].holds() ? 0 : 1))
-    std::for_each(trial.held_in_like_files.begin(), trial.held_in_like_files.end(), add);
+    std::ranges::for_each(trial.held_in_like_files, add);
   if (usual.size() > k_most_usual_values || hearing.like.holds < k_least_repeats * std::ssize(usual))
     return false;
   const Interval range = computed(hearing);
   const bool is_always_all =
       usual.size() == 1 && usual.front().number() == 1 && hearing.relation().formula == "ab/";
-  return hearing.like.breaks > 0 || is_always_all ||
-         std::none_of(usual.begin(), usual.end(),
-                      [&](Value value) { return agreement(value, range, trial.claim->is_count).holds; });
+  return hearing.like.breaks > 0 || is_always_all || std::ranges::none_of(usual, [&](Value value) {
+           return agreement(value, range, trial.claim->is_count).holds;
+         });
 }
 
 /// Where each group has one file, its size is their sum, their median and their maximum alike.
@@ -537,6 +564,19 @@ bool like_values_have_one_sample(const Hearing& hearing) {
     if (cell != hearing.cell && hearing.trial.outcomes[cell].holds() && has_several(cell)) return false;
   }
   return true;
+}
+
+/// A summary by category is not of the one question whose answer happens to be the category's name.
+bool label_picks_a_single_row(const Hearing& hearing) {
+  const Operand& rows = first_operand(hearing);
+  Evaluator& evaluator = hearing.search.evaluator;
+  const Support others = hearing.like + hearing.kin;
+  return (rows.take == Take::statistic ||
+          (rows.take == Take::rows && rows.place->model != hearing.claim().model)) &&
+         !rows.condition.theirs && hearing.trial.own.holds <= 2 &&
+         (others.holds < 2 || others.bits < k_bits_of_a_whole_sample || hearing.kin.breaks > 0) &&
+         !evaluator.route(hearing.claim(), rows).filters.empty() &&
+         evaluator.values(hearing.claim(), hearing.cell, rows).size() == 1;
 }
 
 /// The greatest difference of two curves is that of their peaks, until another point differs more. A guess
@@ -555,7 +595,7 @@ bool guess_is_of_rows_with_gaps(const Hearing& hearing) {
       operand.take == Take::statistic && operand.place->is_time
           ? hearing.search.evaluator.values(hearing.claim(), hearing.cell, operand)
           : std::vector<Value>();
-  return std::any_of(values.begin(), values.end(), [](Value value) { return value.number() == 0; });
+  return std::ranges::any_of(values, [](Value value) { return value.number() == 0; });
 }
 
 using enum Excuse::Effect;
@@ -569,6 +609,7 @@ constexpr auto k_excuses = std::to_array<Excuse>({
     {"the receipt says that samples were left out", unbinds, Fit::likely,
      samples_were_left_out_and_nothing_fits},
     {"skipped cases may have no rows", unbinds, Fit::certain, skipped_cases_have_no_rows},
+    {"its label picks a single row", unbinds, Fit::certain, label_picks_a_single_row},
     {"its row failed", unbinds, Fit::plausible, row_failed},
     {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
     {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},
@@ -576,6 +617,8 @@ constexpr auto k_excuses = std::to_array<Excuse>({
     {"its like values only repeat each other", unbinds, Fit::plausible, like_values_only_repeat},
     {"its like values have only one sample each", unbinds, Fit::likely, like_values_have_one_sample},
     {"some of its rows have no value", unbinds, Fit::hinted, sets_it_apart<guess_is_of_rows_with_gaps>},
+    {"the guess fails in all the rows of its kind", explains, Fit::plausible,
+     guess_fails_for_one_kind_of_row},
     {"the formula is only a guess, and gives another sign", explains, Fit::plausible, guess_has_another_sign},
     {"the list may be an excerpt of the samples", explains, Fit::certain, list_lies_within_stated_extremes},
     {"it, or a value that it is computed from, is a placeholder", explains, Fit::certain,

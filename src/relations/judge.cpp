@@ -23,18 +23,31 @@ Values whose evidence lies beyond that are unverifiable, though they might have 
 /// Like values that break a relation this often, and never keep it, show that its names mean something else.
 constexpr int k_breaks_in_like_files = 2;
 constexpr int k_namesakes_for_a_break = 6;
+constexpr int k_kin_for_a_break = 4;
 constexpr int k_holds_beyond_guesses = 12;
 constexpr int k_holds_that_need_no_like_files = 8;
 constexpr double k_largest_slip_factor = 10;
 /// With more than this, it is the names that tell two readings apart.
 constexpr float k_bits_that_settle_it = 64;
 constexpr float k_bits_of_kinship = 2;
+constexpr float k_bits_of_long_numbers = 48;
 constexpr float k_bits_of_a_shared_setting = 4;
 /// Most readings of a value are variants of a few.
 constexpr float k_share_of_chance = 0.5F;
 constexpr std::size_t k_most_readings_set_aside = 3;
 
 using State = Trial::Outcome::State;
+
+bool settles_it(const Support& support) {
+  return support.breaks == 0 && support.bits >= k_bits_that_settle_it;
+}
+
+/// Whether it is of single measurements in its own file, and not of their summaries.
+bool is_of_its_own_samples(const Trial& trial) {
+  const Operand& rows = trial.relation.operands.front();
+  return rows.take == Take::statistic && is_plain_or_sum(rows.place->statistic) &&
+         rows.place->model == trial.claim->model && trial.claim->statistic != Statistic::none;
+}
 
 /// A relation as it stands for one value, without that value.
 struct Reading {
@@ -68,8 +81,7 @@ class Judge {
         return other->always_holds() && other->relation.fit >= Fit::hinted &&
                other->own.bits >= bits_to_explain(other->relation.fit);
       };
-      const bool is_explained =
-          trial.own.breaks > 0 && std::any_of(others.begin(), others.end(), explains_it);
+      const bool is_explained = trial.own.breaks > 0 && std::ranges::any_of(others, explains_it);
       for (const Hash kin : is_explained ? std::span<const Hash>() : trial.relation.kin) enter(kin, trial);
       if (trial.relation.fit == Fit::certain) continue;
       enter(namesakes_of(trial), trial);
@@ -81,7 +93,7 @@ class Judge {
     const std::span<Trial* const> trials = search_.trials_of(place);
     if (trials.empty()) return;
     // A wrong value is still wrong when it has been copied.
-    has_own_evidence_ = std::any_of(trials.begin(), trials.end(), [](const Trial* trial) {
+    has_own_evidence_ = std::ranges::any_of(trials, [](const Trial* trial) {
       return trial->relation.fit >= Fit::likely && !trial->relation.is_copy() &&
              !trial->relation.only_bounds() && (trial->own.holds > 0 || trial->relation.fit >= Fit::exact);
     });
@@ -91,13 +103,12 @@ class Judge {
       kin_.push_back(kin_of(*trial));
       const Rule* rule = trial->relation.rule;
       if (trial->relation.fit == Fit::certain && !(has_own_evidence_ && trial->relation.is_copy()) &&
-          std::find(sure_rules.begin(), sure_rules.end(), rule) == sure_rules.end())
+          std::ranges::find(sure_rules, rule) == sure_rules.end())
         sure_rules.push_back(rule);
     }
     for (std::size_t fit = 0; fit < bits_of_chance_.size(); ++fit) {
-      const auto readings = std::count_if(trials.begin(), trials.end(), [&](const Trial* trial) {
-        return trial->relation.fit >= static_cast<Fit>(fit);
-      });
+      const auto readings = std::ranges::count_if(
+          trials, [&](const Trial* trial) { return trial->relation.fit >= static_cast<Fit>(fit); });
       bits_of_chance_[fit] =
           k_share_of_chance * std::log2(static_cast<float>(std::max<std::ptrdiff_t>(readings, 1)));
     }
@@ -113,7 +124,11 @@ class Judge {
   void finish(Search::RivalFinder find_rivals) {
     std::erase_if(breaks_, [&](const Break& broken) {
       const Trial& trial = *broken.trial;
-      const bool is_a_guess = trial.relation.fit < Fit::likely ||
+      // Names that compare two values leave out too much to rule out another pair.
+      const bool is_a_lone_comparison = trial.relation.operands.size() > 1 && !trial.claim->is_count &&
+                                        broken.support.holds < 2 && broken.excuse == nullptr &&
+                                        !trial.relation.only_bounds();
+      const bool is_a_guess = trial.relation.fit < Fit::likely || is_a_lone_comparison ||
                               (trial.relation.fit == Fit::likely && broken.severity != Severity::error);
       return is_a_guess && heeds_guesses(trial, broken.cell, broken.support) &&
              search_.has_a_rival(*trial.claim, broken.cell, find_rivals);
@@ -177,30 +192,28 @@ class Judge {
     return hash;
   }
 
-  /// Where each of two values is a copy of the other, one wrong value breaks both relations.
-  int breaks_of_its_inverse(const Trial& trial) const {
-    const Place& source = *trial.relation.operands.front().place;
-    if (!trial.relation.is_copy() || source.model != trial.claim->model) return 0;
-    for (const Trial* inverse : search_.trials_of(source)) {
-      if (inverse->relation.is_copy() && inverse->relation.operands.front().place == trial.claim)
-        return inverse->own.breaks;
-    }
-    return 0;
-  }
-
   /// Whether the values that are named or computed like this one mostly break the relation.
   bool is_contradicted(const Trial& trial, const Support& like, const Support& kin) {
-    if (trial.relation.fit >= Fit::exact ||
-        (like.holds > 1 && (like.breaks == 0 || trial.relation.fit == Fit::likely)))
-      return false;
+    const Fit fit = trial.relation.fit;
+    const Operand& evidence = trial.relation.operands.front();
     // Where the other columns of medians do not add up, this one nearly always does by luck.
-    if (like.holds > 1) return kin.breaks > kin.holds;
-    Support namesakes = of_other_fields(namesakes_of(trial), trial);
-    if (kin.holds > k_breaks_in_like_files && kin.breaks == 0)
-      namesakes.breaks = std::max(0, namesakes.breaks - breaks_of_its_inverse(trial));
-    if (namesakes.holds <
-        (trial.relation.fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks)
+    const bool has_long_like_values = fit == Fit::plausible && like.bits >= k_bits_of_long_numbers;
+    if (fit < Fit::likely && kin.breaks * (has_long_like_values ? 1 : k_kin_for_a_break) > kin.holds)
       return true;
+    // Among files of several kinds, rows may be of anything, until some value shows that they are its own.
+    if (fit < Fit::certain && like.holds + kin.holds == 0 && evidence.take != Take::value &&
+        evidence.place->model != trial.claim->model && search_.scene.neighbours().size() > 1)
+      return true;
+    // Namesakes in another section may have other evidence. They do not outvote what holds to many digits
+    // here.
+    const bool is_direct =
+        evidence.take == Take::value || (is_of_its_own_samples(trial) && (like.holds > 0 || kin.holds > 2));
+    if (fit >= Fit::exact || like.holds > 1 ||
+        (fit >= (is_direct ? Fit::plausible : Fit::likely) && like.breaks + kin.breaks == 0 &&
+         like.bits + kin.bits >= k_bits_of_long_numbers / 2))
+      return false;
+    const Support namesakes = of_other_fields(namesakes_of(trial), trial);
+    if (namesakes.holds < (fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks) return true;
     const auto breaks_too = [&](Hash kind) {
       const Support others = of_other_fields(kind, trial);
       return others.breaks > others.holds;
@@ -242,7 +255,8 @@ class Judge {
                                            : 0;
     const auto discounted = [&](Support support) {
       support = support.less(trial.relation.freedom);
-      support.bits = std::max(0.0F, support.bits - chance);
+      const float of_search = support.bits < k_bits_that_settle_it ? trial.relation.bits_of_search : 0;
+      support.bits = std::max(0.0F, support.bits - chance - of_search);
       support.is_of_flags = trial.claim->kind == Kind::boolean;
       return support;
     };
@@ -264,9 +278,11 @@ class Judge {
                                       k_namesakes_for_a_break * reading.like.breaks > reading.like.holds))
         return alone;
       const Standing* together = standing_of(fit, discounted(reading.like + kin), settings());
-      // The rows of the table go from the surest to the least sure. A guess is never made an error by other
-      // fields.
-      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error)
+      // The rows of the table go from the surest to the least sure. Other fields make a guess an error only
+      // if they are the other statistics of its samples, and all agree to many digits.
+      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error &&
+          !(is_of_its_own_samples(trial) && !trial.relation.kin.empty() &&
+            settles_it(of_other_fields(trial.relation.kin.front(), trial))))
         together = as_a_warning(fit);
       return alone == nullptr || (together != nullptr && together < alone) ? together : alone;
     };
@@ -429,7 +445,10 @@ class Judge {
       return;
     }
     Severity severity = excuse != nullptr ? Severity::warning : best->standing->of_a_break;
-    if (best->fit() < Fit::exact) severity = std::min(severity, rule.severity);
+    const bool is_proven =
+        best->fit() >= Fit::exact ||
+        (best->fit() == Fit::likely && family_of(rule.id) != "pattern" && settles_it(best->like + best->kin));
+    if (!is_proven) severity = std::min(severity, rule.severity);
     breaks_.push_back(
         {&trial, cell, severity, best->like.holds > 0 ? best->like : best->like + best->kin, excuse});
   }

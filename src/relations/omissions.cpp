@@ -23,13 +23,13 @@ bool omit_by_value(const Operand& operand, std::vector<Cell>& cells) {
   }
   std::erase_if(cells, [&](Cell cell) { return std::isnan(number(cell)); });
   if (cells.size() < k_least_trimmed_sample) return false;
-  std::sort(cells.begin(), cells.end(), [&](Cell a, Cell b) { return number(a) < number(b); });
+  std::ranges::sort(cells, [&](Cell a, Cell b) { return number(a) < number(b); });
   if (operand.omit == Omit::extremes) {
     cells = {cells.begin() + 1, cells.end() - 1};
     return true;
   }
   std::vector<double> sorted(cells.size());
-  std::transform(cells.begin(), cells.end(), sorted.begin(), number);
+  std::ranges::transform(cells, sorted.begin(), number);
   const double low = quantile_of_sorted(sorted, 0.25);
   const double high = quantile_of_sorted(sorted, 0.75);
   const double reach = k_tukey_fence * (high - low);

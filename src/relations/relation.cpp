@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "model/words.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -45,10 +46,21 @@ Spelt spell_operation(char operation, const Spelt& a, const Spelt& b) {
 }  // namespace
 
 Hash Operand::form() const {
-  Hash hash = mixed(condition.label + (condition.may_narrow ? 0 : 1),
+  Hash hash = mixed(condition.label + condition.unpicked_word + (condition.may_narrow ? 0 : 1),
                     static_cast<Hash>(take) + 16 * static_cast<Hash>(omit));
   hash = mixed(hash, std::bit_cast<Hash>(estimator.fraction) + static_cast<Hash>(estimator.statistic));
   return mixed(hash, 16 * static_cast<Hash>(estimator.method) + static_cast<Hash>(estimator.form));
+}
+
+const Place* size_of_groups(const Place& column) {
+  return column.is_row ? nullptr : column.sibling([](const Place& field) {
+    const Name& name = *field.name;
+    return field.is_count && field.role == model::Role::result && name.subject.size() <= 2 &&
+           (name.is(words::k_counting) ||
+            (name.starts_with(words::k_counting) && name.ends_with(words::k_case)) ||
+            name.ends_with(words::k_counting)) &&
+           model::ending_named(name) == model::Ending::unknown;
+  });
 }
 
 bool is_a_scaled_guess(const Place& claim, const Relation& relation) {
@@ -56,11 +68,9 @@ bool is_a_scaled_guess(const Place& claim, const Relation& relation) {
   const auto gives_the_factor = [&](double scale) {
     return std::abs(scale / claim.unit.scale / relation.factor.value - 1) < 1e-9;
   };
-  return !gives_the_factor(1) &&
-         std::none_of(relation.operands.begin(), relation.operands.end(), [&](const Operand& operand) {
-           return gives_the_factor(operand.place->unit.scale) ||
-                  gives_the_factor(1 / operand.place->unit.scale);
-         });
+  return !gives_the_factor(1) && std::ranges::none_of(relation.operands, [&](const Operand& operand) {
+    return gives_the_factor(operand.place->unit.scale) || gives_the_factor(1 / operand.place->unit.scale);
+  });
 }
 
 Hash Relation::id() const {
@@ -124,9 +134,11 @@ std::string spell(const Operand& operand, const Place& claim) {
       return text;
     case Take::statistic:
       return fmt::format("{}({})", spell(operand.estimator), text);
+    case Take::weighted_mean:
+      return fmt::format("mean({} weighted by {})", text, clip(size_of_groups(place)->key, 40));
     default:
-      static constexpr std::array<std::string_view, 7> k_takes{"",      "",         "first", "last",
-                                                               "count", "distinct", "length"};
+      static constexpr std::array<std::string_view, 8> k_takes{"",     "",      "",         "first",
+                                                               "last", "count", "distinct", "length"};
       return fmt::format("{}({})", k_takes[static_cast<std::size_t>(operand.take)], text);
   }
 }

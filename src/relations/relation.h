@@ -26,8 +26,9 @@ enum class Fit : std::uint8_t {
 
 /// What is taken from the values that a route selects.
 enum class Take : std::uint8_t {
-  value,      ///< The only one, or the one that all of them have.
-  statistic,  ///< Flags count as 0 and 1.
+  value,          ///< The only one, or the one that all of them have.
+  statistic,      ///< Flags count as 0 and 1.
+  weighted_mean,  ///< Of groups, each of which counts as often as it says that it has members.
   first,
   last,
   rows,      ///< Their number.
@@ -64,6 +65,9 @@ inline Operand statistic_of(const Place& column, Statistic statistic) {
   return {&column, Take::statistic, {statistic, 0.5}};
 }
 
+/// The field that says how many members the group of each value has; null if there is none.
+const Place* size_of_groups(const Place& column);
+
 struct Relation {
   const Rule* rule = nullptr;
   Fit fit = Fit::unnamed;
@@ -81,6 +85,8 @@ struct Relation {
   bool has_exact_operands = false;
   /// How many of the values that it holds for were used up in finding it, as by fitting a constant.
   int freedom = 0;
+  /// What it took to pick it by value among so many, which its like values must earn back.
+  float bits_of_search = 0;
 
   void add_summand(const Operand& operand) {
     if (!operands.empty()) formula += {static_cast<char>('a' + operands.size()), '+'};

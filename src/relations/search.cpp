@@ -15,8 +15,6 @@ constexpr std::size_t k_values_of_a_like_file = 12;
 /// A value that repeats another shows little, since one choice made both.
 constexpr float k_bits_of_a_repeat = 0.75F;
 constexpr float k_most_bits_of_repeats = 4;
-constexpr float k_bits_of_a_varied_repeat = 2;
-constexpr float k_share_of_the_commonest = 0.45F;
 /// With this much agreement, a relation is worth trying on the values that are named like its own.
 constexpr float k_bits_worth_spreading = 7;
 /// Each operand is one of some dozens, in one of a few operations.
@@ -46,6 +44,7 @@ Trial::Outcome outcome_of(Evaluator& evaluator, const Place& claim, Cell cell, c
                                   claim.title().has(words::k_share);
   if (is_a_bare_fraction && !agrees(Interval::around(value.number(), k_half_a_percent), *computed))
     result = {};
+  if (relation.fit < Fit::likely) result.bits = std::min(result.bits, information_as_a_fraction(value));
   if (relation.has_exact_operands) {
     Relation loose = relation;
     loose.has_exact_operands = false;
@@ -63,17 +62,11 @@ struct Held {
 /// Returns the bits of all the values together, and gives each the share that would be lost without it. A
 /// value earns only the bits that set it apart from the next one, so a column that hardly varies shows
 /// little.
-float share_bits(std::vector<Held>& held, bool are_counts) {
-  std::sort(held.begin(), held.end(), [](const Held& a, const Held& b) { return a.value < b.value; });
-  // Where values vary freely, as the lengths of lists may, even one that has come before is not chosen for
-  // the row.
-  std::size_t longest_run = 0;
-  for (std::size_t i = 0, run = 0; i < held.size(); ++i) {
-    run = i > 0 && held[i].value == held[i - 1].value ? run + 1 : 1;
-    longest_run = std::max(longest_run, run);
-  }
-  const bool varies = are_counts && k_share_of_the_commonest * static_cast<float>(held.size()) >
-                                        static_cast<float>(longest_run);
+float share_bits(std::vector<Held>& held, const Place& claim, const Relation& relation) {
+  std::ranges::sort(held, {}, &Held::value);
+  // A count, or what rows give, is not chosen for its row. One that has come before shows as much as it is
+  // rare.
+  const bool is_of_rows = relation.operands.front().take != Take::value;
   float of_repeats = 0;
   float of_others = 0;
   for (std::size_t i = 0; i < held.size(); ++i) {
@@ -81,9 +74,11 @@ float share_bits(std::vector<Held>& held, bool are_counts) {
     const double value = held[i].value;
     if (value == 0) continue;
     if (i > 0 && value == held[i - 1].value) {
-      outcome.share = held[i - 1].outcome->share = varies ? std::min(outcome.bits, k_bits_of_a_varied_repeat)
-                                                   : of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat
-                                                                                         : 0;
+      const auto times = static_cast<float>(std::ranges::equal_range(held, value, {}, &Held::value).size());
+      const float rarity = std::log2(static_cast<float>(held.size()) / times);
+      const float earned = is_of_rows || (claim.is_count && rarity > 1) ? rarity : 0;
+      outcome.share = held[i - 1].outcome->share = std::max(
+          std::min(earned, outcome.bits), of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0);
       of_repeats += outcome.share;
       continue;
     }
@@ -93,6 +88,30 @@ float share_bits(std::vector<Held>& held, bool are_counts) {
     of_others += outcome.share;
   }
   return of_repeats + of_others;
+}
+
+/// The other ways to read the same rows, for a relation that does not always hold.
+std::vector<Relation> variants_of(Evaluator& evaluator, const Place& claim, const Relation& relation) {
+  std::vector<Relation> variants;
+  const Operand& rows = relation.operands.front();
+  if (rows.take == Take::value) return variants;
+  const auto add = [&]() -> Operand& { return variants.emplace_back(relation).operands.front(); };
+  const model::Route& route = evaluator.route(claim, rows);
+  if (rows.condition.may_narrow && route.is_narrowed) add().condition.may_narrow = false;
+  // `pass` may be the sum of the column `pass`, and not only of the rows whose status is "pass".
+  const Place& column = rows.condition.theirs ? *rows.condition.theirs.place : *rows.place;
+  const auto word = std::ranges::find_first_of(column.title().terms, route.label_terms);
+  if (word != column.title().terms.end() && !column.is_row && rows.condition.unpicked_word == 0)
+    add().condition.unpicked_word = word->stem;
+  if (relation.formula == "a" && rows.take == Take::statistic &&
+      rows.estimator.statistic == Statistic::mean && rows.omit == Omit::nothing &&
+      (claim.statistic == Statistic::mean || claim.title().has(words::k_share)) && column.is_number() &&
+      !column.is_count && size_of_groups(column) != nullptr) {
+    add().take = Take::weighted_mean;
+    variants.back().kin = {table_kin(claim, column, static_cast<Hash>(Take::weighted_mean))};
+    variants.back().freedom = 0;
+  }
+  return variants;
 }
 
 }  // namespace
@@ -127,7 +146,7 @@ bool Search::has_a_rival(const Place& claim, Cell cell, RivalFinder find_rivals)
 
 bool Search::is_open(const Place& claim) const {
   if (doubt_) return !doubt_->has_rival;
-  return std::any_of(claim.cells.begin(), claim.cells.end(), [&](Value value) {
+  return std::ranges::any_of(claim.cells, [&](Value value) {
     return value.kind() == claim.kind && !explained_[value.id()] && !receipt.ledger.is_settled(value);
   });
 }
@@ -149,7 +168,7 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   for (Trial* trial : known) {
     if (trial->id != id) continue;
     for (const Hash kin : relation.kin) {
-      if (std::find(trial->relation.kin.begin(), trial->relation.kin.end(), kin) == trial->relation.kin.end())
+      if (std::ranges::find(trial->relation.kin, kin) == trial->relation.kin.end())
         trial->relation.kin.push_back(kin);
     }
     if (relation.fit > trial->relation.fit)
@@ -178,10 +197,10 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   }
   for (const Trial::Outcome& outcome : trial.outcomes) trial.own = trial.own + outcome.support();
   // A flag shows a bit at most, and less if it is nearly always the same.
-  const auto set = std::count_if(held.begin(), held.end(), [](const Held& one) { return one.value != 0; });
+  const auto set = std::ranges::count_if(held, [](const Held& one) { return one.value != 0; });
   trial.own.bits = claim.kind == Kind::boolean
                        ? k_bits_of_a_rare_flag * static_cast<float>(std::min(set, std::ssize(held) - set))
-                       : share_bits(held, claim.is_count);
+                       : share_bits(held, claim, trial.relation);
   if (trial.own.holds + trial.own.breaks == 0) return nullptr;
   return known.emplace_back(&trials_.emplace_back(std::move(trial)));
 }
@@ -198,12 +217,9 @@ bool Search::propose(const Place& claim, Relation relation) {
     relation.freedom = std::max(relation.freedom, 1);
   Trial* trial = try_on(claim, std::move(relation));
   if (trial == nullptr) return false;
-  if (const Operand& rows = trial->relation.operands.front();
-      trial->own.breaks > 0 && rows.take != Take::value && rows.condition.may_narrow &&
-      evaluator.route(claim, rows).is_narrowed) {
-    Relation of_all_rows = trial->relation;
-    of_all_rows.operands.front().condition.may_narrow = false;
-    if (propose(claim, std::move(of_all_rows)) && !is_open(claim)) return true;
+  for (Relation& variant :
+       trial->own.breaks > 0 ? variants_of(evaluator, claim, trial->relation) : std::vector<Relation>()) {
+    if (propose(claim, std::move(variant)) && !is_open(claim)) return true;
   }
   if (trial->own.holds == 0) return false;
   const Fit fit = trial->relation.fit;
@@ -242,7 +258,8 @@ void Search::propose_for_cousins(Trial& trial) {
                           cousin.unit.dimension == claim.unit.dimension && cousin.role == claim.role &&
                           cousin.in_view == claim.in_view &&
                           is_a_spread(cousin.statistic) == is_a_spread(claim.statistic);
-    const bool is_of_samples = trial.relation.operands.front().take == Take::statistic;
+    const Take take = trial.relation.operands.front().take;
+    const bool is_of_samples = take == Take::statistic || take == Take::weighted_mean;
     if (&cousin == &claim || !is_alike ||
         (is_of_samples && (cousin.title().statistic_term != claim.title().statistic_term ||
                            cousin.is_whole != claim.is_whole)))
@@ -284,8 +301,8 @@ void Search::propose_for_cousins(Trial& trial) {
   };
   for (const Place* sibling : claim.siblings()) try_cousin(*sibling);
   const std::vector<const Place*>& namesakes = by_key_[claim.title().word_sum];
-  const auto own = std::partition_point(namesakes.begin(), namesakes.end(),
-                                        [&](const Place* place) { return place->order < claim.order; });
+  const auto own =
+      std::ranges::partition_point(namesakes, [&](const Place* place) { return place->order < claim.order; });
   const auto reach = static_cast<std::ptrdiff_t>(k_most_cousins);
   std::for_each(own - std::min(reach, own - namesakes.begin()), own + std::min(reach, namesakes.end() - own),
                 [&](const Place* place) { try_cousin(*place); });
@@ -326,7 +343,7 @@ const Support& Search::in_like_files(Trial& trial) {
       break;
   }
   support.holds = static_cast<int>(held.size());
-  support.bits = share_bits(held, false);
+  support.bits = share_bits(held, *trial.claim, trial.relation);
   return support;
 }
 
