@@ -27,8 +27,7 @@ class Learner {
         auditors_.emplace_back(for_learning(workspace.auditor->settings()), std::vector<packs::PackFile>());
     engine::Discovery found = engine::discover(workspace);
     if (!found.unreadable.empty()) refuse(found.unreadable.front());
-    std::sort(found.targets.begin(), found.targets.end(),
-              [](const auto& a, const auto& b) { return a.path < b.path; });
+    std::ranges::sort(found.targets, [](const auto& a, const auto& b) { return a.path < b.path; });
     for (const engine::Target& target : found.targets) {
       if (!seen_.insert(target.source->display(target.path)).second) continue;
       const engine::Outcome outcome =
@@ -45,7 +44,7 @@ class Learner {
   Learnt finish(const std::string& name) {
     if (trusted_.empty()) throw Error("no receipt found (name a file to learn from it anyway)");
     choose_checks(shapes_, trusted_);
-    if (std::all_of(shapes_.begin(), shapes_.end(), [](const Shape& shape) { return shape.checks.empty(); }))
+    if (std::ranges::all_of(shapes_, [](const Shape& shape) { return shape.checks.empty(); }))
       throw Error("nothing to learn: these receipts have no field in common");
     return {pack_text(shapes_, name), std::move(warnings_)};
   }
@@ -59,8 +58,7 @@ class Learner {
   void add(const Receipt& receipt, const engine::Target& target, const engine::Auditor& auditor) {
     if (!receipt.root().is_container() || receipt.document.format() == "checksums") return;
     Outline outline(receipt.root());
-    auto shape = std::find_if(shapes_.begin(), shapes_.end(),
-                              [&](const Shape& s) { return s.outline.resembles(outline); });
+    auto shape = std::ranges::find_if(shapes_, [&](const Shape& s) { return s.outline.resembles(outline); });
     if (shape != shapes_.end()) {
       shape->outline.narrow_to(outline);
     } else {

@@ -22,9 +22,8 @@ bool is_control(char c) {
 }
 
 bool is_identifier(std::string_view text) {
-  return !text.empty() && !is_digit(text.front()) && std::all_of(text.begin(), text.end(), [](char c) {
-    return is_letter(c) || is_digit(c) || c == '_';
-  });
+  return !text.empty() && !is_digit(text.front()) &&
+         std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });
 }
 
 bool is_lua_name(std::string_view text) {
@@ -70,11 +69,11 @@ std::optional<std::string> row_description(Value row, Value item) {
 }  // namespace
 
 bool is_quotable(std::string_view text) {
-  return !text.empty() && text.size() <= k_longest_key && std::none_of(text.begin(), text.end(), is_control);
+  return !text.empty() && text.size() <= k_longest_key && std::ranges::none_of(text, is_control);
 }
 
 std::string toml_string(std::string_view text) {
-  const bool plain = std::none_of(text.begin(), text.end(), is_control);
+  const bool plain = std::ranges::none_of(text, is_control);
   if (plain && contains(text, "\"") && !contains(text, "'")) return fmt::format("'{}'", text);
   std::string quoted = "\"";
   for (const char c : text) {
@@ -153,7 +152,7 @@ bool Places::has_rows(Value container) {
 std::vector<Value> Places::way_to(Value value) const {
   std::vector<Value> way{value};
   while (!is_root(way.back())) way.push_back(way.back().parent());
-  std::reverse(way.begin(), way.end());
+  std::ranges::reverse(way);
   return way;
 }
 

@@ -58,7 +58,7 @@ class Outline::Reader {
         if (!is_field_name(field.key())) continue;
         if (!has_rows && depth_of(selector) <= 3)
           outline_.features_.insert(selector + selector_step(field.key()));
-        if (!field.is_null() && std::find(site.keys.begin(), site.keys.end(), field.key()) == site.keys.end())
+        if (!field.is_null() && std::ranges::find(site.keys, field.key()) == site.keys.end())
           site.keys.emplace_back(field.key());
       }
     } else {
@@ -69,7 +69,7 @@ class Outline::Reader {
 
   static std::size_t depth_of(const std::string& selector) {
     return static_cast<std::size_t>(
-        std::count_if(selector.begin(), selector.end(), [](char c) { return c == '.' || c == '['; }));
+        std::ranges::count_if(selector, [](char c) { return c == '.' || c == '['; }));
   }
 
   Outline& outline_;
@@ -85,8 +85,8 @@ Outline::Outline(Value root) {
 }
 
 bool Outline::resembles(const Outline& other) const {
-  const auto shared = static_cast<std::size_t>(std::count_if(
-      features_.begin(), features_.end(), [&](const std::string& f) { return other.features_.contains(f); }));
+  const auto shared = static_cast<std::size_t>(
+      std::ranges::count_if(features_, [&](const std::string& f) { return other.features_.contains(f); }));
   const auto [least, most] = std::minmax({features_.size(), other.features_.size()});
   return most == 0 || (2 * shared > least && 3 * shared > most);
 }
@@ -103,9 +103,8 @@ void Outline::narrow_to(const Outline& other) {
     site.objects += theirs.objects;
     site.has_rows = site.has_rows || theirs.has_rows;
     const std::vector<std::string>& kept = theirs.keys;
-    std::erase_if(site.keys, [&](const std::string& key) {
-      return std::find(kept.begin(), kept.end(), key) == kept.end();
-    });
+    std::erase_if(site.keys,
+                  [&](const std::string& key) { return std::ranges::find(kept, key) == kept.end(); });
   }
 }
 
@@ -115,8 +114,8 @@ std::vector<std::pair<std::string, const Outline::Site*>> Outline::sites_with_fi
     const bool names_cases = site.has_rows && site.objects == 1 && site.keys.size() > k_most_fixed_rows;
     if (!site.keys.empty() && !names_cases) found.emplace_back(selector, &site);
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const auto& a, const auto& b) { return a.second->order < b.second->order; });
+  std::ranges::stable_sort(found,
+                           [](const auto& a, const auto& b) { return a.second->order < b.second->order; });
   return found;
 }
 

@@ -72,7 +72,7 @@ std::string wrapped(std::string start, const std::vector<std::string>& items, st
 template <typename Texts, typename Quote>
 std::vector<std::string> each_quoted(const Texts& texts, Quote quote) {
   std::vector<std::string> quoted(texts.size());
-  std::transform(texts.begin(), texts.end(), quoted.begin(), quote);
+  std::ranges::transform(texts, quoted.begin(), quote);
   return quoted;
 }
 
@@ -146,10 +146,10 @@ std::string rules_text(const std::vector<Shape>& shapes) {
                                  std::string(k_line_width - 2, '='));
   for (const Section& section : k_sections) {
     const auto uses = [&](const Shape& shape) {
-      return std::any_of(shape.checks.begin(), shape.checks.end(),
-                         [&](const Check& c) { return &section_of(c.topic) == &section; });
+      return std::ranges::any_of(shape.checks,
+                                 [&](const Check& c) { return &section_of(c.topic) == &section; });
     };
-    if (std::none_of(shapes.begin(), shapes.end(), uses)) continue;
+    if (std::ranges::none_of(shapes, uses)) continue;
     text += fmt::format(
         "\n[[rule]]\nid          = \"{}\"\nsummary     = \"{}\"\n"
         "explanation = \"`benchaudit learn` found this to hold in all the receipts that it was given.\"\n"

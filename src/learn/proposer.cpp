@@ -82,7 +82,7 @@ class Proposer {
       const Value list = series.container;
       const auto is_counted = [&](const Place* place) { return place->key == list.key(); };
       if (!list.is_array() || !list.parent().is_object() || series.is_selection || list.size() < 2 ||
-          std::any_of(counted_.begin(), counted_.end(), is_counted))
+          std::ranges::any_of(counted_, is_counted))
         continue;
       propose(
           {.topic = Topic::count,
@@ -168,8 +168,7 @@ class Proposer {
       keys.insert(keys.begin(), row.key());
     Lua rows = places_.expression(item, row.parent());
     const bool skips_warmups = operand.omit == Omit::first || operand.omit == Omit::warmups;
-    if (!rows || (operand.omit != Omit::nothing && !skips_warmups) ||
-        !std::all_of(keys.begin(), keys.end(), is_quotable))
+    if (!rows || (operand.omit != Omit::nothing && !skips_warmups) || !std::ranges::all_of(keys, is_quotable))
       return std::nullopt;
     if (skips_warmups) rows = fmt::format("select({}, '[{}:]')", *rows, row.index());
     const std::vector<model::Filter>& filters = search_.evaluator.route(claim, operand).filters;

@@ -95,7 +95,7 @@ bool is_habitual_length(const Shape& shape, const Check& check, std::size_t seen
            other.tests != check.tests;
   };
   return seen >= std::max<std::size_t>(2, shape.members.size()) &&
-         std::none_of(shape.proposals.entries.begin(), shape.proposals.entries.end(), rival);
+         std::ranges::none_of(shape.proposals.entries, rival);
 }
 
 std::vector<Attempt> first_attempts(const std::vector<Shape>& shapes) {
@@ -136,7 +136,7 @@ void choose_checks(std::vector<Shape>& shapes, const std::vector<Trusted>& recei
   for (Attempt& attempt : failed) attempt.check.optional = true;
   trial.run(narrowed(shapes, trial.run(std::move(failed))));
   for (Shape& shape : shapes) {
-    std::stable_sort(shape.checks.begin(), shape.checks.end(), [](const Check& a, const Check& b) {
+    std::ranges::stable_sort(shape.checks, [](const Check& a, const Check& b) {
       return a.topic != b.topic ? a.topic < b.topic : a.topic != Topic::required && a.each < b.each;
     });
   }

@@ -24,7 +24,7 @@ bool counts_other_cases(const Count& count, const Terms& rows) {
 bool is_summarised(Search& search, const Place& claim, const Place& row) {
   const auto reads_them = [&](const Place& field) {
     const std::span<Trial* const> trials = search.trials_of(field);
-    return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+    return std::ranges::any_of(trials, [&](const Trial* trial) {
       const Operand& operand = trial->relation.operands.front();
       return operand.take == Take::statistic && operand.place->row == &row &&
              (trial->relation.fit == Fit::certain ||
@@ -32,9 +32,9 @@ bool is_summarised(Search& search, const Place& claim, const Place& row) {
     });
   };
   return claim.sibling([&](const Place& field) {
-    return reads_them(field) || (field.kind == Kind::object && field.children.size() < 32 &&
-                                 std::any_of(field.children.begin(), field.children.end(),
-                                             [&](const Place* inner) { return reads_them(*inner); }));
+    return reads_them(field) ||
+           (field.kind == Kind::object && field.children.size() < 32 &&
+            std::ranges::any_of(field.children, [&](const Place* inner) { return reads_them(*inner); }));
   }) != nullptr;
 }
 
@@ -57,8 +57,8 @@ void propose(Search& search) {
       continue;
     Count count{
         *place, name, {}, name.has(words::k_counting) || place->titled->parent->name->has(words::k_counting)};
-    std::copy_if(name.terms.begin(), name.terms.end(), std::back_inserter(count.nouns),
-                 [](const Term& term) { return !model::has(k_counting_terms, term); });
+    std::ranges::copy_if(name.terms, std::back_inserter(count.nouns),
+                         [](const Term& term) { return !model::has(k_counting_terms, term); });
     const Wanted wanted{.among = &model::Model::row_places,
                         .statistic = model::StatisticIs::a_word,
                         .explained = k_counting_terms,

@@ -195,7 +195,7 @@ void propose_total_of_endings(Search& search, const Count& count) {
     (is_part ? parts : others).push_back(field);
   }
   const auto has_part = [&](const auto& test) {
-    return std::any_of(parts.begin(), parts.end(), [&](const Place* part) { return test(*part->name); });
+    return std::ranges::any_of(parts, [&](const Place* part) { return test(*part->name); });
   };
   if (parts.size() < 2 || parts.size() > k_most_parts ||
       !has_part([](const Name& name) { return model::ending_named(name) == Ending::succeeded; }))

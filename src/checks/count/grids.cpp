@@ -54,7 +54,7 @@ class Grid {
       if (added) axis.labels.push_back(field.cells[row]);
       ++occupancy[refined[row] = cell_of_row_[row] * levels + level->second];
     }
-    if (static_cast<std::size_t>(std::count(occupancy.begin(), occupancy.end(), 0)) > allowed_) return;
+    if (static_cast<std::size_t>(std::ranges::count(occupancy, 0)) > allowed_) return;
     cell_of_row_ = std::move(refined);
     occupancy_ = std::move(occupancy);
     axes_.push_back(std::move(axis));
@@ -62,14 +62,13 @@ class Grid {
 
   /// Returns whether it found something.
   bool judge(Receipt& receipt) const {
-    const auto faults =
-        occupancy_.size() - static_cast<std::size_t>(std::count(occupancy_.begin(), occupancy_.end(), 1));
+    const auto faults = occupancy_.size() - static_cast<std::size_t>(std::ranges::count(occupancy_, 1));
     if (axes_.size() < 2 || occupancy_.size() < k_least_grid_cells ||
         faults > std::min(allowed_, k_most_faults) || row_.cells.size() > occupancy_.size() + k_most_faults)
       return false;
     const Value list = row_.parent->cells.front();
     const std::size_t filled =
-        occupancy_.size() - static_cast<std::size_t>(std::count(occupancy_.begin(), occupancy_.end(), 0));
+        occupancy_.size() - static_cast<std::size_t>(std::ranges::count(occupancy_, 0));
     for (std::size_t cell = 0; cell < occupancy_.size(); ++cell) {
       if (occupancy_[cell] == 0 && receipt.facts.failures.empty()) {
         receipt.ledger.report(
@@ -79,7 +78,7 @@ class Grid {
              .cause = fmt::format("missing {}", list.id())});
       }
       if (occupancy_[cell] < 2) continue;
-      const auto first = std::find(cell_of_row_.begin(), cell_of_row_.end(), cell);
+      const auto first = std::ranges::find(cell_of_row_, cell);
       const auto row_at = [&](auto at) {
         return row_.cells[static_cast<std::size_t>(at - cell_of_row_.begin())];
       };
@@ -90,7 +89,7 @@ class Grid {
         return field->kind == Kind::string && !field->name->ends_with(words::k_index) &&
                !same_content(earlier[field->key], later[field->key]);
       };
-      if (std::any_of(row_.children.begin(), row_.children.end(), differs)) continue;
+      if (std::ranges::any_of(row_.children, differs)) continue;
       receipt.ledger.report(k_grid, later,
                             {.message = fmt::format("{} has {} rows, and the other combinations have one",
                                                     describe(cell), occupancy_[cell]),
@@ -143,7 +142,7 @@ void check_grids(relations::Search& search) {
   for (const Place* row : search.model().row_places.all()) {
     if (row->in_view || row->is_keyed || row->kind != Kind::object || row->parent->cells.size() > 1) continue;
     const std::vector<const Place*>& fields = row->children;
-    const auto time = std::find_if(fields.begin(), fields.end(), [](const Place* field) {
+    const auto time = std::ranges::find_if(fields, [](const Place* field) {
       return field->is_time || field->unit.dimension == Dimension::rate;
     });
     if (time == fields.end()) continue;
@@ -159,8 +158,8 @@ void check_grids(relations::Search& search) {
           grid.offer(*field);
       }
     }
-    const bool is_labelled = std::any_of(fields.begin(), fields.end(),
-                                         [](const Place* field) { return field->kind == Kind::string; });
+    const bool is_labelled =
+        std::ranges::any_of(fields, [](const Place* field) { return field->kind == Kind::string; });
     if (!grid.judge(search.receipt) && is_labelled) check_copied_rows(search.receipt, **time);
   }
 }

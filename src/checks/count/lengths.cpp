@@ -1,9 +1,9 @@
-// Counts against the length of a list: of samples, of cases, or of the rows that have a label.
+// Counts against the length of a list: of samples, of cases, or of the rows that their key picks.
 #include <algorithm>
-#include "util/path.h"
 
 #include "checks/count/parts.h"
 #include "model/words.h"
+#include "util/path.h"
 
 namespace benchaudit::count {
 namespace {
@@ -55,7 +55,7 @@ bool declares_repetitions(const Count& count) {
       terms.push_back(term);
     return terms;
   }();
-  const auto per = std::find(count.name.words.begin(), count.name.words.end(), "per");
+  const auto per = std::ranges::find(count.name.words, "per");
   const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() &&
                           count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
   return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) &&
@@ -67,7 +67,7 @@ bool declares_repetitions(const Count& count) {
 const Place& scope_of(const Place& count) {
   const Place* scope = count.titled->parent;
   const auto holds_lists = [](const Place& object) {
-    return std::any_of(object.children.begin(), object.children.end(), [](const Place* child) {
+    return std::ranges::any_of(object.children, [](const Place* child) {
       return child->kind == Kind::array && child->role == model::Role::result &&
              child->rows()->kind != Kind::string;
     });
@@ -98,9 +98,10 @@ std::vector<const Place*> sample_lists(Search& search, const Count& count, const
   std::vector<const Place*> scratch;
   const std::span<const Place* const> around = search.model().row_places.around(count.place, scratch);
   std::vector<const Place*> rows;
-  std::copy_if(around.begin(), around.end(), std::back_inserter(rows),
-               [&](const Place* row) { return row->in_case == scope.in_case && row->lies_within(scope); });
-  std::sort(rows.begin(), rows.end(), [](const Place* a, const Place* b) { return a->order < b->order; });
+  std::ranges::copy_if(around, std::back_inserter(rows), [&](const Place* row) {
+    return row->in_case == scope.in_case && row->lies_within(scope);
+  });
+  std::ranges::sort(rows, [](const Place* a, const Place* b) { return a->order < b->order; });
   for (const Place* row : rows) {
     if (count.place.lies_within(*row) || lists.size() == k_most_sample_lists || !is_sample_list(search, *row))
       continue;
@@ -118,18 +119,16 @@ bool has_sibling_label(const Count& count, const model::Route& route) {
   const auto is_an_outcome = [](const model::Filter& filter) {
     return !filter.mine && filter.theirs.place->name->is(words::k_status);
   };
-  return std::any_of(route.filters.begin(), route.filters.end(), is_an_outcome) ||
-         count.place.sibling([&](const Place& other) {
-           const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
-           const std::vector<model::Phrase> phrases =
-               other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
-           return std::any_of(route.filters.begin(), route.filters.end(), [&](const model::Filter& filter) {
-             return !filter.mine &&
-                    std::any_of(phrases.begin(), phrases.end(), [&](const model::Phrase& phrase) {
-                      return phrase.label != filter.label && filter.theirs.labels().contains(phrase.label);
-                    });
-           });
-         }) != nullptr;
+  return std::ranges::any_of(route.filters, is_an_outcome) || count.place.sibling([&](const Place& other) {
+    const std::vector<std::string_view> words(other.name->words.begin(), other.name->words.end());
+    const std::vector<model::Phrase> phrases =
+        other.is_count ? model::phrases_in(words) : std::vector<model::Phrase>();
+    return std::ranges::any_of(route.filters, [&](const model::Filter& filter) {
+      return !filter.mine && std::ranges::any_of(phrases, [&](const model::Phrase& phrase) {
+        return phrase.label != filter.label && filter.theirs.labels().contains(phrase.label);
+      });
+    });
+  }) != nullptr;
 }
 
 /// What the rows are called: by their key, by the object of which they are a column, or by their file or
@@ -148,7 +147,8 @@ const Name& name_of_rows(const Place& row) {
 /// those.
 bool counts_the_only_cases(const Count& count, const Candidate& table) {
   const Place& row = *table.place;
-  if (!count.says_count || !count.name.has(k_listed_cases) || count.place.is_repeated() ||
+  const bool is_bare = count.nouns.empty() && table.distance <= 2;
+  if (!count.says_count || !(count.name.has(k_listed_cases) || is_bare) || count.place.is_repeated() ||
       table.is_elsewhere || row.kind != Kind::object || row.is_keyed || row.parent->is_repeated() ||
       !table.route->filters.empty() || count_without(row.title().terms, generic_nouns()) > 0 ||
       row.title().has(words::k_repetitions))
@@ -210,14 +210,17 @@ void propose_repetitions(Search& search, const Count& count) {
                                      count_without(owner.title().terms, k_run_terms) > 0;
     // `ky_values` are the points of a sweep.
     const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none &&
-                            !row.title().subject.empty() && row.title().ends_with(words::k_any_list) &&
-                            !is_summarised(search, *row.parent, row);
+                            (!row.title().subject.empty() || row.parent->parent != count.place.parent) &&
+                            row.title().has(words::k_any_list) && !is_summarised(search, *row.parent, row);
+    // `n_samples` beside `times_ms` may be the size of the data.
+    const bool may_be_of_data = !count.nouns.empty() && count.name.words.back() == "samples" &&
+                                count.says_count && !has(row.title().terms, count.nouns.back());
     const bool is_of_other_rows = is_of_another_thing || is_a_sweep ||
                                   (row.kind == Kind::object && !row.title().has(words::k_repetitions));
     Relation relation = length_of(k_samples,
-                                  !is_declared || is_of_other_rows        ? Fit::plausible
-                                  : is_beside && row.kind != Kind::object ? Fit::certain
-                                                                          : Fit::likely,
+                                  !is_declared || is_of_other_rows                           ? Fit::plausible
+                                  : is_beside && row.kind != Kind::object && !may_be_of_data ? Fit::certain
+                                                                                             : Fit::likely,
                                   row);
     for (++list; list != lists.end() && (*list)->parent->parent == row.parent->parent &&
                  (*list)->kind == row.kind && (*list)->unit == row.unit;
@@ -243,203 +246,177 @@ void propose_repetitions(Search& search, const Count& count) {
   if (is_declared && !count.nouns.empty() && search.is_open(count.place)) propose_run_numbers(search, count);
 }
 
-void propose_lengths(Search& search, const Count& count) {
-  for (const Candidate& table : count.tables) {
-    const Place& row = *table.place;
-    const model::Route& route = *table.route;
-    const model::Likeness& names = table.likeness;
-    const Terms& title = name_of_rows(row).terms;
-    const bool is_a_column = &name_of_rows(row) != &row.title() && !table.is_elsewhere;
-    // `plant_count` beside `plant_ids`.
-    const bool lists_their_names = row.kind == Kind::string && names.only_claim == 0 &&
-                                   names.only_evidence == 1 && row.title().ends_with(k_names_of_things);
-    const bool is_named =
-        (names.is_exact() || lists_their_names || (is_a_column && names.only_claim == 0)) &&
-        std::any_of(count.nouns.begin(), count.nouns.end(), [&](const Term& noun) {
-          return (has(title, noun) || (names.shared > 0 && row.is_keyed && !row.is_number())) &&
-                 (&noun == &count.nouns.back() || !row.is_number());
-        });
-    const Terms unexplained = telling_without(count.nouns, route.label_terms);
-    const bool is_bare =
-        count_without(unexplained, generic_nouns()) == 0 &&
-        (count.says_count || count.name.ends_with(words::k_case) || !route.label_terms.empty());
-    const auto has_its_name = [&](const Place* field) {
-      return field->is_whole && field->name->terms == count.name.terms;
-    };
-    // Rows that have such a count themselves are added up, and not counted.
-    if (std::any_of(row.children.begin(), row.children.end(), has_its_name) && !is_named) continue;
-    const bool is_picked = !route.filters.empty();
-    // A number under the claim's key is its namesake.
-    if (row.is_keyed && row.is_number() && !route.label_terms.empty()) continue;
-    const bool may_be_chosen = count.place.role == model::Role::setting || row.role == model::Role::setting ||
-                               count.name.has(words::k_workers);
-    const bool is_records = row.kind == Kind::object;
-    const bool is_summary = is_summarised(search, count.place, row);
-    Fit fit = names.shared > 0 || is_bare || table.distance <= 2 ? Fit::hinted : Fit::unnamed;
-    if (is_named && table.is_near() && !route.has_groups && !route.is_by_position &&
-        !(row.is_keyed && row.title().has(words::k_samples))) {
-      const bool is_beside = !table.is_elsewhere && table.distance <= 2 && !is_picked && !is_a_column &&
-                             !route.is_mixed && count.says_count && count.place.statistic == Statistic::none;
-      // `metadata_failure_count` is of some of the `failure_rows`.
-      const bool has_more_words =
-          std::ranges::any_of(
-              count.nouns,
-              [&](const Term& noun) { return !has(title, noun) && !has(generic_nouns(), noun); }) &&
-          !row.is_keyed && count.nouns.size() > 1 && !is_picked && !table.is_elsewhere &&
-          count.nouns.front().weight == Term::Weight::light;
-      fit = count.name.has(words::k_workers) || has_more_words || table.is_in_another_summary() ||
-                    (row.title().ends_with(words::k_seeds) && !count.name.has(words::k_seeds)) ||
-                    (!count.says_count && !count.name.words.back().ends_with('s'))
-                ? Fit::plausible
-            : is_beside && !may_be_chosen   ? Fit::certain
-            : may_be_chosen && row.is_keyed ? Fit::plausible
-            : may_be_chosen || row.is_keyed || route.is_mixed || is_a_column || row.model->files.size() > 1
-                ? Fit::likely
-                : Fit::exact;
-    } else if (is_bare && names.only_claim <= static_cast<int>(unexplained.size()) && !names.is_other_case &&
-               table.is_near() && !may_be_chosen) {
-      const bool is_its_table =
-          is_records && table.is_unrivalled && count.place.key != "n" && !declares_repetitions(count) &&
-          (count.nouns.empty() || !route.label_terms.empty()) && (is_summary || !row.is_keyed) &&
-          !table.is_elsewhere &&
-          (is_summary || is_picked || table.distance <= 2 ||
-           count.place.titled->parent->name->is(words::k_aggregate)) &&
-          (count.nouns.empty() || count.says_count || has_sibling_label(count, route)) &&
-          !(counts_other_cases(count, title) && table.distance > 2);
-      fit = (is_its_table &&
-             (!route.is_mixed || (!count.place.is_repeated() && has_sibling_label(count, route)))) ||
-                    counts_the_only_cases(count, table)
-                ? Fit::likely
-                : Fit::plausible;
-    } else if (is_named || (names.shared > 0 && (names.only_claim == 0 || names.only_evidence == 0))) {
-      fit = Fit::plausible;
-    }
-    const bool has_its_words = is_named || (is_bare && (is_records || is_summary || count.nouns.empty()));
-    if (is_summary && count.says_count) fit = std::max(fit, Fit::plausible);
-    // `n_seeds` beside the one list that the mean beside it is of.
-    if (is_summary && count.says_count && count.name.has(words::k_seeds) && !table.is_elsewhere &&
-        row.parent->parent == count.place.parent)
-      fit = std::max(fit, Fit::likely);
-    // As many succeed as there are rows, until one fails. Only those that do leave a time.
-    if (fit == Fit::unnamed || (model::ending_named(count.name) == model::Ending::succeeded && !is_picked &&
-                                !is_named && !(row.is_number() && is_summary)))
-      continue;
-    // A list of errors may hold each message once.
-    if (model::ending_named(count.name) == model::Ending::failed &&
-        model::ending_named(row.title()) == model::Ending::failed && count_without(count.nouns, title) == 0 &&
-        title.size() == 1)
-      continue;
-    // `requests` beside five `runs` is the load of each run.
-    const bool is_of_runs = row.title().has(words::k_samples) && !count.nouns.empty() &&
-                            !count.name.has(words::k_repetitions) && !is_named;
-    std::vector<Hash> kin;
-    if (fit >= Fit::plausible && has_its_words && !is_of_runs && !count.name.has(words::k_limit_ending) &&
-        count.place.key != "n")
-      kin.push_back(table_kin(count.place, row));
-    // The counts of the other labels of that column.
-    if (!kin.empty() && !route.label_terms.empty())
-      kin.push_back(model::mixed(kin.front(), route.filters.front().theirs.id()));
-    // An object whose other counts are the lengths of the lists that they name.
-    const bool ends_in_its_name =
-        !count.nouns.empty() && !title.empty() && count.nouns.back() == title.back() &&
-        count_without(title, count.nouns) == 0 && !names.is_other_case && table.is_tied;
-    if (ends_in_its_name && !names.is_qualified) {
-      fit = std::max(fit, Fit::plausible);
-      if (!count.place.titled->parent->is_row &&
-          count_without(count.nouns, title) <= (table.is_elsewhere ? 1U : 0U))
-        kin.push_back(model::mixed(count.place.titled->parent->id, row.model->serial));
-    }
-    const Rule* rule = !route.label_terms.empty() && !row.is_keyed ? &k_label
-                       : declares_repetitions(count)               ? &k_samples
-                                                                   : &k_length;
-    const bool is_of_each = !is_picked && row.parent != nullptr && !is_beside(count.place, *row.parent);
-    if (is_of_each) search.propose(count.place, length_of(*rule, std::min(fit, Fit::likely), row));
-    if (!route.is_shared)
-      search.propose(count.place, {.rule = rule, .fit = fit, .operands = {{&row, Take::rows}}, .kin = kin});
-    if (!route.is_shared && table.is_elsewhere && table.is_tied && count.says_count)
-      search.propose(count.place,
-                     {.rule = rule,
-                      .fit = Fit::plausible,
-                      .operands = {{.place = &row, .take = Take::rows, .omit = Omit::outside_window}},
-                      .kin = {table_kin(count.place, row)}});
-    // Warm-ups and rows of totals may be counted too.
-    if (!is_of_each && !is_picked && row.parent != nullptr && row.parent->children.size() > 1 &&
-        !row.is_keyed)
-      search.propose(count.place, length_of(*rule, fit, row));
-  }
-}
-
 namespace {
 
-/// `num_correct` and `is_correct`, `not_legal` and `legal`; `num_models` and a column `model`.
-void propose_field_of_rows(Search& search, const Count& count, const Candidate& table, const Place& field) {
-  static const Terms k_negations = terms_of({&words::k_negation});
-  static const Terms k_id_terms = parse_name("id name index").terms;
-  const Terms own = telling_without(field.title().terms, k_id_terms);
-  const Terms path = model::terms_below(count.place, table.route->anchor);
-  const Terms lacking = telling_without(own, path);
-  if (own.empty() || lacking.size() == own.size() || count_without(own, table.route->label_terms) == 0)
-    return;
-  Terms explained = model::terms_below(field, nullptr);
-  for (const Terms* more : {&generic_nouns(), &k_negations, &table.route->label_terms})
-    explained.insert(explained.end(), more->begin(), more->end());
-  // Rows that each name a `language` are languages.
-  for (const Place* label : table.place->children) {
-    if (label->kind == Kind::string && label->name->terms.size() == 1 && field.kind == Kind::boolean)
-      explained.push_back(label->name->terms.front());
+/// A count against the number of the rows of one table.
+class LengthProposer {
+ public:
+  LengthProposer(Search& search, const Count& count, const Candidate& table)
+      : search_(search), count_(count), table_(table) {}
+
+  void propose() const {
+    const Fit fit = fit_of_names();
+    if (fit == Fit::unnamed || counts_something_else()) return;
+    const Place& claim = count_.place;
+    const Rule* rule = !route_.label_terms.empty() && !row_.is_keyed ? &k_label
+                       : declares_repetitions(count_)                ? &k_samples
+                                                                     : &k_length;
+    const bool is_of_each = !is_picked_ && row_.parent != nullptr && !is_beside(claim, *row_.parent);
+    if (is_of_each) search_.propose(claim, length_of(*rule, std::min(fit, Fit::likely), row_));
+    if (!route_.is_shared)
+      search_.propose(claim,
+                      {.rule = rule, .fit = fit, .operands = {{&row_, Take::rows}}, .kin = kin_of(fit)});
+    // Warm-ups and rows of totals may be counted too.
+    if (!is_of_each && !is_picked_ && row_.parent != nullptr && row_.parent->children.size() > 1 &&
+        !row_.is_keyed)
+      search_.propose(claim, length_of(*rule, fit, row_));
   }
-  const std::size_t unexplained = count_without(count.nouns, explained);
-  const bool is_exact = lacking.empty() && unexplained == 0 && table.is_near() &&
-                        count.place.role == model::Role::result && !count.name.has(words::k_workers) &&
-                        table.likeness.only_claim <= static_cast<int>(count.nouns.size());
-  Relation relation{.rule = &k_label,
-                    .fit = lacking.size() + unexplained <= 1 ? Fit::plausible : Fit::hinted,
-                    .operands = {{table.place, Take::rows}},
-                    .kin = {table_kin(count.place, *table.place)}};
-  if (field.kind == Kind::boolean) {
-    const bool is_negated = count.name.has(words::k_negation) != field.title().has(words::k_negation) ||
-                            (model::ending_named(count.name) >= model::Ending::skipped) !=
-                                (model::ending_named(field.title()) >= model::Ending::skipped);
-    relation.operands.front().condition = {.theirs = {&field},
-                                           .label = model::label_of(is_negated ? "false" : "true")};
-    if (is_exact && !count.name.has(words::k_warmup))
-      relation.fit = table.is_unrivalled && !table.route->is_mixed ? Fit::exact : Fit::likely;
-    if (lacking.size() > (is_negated ? 1U : 0U)) relation.kin.clear();
-    // `covered_languages` and `missing_languages` call the rows by one word.
-    for (const Term& noun : relation.kin.empty() ? Terms() : telling_without(count.nouns, explained))
-      relation.kin.front() += noun.stem;
-    search.propose(count.place, std::move(relation));
-    return;
+
+ private:
+  bool names_its_rows() const {
+    // `plant_count` beside `plant_ids`.
+
+    const bool lists_their_names =
+        row_.kind == Kind::string && names_.only_evidence == 1 && row_.title().ends_with(k_names_of_things);
+    return (names_.is_exact() || (names_.only_claim == 0 && (lists_their_names || is_a_column_))) &&
+           std::ranges::any_of(count_.nouns, [&](const Term& noun) {
+             return (has(title_, noun) || (names_.shared > 0 && row_.is_keyed && !row_.is_number())) &&
+                    (&noun == &count_.nouns.back() || !row_.is_number());
+           });
   }
-  if (!lacking.empty() || unexplained > 0 || (field.is_number() && field.role != model::Role::index)) return;
-  relation.rule = &k_length;
-  // `task_count` beside the only rows, each with its own `task_id`.
-  if (is_exact && count.says_count && table.is_unrivalled && !table.is_elsewhere && !table.route->is_mixed &&
-      field.kind == Kind::string && model::Axis{&field}.labels().size() == table.place->cells.size() &&
-      std::none_of(count.tables.begin(), count.tables.end(), [&](const Candidate& other) {
-        return &other != &table && other.place->child(field.key) != nullptr;
-      }))
-    relation.fit = Fit::likely;
-  search.propose(count.place, relation);
-  relation.operands = {{&field, Take::distinct}};
-  search.propose(count.place, std::move(relation));
-}
+
+  bool counts_something_else() const {
+    // Rows that have such a count themselves are added up, and a number under the claim's key is its
+    // namesake.
+    const auto has_its_name = [&](const Place* field) {
+      return field->is_whole && field->name->terms == count_.name.terms;
+    };
+    if ((!is_named_ && std::ranges::any_of(row_.children, has_its_name)) ||
+        (row_.is_keyed && row_.is_number() && !route_.label_terms.empty()))
+      return true;
+    // `n_per_benchmark` is not the number of `benchmarks`.
+    const std::vector<std::string>& key = count_.name.words;
+    if (key.size() > 1 && key[key.size() - 2] == "per" && !title_.empty() && !count_.nouns.empty() &&
+        count_.nouns.back() == title_.back() && !row_.title().has(words::k_per))
+      return true;
+    // As many succeed as there are rows, until one fails. A list of errors may hold each message once.
+    const model::Ending ending = model::ending_named(count_.name);
+    if (ending == model::Ending::succeeded)
+      return !is_picked_ && !is_named_ && !(row_.is_number() && is_summary_);
+    return ending == model::Ending::failed && model::ending_named(row_.title()) == ending &&
+           title_.size() == 1 && count_without(count_.nouns, title_) == 0;
+  }
+
+  /// `case_count` and `cases`.
+  Fit fit_of_its_list() const {
+    const Name& name = count_.name;
+    // `benchmark_case_count` is of some of the `cases`.
+    const bool has_more_words = !row_.is_keyed && !is_picked_ && !table_.is_elsewhere &&
+                                count_.nouns.size() > 1 &&
+                                count_.nouns.front().weight == Term::Weight::light &&
+                                std::ranges::any_of(count_.nouns, [&](const Term& noun) {
+                                  return !has(title_, noun) && !has(generic_nouns(), noun);
+                                });
+    if (has_more_words || name.has(words::k_workers) || table_.is_in_another_summary() ||
+        (may_be_chosen_ && row_.is_keyed) ||
+        (row_.title().ends_with(words::k_seeds) && !name.has(words::k_seeds)) ||
+        (!count_.says_count && !name.words.back().ends_with('s')))
+      return Fit::plausible;
+    if (may_be_chosen_ || route_.is_mixed || is_a_column_) return Fit::likely;
+    // `move_number` is an ordinal, and `errors_per_run` may list counts.
+    const bool is_beside = !table_.is_elsewhere && table_.distance <= 2 && !is_picked_ && count_.says_count &&
+                           name.words.back() != "number" && count_.place.statistic == Statistic::none &&
+                           row_.title().has(words::k_per) == row_.title().starts_with(words::k_per);
+    return is_beside                                       ? Fit::certain
+           : row_.is_keyed || row_.model->files.size() > 1 ? Fit::likely
+                                                           : Fit::exact;
+  }
+
+  /// A bare `total`, or a label such as `wins`, and the one table that it can be of.
+  bool is_its_table() const {
+    const bool is_at_hand = is_summary_ || is_picked_ || table_.distance <= 2 ||
+                            count_.place.titled->parent->name->is(words::k_aggregate);
+    const bool has_labels = !count_.nouns.empty() && !route_.label_terms.empty();
+    return row_.kind == Kind::object && table_.is_unrivalled && !table_.is_elsewhere && is_at_hand &&
+           (is_summary_ || !row_.is_keyed) && count_.place.key != "n" && !declares_repetitions(count_) &&
+           !(counts_other_cases(count_, title_) && table_.distance > 2) &&
+           (count_.nouns.empty() ||
+            (has_labels && (count_.says_count || has_sibling_label(count_, route_)))) &&
+           (!route_.is_mixed || (!count_.place.is_repeated() && has_sibling_label(count_, route_)));
+  }
+
+  Fit fit_of_names() const {
+    if (is_named_ && table_.is_near() && !route_.has_groups && !route_.is_by_position &&
+        !(row_.is_keyed && row_.title().has(words::k_samples)))
+      return fit_of_its_list();
+    const bool is_bare_and_near = is_bare_ && names_.only_claim <= std::ssize(unexplained_) &&
+                                  !names_.is_other_case && table_.is_near() && !may_be_chosen_;
+    // `n_seeds` beside the one list that the mean beside it is of.
+    const bool is_of_its_seeds = is_summary_ && count_.says_count && count_.name.has(words::k_seeds) &&
+                                 !table_.is_elsewhere && row_.parent->parent == count_.place.parent;
+    if (is_of_its_seeds || (is_bare_and_near && (is_its_table() || counts_the_only_cases(count_, table_))))
+      return Fit::likely;
+    const bool is_beside_its_cases =
+        row_.kind == Kind::object && !table_.is_elsewhere && table_.distance <= 3 && !may_be_chosen_ &&
+        count_without(title_, generic_nouns()) == 0 && !count_.place.is_repeated();
+    if (is_bare_and_near || is_named_ || ends_in_its_name() ||
+        (names_.shared > 0 && (names_.only_claim == 0 || names_.only_evidence == 0)) ||
+        (count_.says_count && (is_summary_ || is_beside_its_cases)))
+      return Fit::plausible;
+    return names_.shared > 0 || is_bare_ || table_.distance <= 2 ? Fit::hinted : Fit::unnamed;
+  }
+
+  bool ends_in_its_name() const {
+    return !count_.nouns.empty() && !title_.empty() && count_.nouns.back() == title_.back() &&
+           count_without(title_, count_.nouns) == 0 && !names_.is_other_case && !names_.is_qualified &&
+           table_.is_tied;
+  }
+
+  std::vector<Hash> kin_of(Fit fit) const {
+    const bool is_records = row_.kind == Kind::object;
+    const bool are_runs = row_.title().has(words::k_samples);
+    // `requests` beside five `runs` is the load of each run, and `n` the size of the problem.
+    const bool may_be_a_load =
+        (are_runs && !count_.nouns.empty() && !count_.name.has(words::k_repetitions) && !is_named_) ||
+        (count_.place.key == "n" && (are_runs || !is_records));
+    std::vector<Hash> kin;
+    if (fit >= Fit::plausible && !may_be_a_load && !count_.name.has(words::k_limit_ending) &&
+        (is_named_ || (is_bare_ && (is_records || is_summary_ || count_.nouns.empty()))))
+      kin.push_back(table_kin(count_.place, row_));
+    // The counts of the other labels of that column.
+    if (!kin.empty() && !route_.label_terms.empty())
+      kin.push_back(model::mixed(kin.front(), route_.filters.front().theirs.id()));
+    // An object whose other counts are the lengths of the lists that they name.
+    const Place& owner = *count_.place.titled->parent;
+    if (ends_in_its_name() && !owner.is_row &&
+        count_without(count_.nouns, title_) <= (table_.is_elsewhere ? 1U : 0U))
+      kin.push_back(model::mixed(owner.id, row_.model->serial));
+    return kin;
+  }
+
+  Search& search_;
+  const Count& count_;
+  const Candidate& table_;
+  const Place& row_ = *table_.place;
+  const model::Route& route_ = *table_.route;
+  const model::Likeness& names_ = table_.likeness;
+  const Terms& title_ = name_of_rows(row_).terms;
+  Terms unexplained_ = telling_without(count_.nouns, route_.label_terms);
+  bool is_a_column_ = &name_of_rows(row_) != &row_.title() && !table_.is_elsewhere;
+  bool is_picked_ = !route_.filters.empty();
+  bool is_named_ = names_its_rows();
+  /// It says that it counts, and not what.
+  bool is_bare_ = count_without(unexplained_, generic_nouns()) == 0 &&
+                  (count_.says_count || count_.name.ends_with(words::k_case) || !route_.label_terms.empty());
+  bool may_be_chosen_ = count_.place.role == model::Role::setting || row_.role == model::Role::setting ||
+                        count_.name.has(words::k_workers);
+  bool is_summary_ = is_summarised(search_, count_.place, row_);
+};
 
 }  // namespace
 
-void propose_labelled_rows(Search& search, const Count& count) {
-  for (const Candidate& table : count.tables) {
-    if (table.route->is_shared || table.likeness.is_other_case) continue;
-    if (table.place->kind == Kind::boolean) propose_field_of_rows(search, count, table, *table.place);
-    for (const Place* field : table.place->children) {
-      if (field->kind == Kind::boolean || field->kind == Kind::string || field->is_whole)
-        propose_field_of_rows(search, count, table, *field);
-      for (const Place* inner :
-           field->kind == Kind::object && !field->is_row ? field->children : std::vector<const Place*>()) {
-        if (inner->kind == Kind::boolean) propose_field_of_rows(search, count, table, *inner);
-      }
-    }
-  }
+void propose_lengths(Search& search, const Count& count) {
+  for (const Candidate& table : count.tables) LengthProposer(search, count, table).propose();
 }
 
 }  // namespace benchaudit::count

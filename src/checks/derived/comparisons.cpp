@@ -102,12 +102,12 @@ class ComparisonProposer {
     }
     const std::vector<Cell> cells = spread(claim_.cells.size(), k_cells_tried_for_an_arm);
     std::erase_if(arms_, [&](const Nearby& arm) {
-      return arm.operand.condition.theirs && std::none_of(cells.begin(), cells.end(), [&](Cell cell) {
+      return arm.operand.condition.theirs && std::ranges::none_of(cells, [&](Cell cell) {
                return search_.evaluator.evaluate(claim_, cell, arm.operand).has_value();
              });
     });
     // Pairs grow with the square of the arms, so those beside it and those that have its words go first.
-    std::stable_sort(arms_.begin(), arms_.end(), [&](const Nearby& a, const Nearby& b) {
+    std::ranges::stable_sort(arms_, [&](const Nearby& a, const Nearby& b) {
       const auto rank = [&](const Nearby& arm) {
         return std::pair(arm.distance > 1, count_without(subject_, arm.terms));
       };
@@ -116,8 +116,7 @@ class ComparisonProposer {
     arms_.resize(std::min(arms_.size(), k_most_arms));
     // In `a_over_b_p50`, the statistic says which values are compared.
     const Term& statistic = claim_.title().statistic_term;
-    if (std::any_of(arms_.begin(), arms_.end(),
-                    [&](const Nearby& arm) { return model::has(arm.terms, statistic); }))
+    if (std::ranges::any_of(arms_, [&](const Nearby& arm) { return model::has(arm.terms, statistic); }))
       subject_.push_back(statistic);
     const std::vector<Pair> pairs = best_pairs();
     for (const Pair& pair : pairs) {
@@ -153,6 +152,8 @@ class ComparisonProposer {
     if (x.unit.dimension != y.unit.dimension || x.is_time != y.is_time || a.operand.take != b.operand.take ||
         (x.is_count != y.is_count && !x.is_whole && !y.is_whole))
       return std::nullopt;
+    // The arms of `by_metric.ttft` are no evidence for `by_metric.total`.
+    if (x.own_case == y.own_case && are_in_rival_cases(claim_, x)) return std::nullopt;
     const bool is_one_field = x.titled->key == y.titled->key;
     const bool is_picked = a.operand.condition.theirs || b.operand.condition.theirs;
     if (is_picked ? &x != &y
@@ -230,8 +231,7 @@ class ComparisonProposer {
         if (const auto pair = pair_of(*a, *b)) pairs.push_back(*pair);
       }
     }
-    std::stable_sort(pairs.begin(), pairs.end(),
-                     [](const Pair& a, const Pair& b) { return a.cost < b.cost; });
+    std::ranges::stable_sort(pairs, [](const Pair& a, const Pair& b) { return a.cost < b.cost; });
     pairs.resize(std::min(pairs.size(), is_vague_ ? k_most_pairs / 2 : k_most_pairs));
     return pairs;
   }
@@ -251,7 +251,7 @@ class ComparisonProposer {
     };
     return (is_speedup_ || kind_.has(words::k_ratio)) && pair.unexplained == 0 && !claim_.is_whole &&
            !may_be_an_average() && is_one(*pair.first) && is_one(*pair.second) &&
-           std::count_if(arms_.begin(), arms_.end(), is_one) == 2 && (is_speedup_ || subject_.empty());
+           std::ranges::count_if(arms_, is_one) == 2 && (is_speedup_ || subject_.empty());
   }
 
   Fit fit_of(const Pair& pair, const std::vector<Pair>& pairs) const {
@@ -293,7 +293,7 @@ class ComparisonProposer {
         count_without(subject_, pair.second->terms) < subject_.size() &&
         (arm.titled->parent == other.titled->parent || arm.titled->key == other.titled->key) &&
         !(arm.in_case && claim_.in_case);
-    const bool is_one_of_few = std::count_if(pairs.begin(), pairs.end(), [&](const Pair& rival) {
+    const bool is_one_of_few = std::ranges::count_if(pairs, [&](const Pair& rival) {
                                  return rival.cost <= pairs.front().cost + 1;
                                }) <= k_few_pairs;
     if (!is_of_comparisons && !subject_.empty() && is_one_of_few && pair.strays <= 2 && is_named_by_both &&

@@ -17,7 +17,7 @@ std::vector<double> scales_of_a_fraction(const Place& claim) {
 
 bool propose_scaled(Search& search, const Place& claim, Relation relation,
                     const std::vector<double>& factors) {
-  return std::any_of(factors.begin(), factors.end(), [&](double factor) {
+  return std::ranges::any_of(factors, [&](double factor) {
     relation.factor = Interval::exact(factor);
     return search.propose(claim, relation);
   });

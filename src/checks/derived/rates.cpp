@@ -39,7 +39,7 @@ class RateProposer {
         subject_(telling_without(claim.title().terms, rate_terms())),
         context_(context_of(claim)) {
     for (Nearby& nearby : numbers_near(claim, k_operands_in_reach, [&](const Place& place) {
-           return is_a_time(place) || is_an_amount(place);
+           return (is_a_time(place) || is_an_amount(place)) && !are_in_rival_cases(claim, place);
          })) {
       if (is_a_time(nearby.place())) times_.push_back(nearby);
       if (is_an_amount(nearby.place())) amounts_.push_back(std::move(nearby));
@@ -119,8 +119,7 @@ class RateProposer {
                                                                                                   : 0.6) -
              (!place.is_time && is_named(nearby) ? 3 : 0);
     };
-    std::stable_sort(operands.begin(), operands.end(),
-                     [&](const Nearby& a, const Nearby& b) { return cost(a) < cost(b); });
+    std::ranges::stable_sort(operands, [&](const Nearby& a, const Nearby& b) { return cost(a) < cost(b); });
     operands.resize(std::min(operands.size(), most));
   }
 

@@ -40,15 +40,19 @@ bool is_size_of_each_group(const Place& claim, const Place& column) {
 }  // namespace
 
 void propose_roll_up(Search& search, const Place& claim) {
-  if (!is_plain_or_sum(claim.statistic) || (claim.is_row && !claim.is_keyed) || claim.title().words.empty())
+  if ((claim.is_row && !claim.is_keyed) || claim.title().words.empty()) return;
+  // `p99_ms` of a group of seeds is the mean of their `p99_ms`.
+  const bool is_of_statistics = !is_plain_or_sum(claim.statistic);
+  if (is_of_statistics && claim.title().terms.empty() && claim.title().unit.dimension == Dimension::none)
     return;
   if (claim.title().has(words::k_least) || claim.title().has(words::k_greatest)) return;
   const Terms own = telling_without(claim.title().terms, {});
   const auto has_its_name = [&](const Place& column) {
     const Terms& theirs = column.title().terms;
-    const bool is_named =
-        is_size_of_each_group(claim, column) ||
-        (own.empty() ? theirs == claim.title().terms : count_without(own, theirs) < own.size());
+    const bool is_named = is_of_statistics ? column.key == claim.key
+                                           : is_size_of_each_group(claim, column) ||
+                                                 (own.empty() ? theirs == claim.title().terms
+                                                              : count_without(own, theirs) < own.size());
     return column.is_number() && is_named && column.role == model::Role::result &&
            !is_beside(claim, column) && units_fit(claim, column) && !column.is_keyed;
   };
@@ -69,13 +73,10 @@ void propose_roll_up(Search& search, const Place& claim) {
         column.place->parent == column.place->row && column.place->row->parent != nullptr &&
         column.place->row->parent->parent == claim.parent &&
         !column.place->row->title().has(words::k_samples) && model::Axis{column.place}.labels().size() > 1;
-    // `replica_count` is not the sum of the numbers of the replicas.
-    const bool counts_them = claim.title().has(words::k_counting) && claim.statistic == Statistic::none &&
-                             !column.place->title().has(words::k_counting) &&
-                             !column.place->titled->key.ends_with('s');
-    const bool is_its_summary = !counts_them && names.is_exact() &&
-                                claim.unit.dimension == column.place->unit.dimension && column.is_near() &&
-                                column.is_unrivalled && (is_in_a_summary(claim) || is_beside_its_rows) &&
+    const bool is_its_summary = !is_of_statistics && !counts_what_it_numbers(claim, *column.place) &&
+                                names.is_exact() && claim.unit.dimension == column.place->unit.dimension &&
+                                column.is_near() && column.is_unrivalled &&
+                                (is_in_a_summary(claim) || is_beside_its_rows) &&
                                 claim.title().statistic_term == column.place->title().statistic_term;
     // A score of each query, under the very key of the summary. Rows that are groups of queries need weights.
     const bool is_score_of_each = claim.key == column.place->key && claim.unit.dimension == Dimension::none &&
@@ -98,13 +99,18 @@ void propose_roll_up(Search& search, const Place& claim) {
          {is_amount ? sum : mean, is_amount ? mean : sum, maximum, median, minimum, none}) {
       const Operand operand =
           statistic == none ? Operand{column.place, Take::last} : statistic_of(*column.place, statistic);
+      if (is_of_statistics && statistic != mean &&
+          (statistic != median || claim.statistic == maximum || claim.statistic == minimum))
+        continue;
       const bool is_usual = statistic == (is_amount ? sum : mean);
       // The counts of one summary are added up alike, and its times may well be taken in another way.
-      Relation relation{
-          .rule = &k_roll_up, .fit = is_usual ? fit : std::min(fit, Fit::plausible), .operands = {operand}};
+      Relation relation{.rule = &k_roll_up,
+                        .fit = is_usual ? fit : std::min(fit, Fit::plausible),
+                        .operands = {operand},
+                        .freedom = is_of_statistics ? 1 : 0};
       // The files of a folder that nothing ties to the claim are often other runs with the same settings.
-      if (fit >= Fit::plausible && (column.is_tied || is_in_a_summary(claim)) &&
-          (is_usual || !column.is_elsewhere))
+      if (fit >= Fit::plausible && (claim.is_repeated() || !is_of_statistics) &&
+          (column.is_tied || is_in_a_summary(claim)) && (is_usual || !column.is_elsewhere))
         relation.kin = {table_kin(claim, *column.place,
                                   names.leftover + 8 * static_cast<Hash>(statistic) +
                                       (claim.is_count  ? 2

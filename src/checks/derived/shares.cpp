@@ -59,9 +59,17 @@ bool is_the_rest(const Name& part, const Name& other) {
           ending_of(other) != Ending::skipped && ending_of(part) != ending_of(other));
 }
 
+bool is_a_total(const Nearby& count) {
+  return count.distance == 1 && count.place().title().statistic == Statistic::sum &&
+         ending_of(count.place().title()) == Ending::unknown;
+}
+
 void propose_from_counts(Search& search, const Place& claim, const Terms& subject) {
-  std::vector<Nearby> counts = numbers_near(claim, k_operands_in_reach, [](const Place& place) {
-    return place.is_count && place.role != model::Role::limit && place.key.size() > 1;
+  std::vector<Nearby> counts = numbers_near(claim, k_operands_in_reach, [&](const Place& place) {
+    const bool is_an_amount =
+        place.parent == claim.parent && is_plain_or_sum(place.statistic) &&
+        (place.unit.dimension == Dimension::time || place.unit.dimension == Dimension::size);
+    return (place.is_count || is_an_amount) && place.role != model::Role::limit && place.key.size() > 1;
   });
   std::erase_if(counts, [](const Nearby& nearby) { return nearby.distance > 3; });
   std::size_t tried = 0;
@@ -69,12 +77,13 @@ void propose_from_counts(Search& search, const Place& claim, const Terms& subjec
     for (const Nearby& part : counts) {
       const Name& name = part.place().title();
       if (how_it_names_the_part(claim, subject, name) != naming || ++tried > k_most_parts_tried) continue;
+      bool is_named = false;
       const auto propose = [&](std::string_view formula, std::vector<Operand> operands, Fit fit) {
         // A score may be weighted, and a mean share be the mean of the shares of its rows.
         const bool is_plain = claim.statistic == Statistic::none && !claim.title().has(words::k_score);
         Relation relation{
             .rule = &k_share,
-            .fit = naming == 2 && is_plain && part.distance == 1 ? fit : std::min(fit, Fit::plausible),
+            .fit = is_named && is_plain && part.distance == 1 ? fit : std::min(fit, Fit::plausible),
             .formula = std::string(formula),
             .operands = std::move(operands)};
         if (formula == "ab/" && fit >= Fit::plausible)
@@ -82,12 +91,18 @@ void propose_from_counts(Search& search, const Place& claim, const Terms& subjec
         return propose_scaled(search, claim, std::move(relation), scales_of_a_fraction(claim)) &&
                !search.is_open(claim);
       };
-      const auto skipped = std::find_if(counts.begin(), counts.end(), [](const Nearby& other) {
+      const auto skipped = std::ranges::find_if(counts, [](const Nearby& other) {
         return other.distance == 1 && ending_of(other.place().title()) == Ending::skipped;
       });
       for (const Nearby& other : counts) {
-        if (&other == &part) continue;
-        const bool is_whole = names_a_whole(other.place().title(), name.terms);
+        if (&other == &part || other.place().unit != part.place().unit) continue;
+        const Name& whole = other.place().title();
+        const bool is_whole = names_a_whole(whole, name.terms) ||
+                              (is_a_total(other) && std::ranges::count_if(counts, is_a_total) == 1);
+        // `confident_fraction` is of `confident_tokens` among `total_tokens`.
+        is_named = naming == 2 ||
+                   (is_whole && is_a_total(other) && count_without(name.terms, subject, whole.terms) == 0 &&
+                    count_without(subject, name.terms) == 0);
         const Fit fit = other.distance == 1 ? Fit::likely : Fit::plausible;
         if ((is_whole || other.distance == 1) &&
             propose("ab/", {part.operand, other.operand}, is_whole ? fit : Fit::hinted))
@@ -168,7 +183,7 @@ void propose_share(Search& search, const Place& claim) {
   const bool is_share =
       claim.unit.dimension == Dimension::percent ||
       (claim.unit.dimension == Dimension::none && (name.has(words::k_share) || name.has(words::k_ratio)));
-  if (!is_share || name.has(words::k_change) ||
+  if (!is_share || name.has(words::k_change) || (claim.is_whole && name.ends_with(words::k_counting)) ||
       (claim.statistic != Statistic::none && claim.statistic != Statistic::mean) ||
       (claim.is_row && !claim.is_keyed))
     return;

@@ -102,7 +102,7 @@ const std::vector<std::pair<double, const Place*>>& by_value(const model::Model&
       if (std::isnormal(value.number())) index.emplace_back(value.number(), place);
     }
   }
-  std::sort(index.begin(), index.end(), [](const auto& a, const auto& b) {
+  std::ranges::sort(index, [](const auto& a, const auto& b) {
     return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order);
   });
   return index;
@@ -113,8 +113,8 @@ const std::vector<std::pair<double, const Place*>>& by_value(const model::Model&
 bool is_stated_elsewhere(Search& search, Value value) {
   const auto copies_in = [&](const model::Model& model) {
     const auto& index = by_value(model);
-    const auto first = std::partition_point(index.begin(), index.end(),
-                                            [&](const auto& entry) { return entry.first < value.number(); });
+    const auto first =
+        std::ranges::partition_point(index, [&](const auto& entry) { return entry.first < value.number(); });
     return std::partition_point(first, index.end(),
                                 [&](const auto& entry) { return entry.first == value.number(); }) -
            first;
@@ -123,8 +123,7 @@ bool is_stated_elsewhere(Search& search, Value value) {
     return copies_in(*neighbour.model) > 0;
   };
   return information(value) >= k_bits_of_a_telling_copy &&
-         (copies_in(search.model()) > 1 ||
-          std::any_of(search.scene.neighbours().begin(), search.scene.neighbours().end(), has_it));
+         (copies_in(search.model()) > 1 || std::ranges::any_of(search.scene.neighbours(), has_it));
 }
 
 void propose_copies_by_name(Search& search, const Place& claim) {
@@ -152,12 +151,14 @@ void propose_copies_by_name(Search& search, const Place& claim) {
                       {.among = &model::Model::numbers, .statistic = model::StatisticIs::a_word, .most = 5},
                       has_its_name)) {
     const model::Likeness& names = source.likeness;
-    const bool is_same_key = count_without(source.place->title().terms) == own.size() &&
-                             count_without(own, source.place->title().terms) == 0;
+    // A table spells `write.op_count` as `write_op_count`.
+    const bool is_same_key = (count_without(source.place->title().terms) == own.size() &&
+                              count_without(own, source.place->title().terms) == 0) ||
+                             (names.is_exact() && names.shared > 0);
     // Each case repeats the number of runs that the settings ask for.
     const bool is_a_setting = claim.is_count && is_same_key && claim.is_repeated() &&
                               !source.place->is_repeated() && !source.is_elsewhere &&
-                              name.has(words::k_repetitions);
+                              (name.has(words::k_repetitions) || name.has(words::k_warmup));
     if (is_a_setting && propose_copy(search, claim, {source.place}, Fit::plausible, 0)) return;
     if (names.is_other_case || source.route->is_conflicting ||
         (source.route->is_shared && !source.is_elsewhere) ||
@@ -180,9 +181,8 @@ void propose_copies_by_name(Search& search, const Place& claim) {
       return filter.mine && filter.mine.place->kind == Kind::string &&
              filter.mine.place->name->ends_with(words::k_name);
     };
-    const bool names_the_row =
-        !claim.is_repeated() && claim.parent->name->is(words::k_aggregate) &&
-        std::any_of(source.route->filters.begin(), source.route->filters.end(), is_by_name);
+    const bool names_the_row = !claim.is_repeated() && claim.parent->name->is(words::k_aggregate) &&
+                               std::ranges::any_of(source.route->filters, is_by_name);
     if (fit == Fit::plausible && names_the_row && source.is_tied && claim.key == source.place->titled->key)
       fit = Fit::likely;
     propose_copy_from_any_file(search, claim, *source.place, fit, names.leftover);
@@ -203,9 +203,8 @@ void propose_copies_by_value(Search& search, const Place& claim, const std::vect
     const double reach = claim.is_count ? 0 : half_unit(value);
     for (const model::Model* model : models) {
       const auto& index = by_value(*model);
-      auto match = std::partition_point(index.begin(), index.end(), [&](const auto& entry) {
-        return entry.first < value.number() - reach;
-      });
+      auto match = std::ranges::partition_point(
+          index, [&](const auto& entry) { return entry.first < value.number() - reach; });
       for (std::size_t seen = 0;
            match != index.end() && match->first <= value.number() + reach && seen < k_most_matches;
            ++match, ++seen) {

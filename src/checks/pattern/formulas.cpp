@@ -38,7 +38,10 @@ constexpr std::size_t k_most_guesses = 8;
 /// One value shows a formula only if it has this many bits; several must have more together.
 constexpr float k_bits_of_one_probe = 15;
 constexpr float k_bits_of_all_probes = 13;
+constexpr float k_bits_of_round_probes = 11;
 constexpr float k_bits_of_long_numbers = 48;
+/// Each operation, and a factor, is one of several that were tried.
+constexpr float k_bits_of_a_step = 3.5F;
 
 /// A number at each probe, with its absolute doubt.
 struct Column {
@@ -64,30 +67,13 @@ Column operate(char operation, const Column& a, const Column& b) {
   return result;
 }
 
-/// Changes of unit, and the few factors that formulas have in them.
-constexpr std::array k_usual_factors{1.0,
-                                     1e2,
-                                     1e3,
-                                     1e-3,
-                                     1e6,
-                                     1e-6,
-                                     1e9,
-                                     1e-9,
-                                     1e-2,
-                                     1e-12,
-                                     1024.0,
-                                     1 / 1024.0,
-                                     1 / 1048576.0,
-                                     1 / 1073741824.0,
-                                     1e3 / 1048576.0,
-                                     2.0,
-                                     0.5,
-                                     4.0,
-                                     0.25,
-                                     8.0,
-                                     60.0,
-                                     1 / 60.0,
-                                     1 / 3600.0};
+constexpr double k_mebi = 1024.0 * 1024;
+/// Changes of unit come first, and then the few factors that formulas have in them.
+// clang-format off
+constexpr std::array k_usual_factors{
+    1.0, 1e2, 1e3, 1e-3, 1e6, 1e-6, 1e9, 1e-9, 1e-2, 1e-12, 1024.0, 1 / 1024.0, 1 / k_mebi, 1 / (1024 * k_mebi),
+    1e3 / k_mebi, 2.0, 0.5, 4.0, 0.25, 8.0, 60.0, 1 / 60.0, 1 / 3600.0};
+// clang-format on
 constexpr std::ptrdiff_t k_unit_factors = 15;
 
 bool changes_unit(double factor) {
@@ -207,30 +193,15 @@ class FormulaSearch {
   /// Of `a = b + c` and `b = a - c`, one is enough.
   bool is_computed_from_the_claim(const Place& other) const {
     const std::span<Trial* const> trials = search_.trials_of(other);
-    return std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+    return std::ranges::any_of(trials, [&](const Trial* trial) {
       const std::vector<Operand>& operands = trial->relation.operands;
       const bool is_of_like_files =
           trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
       return (is_of_like_files ||
               (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) &&
              !trial->relation.only_bounds() &&
-             std::any_of(operands.begin(), operands.end(),
-                         [&](const Operand& operand) { return operand.place == &claim_; }) &&
-             !(operands.size() == 2 &&
-               std::any_of(operands.begin(), operands.end(),
-                           [&](const Operand& operand) { return is_in_a_broken_formula(*operand.place); }));
+             std::ranges::any_of(operands, [&](const Operand& operand) { return operand.place == &claim_; });
     });
-  }
-
-  /// Where `x = a + d` breaks and `d = |x - a|` holds, the guess had the wrong sign.
-  bool is_in_a_broken_formula(const Place& other) const {
-    const std::span<Trial* const> trials = search_.trials_of(claim_);
-    return probes_ == 1 && std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
-             const std::vector<Operand>& operands = trial->relation.operands;
-             return trial->own.breaks > 0 &&
-                    std::any_of(operands.begin(), operands.end(),
-                                [&](const Operand& operand) { return operand.place == &other; });
-           });
   }
 
   bool fits_at(const Column& computed, double factor, std::size_t i) const {
@@ -273,8 +244,7 @@ class FormulaSearch {
   /// Whether the formula fits only for a reason that will not last.
   bool is_spurious(float bits, std::string_view formula, Indices operands, double factor) const {
     const auto any = [&](const auto& test) {
-      return std::any_of(operands.begin(), operands.end(),
-                         [&](std::size_t operand) { return test(operands_[operand]); });
+      return std::ranges::any_of(operands, [&](std::size_t operand) { return test(operands_[operand]); });
     };
     const auto all = [&](const auto& test) {
       return !any([&](const Number& number) { return !test(number); });
@@ -296,7 +266,7 @@ class FormulaSearch {
     // A factor that only cancels a setting fits until the setting changes.
     const auto is_constant = [&](const Number& number) {
       const std::span<const double> values = std::span(number.column.value).first(probes_);
-      return probes_ > 1 && std::count(values.begin(), values.end(), values.front()) == std::ssize(values);
+      return probes_ > 1 && std::ranges::count(values, values.front()) == std::ssize(values);
     };
     return all(is_constant) || (!changes_unit(factor) && formula != "ab*c*" && any(is_constant)) ||
            (!search_.is_seeking_rivals() &&
@@ -305,11 +275,10 @@ class FormulaSearch {
 
   Fit fit_of(std::string_view formula, Indices operands, const Interval& factor) const {
     const Terms own = telling_without(claim_.title().terms, {});
-    const auto named =
-        static_cast<std::size_t>(std::count_if(operands.begin(), operands.end(), [&](std::size_t operand) {
-          const Place& place = *operands_[operand].place;
-          return count_without(own, model::terms_below(place, common_ancestor(claim_, place))) < own.size();
-        }));
+    const auto named = static_cast<std::size_t>(std::ranges::count_if(operands, [&](std::size_t operand) {
+      const Place& place = *operands_[operand].place;
+      return count_without(own, model::terms_below(place, common_ancestor(claim_, place))) < own.size();
+    }));
     const bool is_computed = names_a_result_of_arithmetic(claim_);
     const bool has_its_form =
         is_computed && operands.size() == 2 && (claim_.statistic == Statistic::sum) == (formula == "ab+");
@@ -325,16 +294,17 @@ class FormulaSearch {
     const float bits = is_done() ? 0 : bits_of(computed, factor.value);
     if (bits == 0 || is_spurious(bits, formula, operands, factor.value)) return;
     ++guesses_;
-    const bool is_fitted =
-        std::find(k_usual_factors.begin(), k_usual_factors.end(), factor.value) == k_usual_factors.end();
+    const bool is_fitted = std::ranges::find(k_usual_factors, factor.value) == k_usual_factors.end();
     // The greater of two gives any value that equals one of them, half of the time.
     const bool picks_one = (formula == "ab>" || formula == "ab<") && bits < k_bits_of_long_numbers &&
                            !claim_.title().has(words::k_greatest) && !claim_.title().has(words::k_least);
+    const std::size_t steps = formula.size() / 2 + (factor.value != 1 ? 1 : 0);
     Relation relation{.rule = &k_formula,
                       .fit = fit_of(formula, operands, factor),
                       .formula = std::string(formula),
                       .factor = factor,
-                      .freedom = (is_fitted || picks_one ? 2 : 0) + (operands.size() > 2 ? 1 : 0)};
+                      .freedom = (is_fitted || picks_one ? 2 : 0) + (operands.size() > 2 ? 1 : 0),
+                      .bits_of_search = k_bits_of_a_step * static_cast<float>(steps)};
     for (const std::size_t operand : operands) relation.operands.push_back({operands_[operand].place});
     is_explained_ = search_.propose(claim_, std::move(relation)) && !search_.is_open(claim_);
   }
@@ -451,8 +421,13 @@ class FormulaSearch {
     if (!units_fit(claim_, *operands_[a].place)) return;
     const auto& x = operands_[a].column.value;
     const auto& y = operands_[b].column.value;
-    guess("ab-", {a, b}, {1}, [&](std::size_t i) { return x[i] - y[i]; });
-    guess("ab-", {b, a}, {1}, [&](std::size_t i) { return y[i] - x[i]; });
+    for (const auto& [end, start] : {std::pair(a, b), std::pair(b, a)}) {
+      const auto difference = [&to = operands_[end].column.value, &from = operands_[start].column.value](
+                                  std::size_t i) { return to[i] - from[i]; };
+      guess("ab-", {end, start}, {1}, difference);
+      // A duration is seldom in the unit of its clock.
+      if (claim_.is_time) guess("ab-", {end, start}, {1e3, 1e-3, 1e-6, 1e-9}, difference);
+    }
     guess("ab-|", {a, b}, {1}, [&](std::size_t i) { return std::abs(x[i] - y[i]); });
     guess("ab+", {a, b}, {1, 0.5}, [&](std::size_t i) { return x[i] + y[i]; });
     guess("ab*ab+/", {a, b}, {2}, [&](std::size_t i) { return x[i] * y[i] / (x[i] + y[i]); });
@@ -516,7 +491,9 @@ bool names_a_result_of_arithmetic(const Place& place) {
 void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes) {
   float bits = 0;
   for (const Probe& probe : probes) bits += information(probe.value());
-  if (bits >= (probes.size() == 1 ? k_bits_of_one_probe : k_bits_of_all_probes))
+  // Sizes that are all powers of two are still products.
+  if (bits >= (probes.size() == 1 ? k_bits_of_one_probe : k_bits_of_all_probes) ||
+      (claim.is_count && probes.size() == k_probes && bits >= k_bits_of_round_probes))
     FormulaSearch(search, claim, probes).run();
 }
 

@@ -36,16 +36,28 @@ constexpr std::size_t k_cells_looked_at = 16;
 constexpr std::size_t k_like_files_with_one_value = 3;
 constexpr float k_bits_of_a_small_count = 3.5F;
 constexpr float k_bits_of_a_telling_count = 10;
-constexpr std::size_t k_most_lists = 10;
+constexpr std::size_t k_most_lists = 16;
 constexpr std::size_t k_least_rows_for_a_flag = 40;
 constexpr std::size_t k_operands_for_a_flag = 12;
+
+/// A table of groups may call its columns anything. Its labels still pick the rows of each from a longer
+/// table.
+bool is_of_its_group(Search& search, const Place& claim, const Place& column) {
+  if (claim.cells.size() < 2 || column.cells.size() < 2 * claim.cells.size() ||
+      column.row->kind != Kind::object || claim.lies_within(*column.row) || is_among_like_rows(claim, column))
+    return false;
+  const model::Route& route = search.evaluator.route(claim, {&column});
+  return !route.is_shared && !route.is_conflicting && !route.is_by_position &&
+         std::ranges::any_of(route.filters,
+                             [](const model::Filter& filter) { return static_cast<bool>(filter.mine); });
+}
 
 void add_probes(const Place& claim, Evaluator& evaluator, std::vector<Probe>& probes) {
   for (const Cell cell : spread(claim.cells.size(), k_cells_looked_at)) {
     const Value value = claim.cells[cell];
     const auto is_same = [&](const Probe& probe) { return probe.value().number() == value.number(); };
     if (probes.size() < k_most_probes && std::isnormal(value.number()) &&
-        std::none_of(probes.begin(), probes.end(), is_same))
+        std::ranges::none_of(probes, is_same))
       probes.push_back({&claim, cell, &evaluator});
   }
 }
@@ -78,11 +90,11 @@ void propose_statistics_of_lists(Search& search, const Place& claim, const std::
     if (column->row == claim.row || (column->in_view && !claim.in_view && !column->parent->is_row)) continue;
     const Place* anchor = common_ancestor(claim, *column);
     const bool is_in_its_row = anchor->row == claim.row && !is_beside(claim, *column);
-    if (is_in_its_row && column->is_number() && column->role == model::Role::result &&
-        units_fit(claim, *column))
+    if (column->role != model::Role::result || !units_fit(claim, *column)) continue;
+    if (is_in_its_row ? column->is_number() : is_of_its_group(search, claim, *column))
       columns.emplace_back(distance(claim, *column), column);
   }
-  std::stable_sort(columns.begin(), columns.end(), [](const auto& a, const auto& b) {
+  std::ranges::stable_sort(columns, [](const auto& a, const auto& b) {
     return std::pair(a.first, a.second->order) < std::pair(b.first, b.second->order);
   });
   columns.resize(std::min(columns.size(), k_most_lists));
@@ -163,19 +175,23 @@ void propose(Search& search) {
   std::vector<const Place*> widest;
   for (const Place& place : places) {
     const bool is_sample = place.is_row && (!place.is_keyed || place.in_view);
-    if (!place.in_case && !is_sample && place.role == model::Role::result &&
-        !(place.in_view && place.name->words.empty()))
+    if (place.in_case || place.role != model::Role::result) continue;
+    if (!is_sample && !(place.in_view && place.name->words.empty())) {
       widest.push_back(&place);
+    } else if (place.is_keyed && place.is_number() && search.is_open(place)) {
+      // `"by_level": {"easy": 0.9, "hard": 0.4}`.
+      propose_statistics_of_lists(search, place, probes_of(search, place));
+    }
   }
   // One that nearly has a formula is surely computed, and goes before those that might be computed from it.
   const auto rank = [&](const Place* place) {
     const std::span<Trial* const> trials = search.trials_of(*place);
-    return std::pair(std::any_of(trials.begin(), trials.end(),
-                                 [](const Trial* trial) { return trial->own.holds > trial->own.breaks; }) ||
+    return std::pair(std::ranges::any_of(
+                         trials, [](const Trial* trial) { return trial->own.holds > trial->own.breaks; }) ||
                          names_a_result_of_arithmetic(*place),
                      place->order);
   };
-  std::sort(widest.begin(), widest.end(), [&](const Place* a, const Place* b) { return rank(a) > rank(b); });
+  std::ranges::sort(widest, [&](const Place* a, const Place* b) { return rank(a) > rank(b); });
   for (const Place* claim : widest) {
     if (claim->kind == Kind::boolean && claim->cells.size() >= k_least_rows_for_a_flag &&
         model::Axis{claim}.labels().size() > 1)

@@ -51,8 +51,8 @@ std::vector<Operand> ends_of(const Place& field) {
     return items != nullptr && items->is_number() && items->cells.size() == 2 * field.cells.size()
                ? std::vector<Operand>{{items, Take::first}, {items, Take::last}}
                : std::vector<Operand>();
-  const auto low_member = std::find_if(field.children.begin(), field.children.end(),
-                                       [](const Place* child) { return child->name->has(words::k_low_end); });
+  const auto low_member = std::ranges::find_if(
+      field.children, [](const Place* child) { return child->name->has(words::k_low_end); });
   const Place* low = field.is_number() && name.has(words::k_low_end) ? &field
                      : low_member != field.children.end()            ? *low_member
                                                                      : nullptr;

@@ -70,11 +70,11 @@ bool may_be_estimated(const std::vector<Stated>& block, const Stated& level, con
                           value < k_coarse_bucket_ratio * extreme && extreme < k_coarse_bucket_ratio * value;
   if (is_an_edge || gap < k_bucket_width * std::abs(extreme)) return true;
   // Python's `quantiles` extrapolates from the last two samples, by less than the step between them.
-  auto inner = std::find_if(block.begin(), block.end(),
-                            [](const Stated& other) { return other.statistic() == Statistic::median; });
+  auto inner =
+      std::ranges::find_if(block, [](const Stated& other) { return other.statistic() == Statistic::median; });
   if (inner == block.end())
-    inner = std::find_if(block.begin(), block.end(),
-                         [&](const Stated& other) { return other.is_end() && other.place != end.place; });
+    inner = std::ranges::find_if(
+        block, [&](const Stated& other) { return other.is_end() && other.place != end.place; });
   return std::abs(level.place->fraction - 0.5) >= 0.4 && inner != block.end() &&
          gap < std::abs(extreme - inner->range.value);
 }
@@ -97,16 +97,27 @@ std::optional<Severity> severity_of(const std::vector<Stated>& block, const Stat
   // A lone `max_x` may be a cap that was not kept.
   const bool is_lone_end =
       (low.is_end() || high.is_end()) && !name.subject.empty() &&
-      std::count_if(block.begin(), block.end(), [](const Stated& stated) { return stated.is_end(); }) < 2;
-  return is_lone_end || low.place->unit.dimension != high.place->unit.dimension ? Severity::warning
-                                                                                : Severity::error;
+      std::ranges::count_if(block, [](const Stated& stated) { return stated.is_end(); }) < 2;
+  // The headroom at the 99th percentile of a time is the least.
+  const bool may_be_reversed =
+      low.place->unit.dimension == Dimension::percent && !low.is_end() && !high.is_end();
+  return is_lone_end || may_be_reversed || low.place->unit.dimension != high.place->unit.dimension
+             ? Severity::warning
+             : Severity::error;
 }
 
-/// `p95.load.delta_pct` is the change of a percentile, and no percentile of changes.
+/// `p95.load.delta_pct`, `ttft_p95_delta_ms` and `deltas.ttft_p95_ms` are changes of a percentile, and no
+/// percentiles of changes.
 bool is_a_change_of_it(const Place& place) {
-  return place.statistic_at != place.titled &&
-         (place.title().has(words::k_change) || place.title().has(words::k_ratio) ||
-          place.title().has(words::k_speedup));
+  const Name& name = place.title();
+  if (place.statistic_at != place.titled)
+    return name.has(words::k_change) || name.has(words::k_ratio) || name.has(words::k_speedup);
+  if (name.has(words::k_change))
+    return place.model->names.of(name.words.back()).statistic == Statistic::none && !name.terms.empty() &&
+           place.model->names.of(name.words.front()).statistic == Statistic::none;
+  const Place& owner = *place.titled->parent;
+  return !name.terms.empty() && (owner.title().has(words::k_change) ||
+                                 (owner.parent != nullptr && owner.parent->title().has(words::k_change)));
 }
 
 void check_one(Search& search, const std::vector<Stated>& block) {
@@ -115,13 +126,13 @@ void check_one(Search& search, const std::vector<Stated>& block) {
   const auto is_verified = [&](const Stated& stated) {
     const std::span<relations::Trial* const> trials = search.trials_of(*stated.place);
     return ledger.has_claim(stated.value, ClaimStatus::verified) &&
-           std::none_of(trials.begin(), trials.end(), [](const relations::Trial* trial) {
+           std::ranges::none_of(trials, [](const relations::Trial* trial) {
              return trial->relation.is_copy() && trial->own.holds > 0;
            });
   };
   // A statistic that its samples have refuted needs no second finding.
-  if (std::any_of(block.begin(), block.end(),
-                  [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::refuted); }))
+  if (std::ranges::any_of(
+          block, [&](const Stated& stated) { return ledger.has_claim(stated.value, ClaimStatus::refuted); }))
     return;
   std::optional<std::tuple<Severity, const Stated*, const Stated*>> worst;
   for (const Stated& low : block) {
@@ -168,12 +179,10 @@ void check_order(Search& search, const Block& block) {
       ordered.push_back(place);
   }
   if (ordered.size() < 2) return;
-  const auto with_unit = std::find_if(ordered.begin(), ordered.end(), [](const Place* place) {
-    return place->unit.dimension != Dimension::none;
-  });
-  const Place& most = **std::max_element(ordered.begin(), ordered.end(), [](const Place* a, const Place* b) {
-    return a->cells.size() < b->cells.size();
-  });
+  const auto with_unit = std::ranges::find_if(
+      ordered, [](const Place* place) { return place->unit.dimension != Dimension::none; });
+  const Place& most = **std::ranges::max_element(
+      ordered, [](const Place* a, const Place* b) { return a->cells.size() < b->cells.size(); });
   std::vector<Stated> stated;
   for (Cell cell = 0; cell < most.cells.size(); ++cell) {
     stated.clear();

@@ -71,7 +71,7 @@ class Recorder {
       std::vector<Value> values = search_.evaluator.values(*trial.claim, decision.cell, *samples);
       std::erase_if(values, [](Value value) { return !value.is_number(); });
       if (values.empty()) continue;
-      std::sort(values.begin(), values.end(), [](Value a, Value b) { return a.offset() < b.offset(); });
+      std::ranges::sort(values, [](Value a, Value b) { return a.offset() < b.offset(); });
       const Place& unit_of = samples->place->unit.dimension == Dimension::none &&
                                      trial.relation.factor.value == 1 && is_level(trial.claim->statistic)
                                  ? *trial.claim
@@ -89,10 +89,10 @@ class Recorder {
 
   void record_block(const Block& block) {
     Block sure;
-    std::copy_if(block.begin(), block.end(), std::back_inserter(sure),
-                 [&](const Place* place) { return is_surely_a_statistic(*place, block); });
+    std::ranges::copy_if(block, std::back_inserter(sure),
+                         [&](const Place* place) { return is_surely_a_statistic(*place, block); });
     if (sure.empty()) return;
-    const Place& first = **std::max_element(sure.begin(), sure.end(), [](const Place* a, const Place* b) {
+    const Place& first = **std::ranges::max_element(sure, [](const Place* a, const Place* b) {
       return std::pair(a->cells.size(), is_level(a->statistic)) <
              std::pair(b->cells.size(), is_level(b->statistic));
     });
@@ -115,16 +115,14 @@ class Recorder {
 
   /// Lists of times that no statistic was stated of.
   void record_other_lists() {
-    std::sort(bound_lists_.begin(), bound_lists_.end());
+    std::ranges::sort(bound_lists_);
     for (const Place* items : search_.claims()) {
       const Name& name = items->title();
       const bool says_samples =
-          std::any_of(name.words.begin(), name.words.end(),
-                      [](const std::string& word) { return word.starts_with("sample"); });
+          std::ranges::any_of(name.words, [](const std::string& word) { return word.starts_with("sample"); });
       if (!items->is_row || items->is_keyed || items->parent->is_row || items->role != model::Role::result ||
           !name.has(words::k_samples) || name.has(words::k_warmup) || name.has(words::k_not_samples) ||
-          !(items->is_time || says_samples) ||
-          std::binary_search(bound_lists_.begin(), bound_lists_.end(), items))
+          !(items->is_time || says_samples) || std::ranges::binary_search(bound_lists_, items))
         continue;
       for (const Value list : items->parent->cells) {
         std::vector<Value> values;
@@ -167,8 +165,8 @@ class Recorder {
     const auto interval = intervals_.find(&place);
     if (interval == intervals_.end()) return;
     const auto cell =
-        static_cast<Cell>(std::partition_point(place.cells.begin(), place.cells.end(),
-                                               [&](Value other) { return other.offset() < value.offset(); }) -
+        static_cast<Cell>(std::ranges::partition_point(
+                              place.cells, [&](Value other) { return other.offset() < value.offset(); }) -
                           place.cells.begin());
     const std::vector<Operand>& ends = interval->second->relation.operands;
     const std::vector<Value> low = search_.evaluator.values(place, cell, ends.front());
@@ -222,8 +220,8 @@ void record_facts(Search& search, const std::vector<Block>& blocks) {
   for (const Block& block : blocks) recorder.record_block(block);
   recorder.record_other_lists();
   std::deque<Summary>& summaries = search.receipt.facts.summaries;
-  std::stable_sort(summaries.begin(), summaries.end(),
-                   [](const Summary& a, const Summary& b) { return a.owner.offset() < b.owner.offset(); });
+  std::ranges::stable_sort(
+      summaries, [](const Summary& a, const Summary& b) { return a.owner.offset() < b.owner.offset(); });
 }
 
 }  // namespace benchaudit::stats

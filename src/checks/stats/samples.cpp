@@ -47,120 +47,156 @@ Terms method_in(const Place& claim) {
                                                   : Terms();
 }
 
-Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
+/// Whether the rows are called samples, runs or cases, or are all that a file holds.
+bool are_runs(const Place& row) {
+  const Place& list = *row.titled;
+  const auto says_so = [](const Name& name) {
+    return name.has(words::k_samples) || name.ends_with(words::k_case) || name.has(words::k_repetition);
+  };
+  return list.parent == nullptr || says_so(*list.name) || says_so(list.parent->title());
+}
+
+/// Records count their tokens, and their `observations` of a quantity.
+bool is_of_another_kind(const Place& claim, const Candidate& samples) {
+  const Place& column = *samples.place;
+  const Name& name = column.title();
+  const bool counts = column.is_count && !column.is_row;
+  if (counts && name.ends_with(words::k_samples) && !claim.title().has(words::k_samples) &&
+      count_without(name.terms) > 0)
+    return true;
+  return claim.is_time && !column.is_time &&
+         (name.has(words::k_counting) ||
+          (counts && (name.has(words::k_repetitions) || count_without(name.terms) > 0)) ||
+          (samples.likeness.only_evidence + samples.likeness.only_on_the_way > 0 && !name.subject.empty()));
+}
+
+Fit fit_of_names(const Place& claim, const Candidate& samples, bool is_named) {
   const model::Likeness& names = samples.likeness;
   const Place& column = *samples.place;
-  const bool is_in_a_label = model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term);
-
-  if (names.is_other_case || samples.route->is_conflicting || is_in_a_label) return Fit::hinted;
-  if (claim.is_time && !column.is_time &&
-      (column.title().has(words::k_counting) ||
-       (!column.is_row && column.is_count && column.title().has(words::k_repetitions)) ||
-       (names.only_evidence + names.only_on_the_way > 0 && !column.title().subject.empty())))
-    return Fit::hinted;
   const bool is_list = column.is_row && !column.is_keyed;
-  const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none &&
-                                             claim.unit.dimension == column.unit.dimension);
+  if (names.is_exact() && samples.is_near() && (is_named || is_list || claim.is_time == column.is_time)) {
+    // The points of a `curve`, or the `events` that were logged, need not be all that a statistic is of.
+    const bool is_all_of_it =
+        is_list ||
+        (are_runs(*column.row) && (is_named || names.light <= 0 || column.title().has(words::k_samples)));
+    return is_all_of_it && samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2
+               ? Fit::certain
+               : Fit::likely;
+  }
   // `cold_start_samples` may be the only runs that there are.
   const Name& rows = column.row->title();
   const bool is_of_its_runs = names.only_evidence == 0 && rows.ends_with(words::k_samples) &&
                               !rows.has(words::k_left_out) && !rows.has(words::k_warmup) && !is_list;
-  Fit fit = Fit::hinted;
-  if (names.is_exact() && samples.is_near() && (is_named || is_list || claim.is_time == column.is_time)) {
-    fit = samples.is_unrivalled && !samples.route->is_mixed && names.only_on_the_way < 2 ? Fit::certain
-                                                                                         : Fit::likely;
-    if (!is_named && !is_list && names.light > 0 && !column.title().has(words::k_samples))
-      fit = std::min(fit, Fit::likely);
-  } else if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() &&
-             samples.is_unrivalled) {
+  if (names.only_claim == 0 && (!names.is_qualified || is_of_its_runs) && samples.is_near() &&
+      samples.is_unrivalled) {
     // A bare `median` beside the only list of numbers, or the only column that has the claim's words.
     const bool is_the_only_list = (is_list || names.only_evidence == 0) && samples.distance <= 3 &&
                                   (is_named || claim.title().subject.empty());
     const bool has_its_words =
         names.only_evidence == 1 && !samples.is_elsewhere &&
         count_without(claim.title().terms, column.title().terms) < count_without(claim.title().terms);
-    fit = is_the_only_list || has_its_words ? Fit::likely : Fit::plausible;
-  } else if (names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) &&
-                                  (names.shared > 0 || samples.is_near()))) {
-    fit = Fit::plausible;
+    return is_the_only_list || has_its_words ? Fit::likely : Fit::plausible;
   }
+  return names.is_exact() || ((names.only_claim == 0 || names.only_evidence == 0) &&
+                              (names.shared > 0 || samples.is_near()))
+             ? Fit::plausible
+             : Fit::hinted;
+}
+
+/// Whether the column may well be of something else, however its name fits.
+bool is_doubtful(const Place& claim, const Candidate& samples, bool is_named) {
+  const Place& column = *samples.place;
+  const Name& name = column.title();
+  const bool has_words = count_without(claim.title().terms) > 0;
+  const bool is_one_file = column.model->files.size() == 1;
   // Statistics of statistics: the median of the runs' medians is seldom that of all samples.
-  const bool is_pooled = column.statistic == claim.statistic && !is_named_after(claim, column) &&
-                         !is_extreme(claim.statistic) && claim.statistic != Statistic::sum;
+  const bool is_pooled = (column.statistic == claim.statistic && !is_named_after(claim, column) &&
+                          !is_extreme(claim.statistic) && claim.statistic != Statistic::sum) ||
+                         (column.statistic != Statistic::none && samples.likeness.only_evidence > 0);
   // An object of numbers may be anything; one keyed by seed or by run holds samples.
   const bool is_loose_map =
-      column.is_keyed && !column.title().has(words::k_repetition) && !column.title().has(words::k_samples) &&
-      names.shared == 0 && !column.title().has(words::k_index) &&
+      column.is_keyed && !name.has(words::k_repetition) && !name.has(words::k_samples) &&
+      samples.likeness.shared == 0 && !name.has(words::k_index) &&
       column.parent->children.size() == column.cells.size() / column.parent->cells.size() + 1;
-  const bool says_sum = std::count(claim.title().words.begin(), claim.title().words.end(), "sum") > 0;
-  const bool is_plain_sum =
-      claim.statistic == Statistic::sum &&
-      (says_sum || (claim.is_count && names.shared > 0 && column.is_count &&
-                    !(column.key == claim.key && claim.is_repeated() && claim.row->key.empty())));
-  const bool is_of_its_column = is_extreme(claim.statistic) && !is_list && rows.ends_with(words::k_samples) &&
-                                claim.title().terms == column.title().terms && claim.unit == column.unit &&
-                                claim.unit.dimension != Dimension::none;
-  // `max_error` of a summary, or beside rows with a `max_error`. Elsewhere it is as often a limit.
-  if (is_extreme(claim.statistic) &&
-      (column.statistic == claim.statistic || claim.parent->name->is(words::k_aggregate)) &&
-      !is_surely_a_statistic(claim, block) && !is_of_its_column && !is_list && !claim.is_count &&
-      !claim.is_time && names.is_exact() && names.shared > 0 && !samples.is_elsewhere && samples.is_near() &&
-      samples.is_unrivalled && !column.is_keyed && column.cells.size() > claim.cells.size())
-    return Fit::likely;
-  const bool is_sure =
-      is_surely_a_statistic(claim, block) || is_of_its_column ||
-      (is_extreme(claim.statistic) && column.title().has(words::k_samples) && samples.distance <= 2 &&
-       !claim.title().has(words::k_capped) && (claim.is_time || claim.title().terms.empty()));
+  // With one row for each claim, the rows are more likely its twins than its samples.
+  const bool has_one_row_each =
+      (!column.is_row || column.is_keyed) && column.cells.size() <= claim.cells.size();
   // `avg_turns_completed` is not of the `completed` of each turn, and a change in percent not of ratios.
   const bool is_other_quantity =
-      (column.is_count && model::ending_named(column.title()) != model::Ending::unknown &&
+      (column.is_count && model::ending_named(name) != model::Ending::unknown &&
        claim.statistic != Statistic::sum) ||
       ((claim.unit.dimension == Dimension::percent ||
         claim.statistic_at->name->unit.dimension == Dimension::percent) &&
        column.unit.dimension != Dimension::percent && claim.statistic != Statistic::cv);
-  if (claim.title().ends_with(words::k_capped) && is_extreme(claim.statistic) && !names.is_exact())
-    return Fit::unnamed;
-  // With one row for each claim, the rows are more likely its twins than its samples.
-  const bool has_one_row_each = !is_list && column.cells.size() <= claim.cells.size();
-  if (is_pooled || is_loose_map || has_one_row_each || is_other_quantity || samples.route->is_by_position ||
-      !(is_sure || is_plain_sum) || (column.statistic != Statistic::none && names.only_evidence > 0))
-    return std::min(fit, Fit::plausible);
-  // `median_ratio` is as often the ratio of two medians.
-  if (claim.statistic == Statistic::median && claim.title().has(words::k_ratio) && !column.is_row)
-    return std::min(fit, Fit::likely);
-  const bool may_differ = (claim.statistic == Statistic::mean && is_a_quotient(claim)) ||
-                          (is_plain_sum && !says_sum) || column.is_keyed ||
-                          (column.is_row && column.parent->is_row) || column.key.size() == 1;
   // A bare statistic says too little to choose another file's column.
-  const bool shares_its_key = count_without(claim.title().terms) > 0
-                                  ? column.statistic == Statistic::none || column.statistic == claim.statistic
-                                  : (column.model->files.size() == 1 && !column.is_count) || is_named;
-  if (samples.is_elsewhere && (!shares_its_key || samples.is_in_another_summary() ||
-                               (!is_named && (column.model->files.size() > 1 || column.is_count))))
-    return std::min(fit, Fit::plausible);
-  // With so many labels, another file may be narrowed to a row that only happens to share them.
-  if (samples.route->is_narrowed && samples.is_elsewhere && column.statistic == Statistic::none &&
-      samples.route->filters.size() > 2)
-    return std::min(fit, Fit::likely);
+  const bool is_any_column =
+      samples.is_elsewhere &&
+      (samples.is_in_another_summary() || (!is_named && (!is_one_file || column.is_count)) ||
+       (has_words && column.statistic != Statistic::none && column.statistic != claim.statistic));
   // `gen_min` may be of `gen_elapsed` or of `gen_tok_s`.
-  const auto is_another_measure = [&](const Place& other) {
-    return other.unit.dimension == Dimension::rate &&
-           count_without(claim.title().terms, other.name->terms) == 0;
-  };
-  if (column.is_time && !claim.is_time && claim.unit.dimension == Dimension::none &&
-      count_without(claim.title().terms) > 0 && column.sibling(is_another_measure) != nullptr)
-    return std::min(fit, Fit::plausible);
-  // It may leave out any number of first samples.
-  if (claim.title().has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) &&
-      !column.row->title().has(words::k_after_warmup))
-    return std::min(fit, Fit::likely);
-  // Of many files, some may be of another arm.
-  if (column.model->files.size() > 1 && samples.route->filters.empty()) return std::min(fit, Fit::likely);
-  return may_differ
-             ? std::min(fit, column.is_keyed || column.key.size() == 1 || claim.statistic == Statistic::mean
-                                 ? Fit::likely
-                                 : Fit::exact)
-             : fit;
+  const bool has_another_measure = has_words && column.is_time && !claim.is_time &&
+                                   claim.unit.dimension == Dimension::none &&
+                                   column.sibling([&](const Place& other) {
+                                     return other.unit.dimension == Dimension::rate &&
+                                            count_without(claim.title().terms, other.name->terms) == 0;
+                                   }) != nullptr;
+  return is_pooled || is_loose_map || has_one_row_each || is_other_quantity || is_any_column ||
+         has_another_measure || samples.route->is_by_position;
+}
+
+/// Whether programs compute a value of that name from the column in more than one way.
+bool has_other_methods(const Place& claim, const Candidate& samples) {
+  const Place& column = *samples.place;
+  const Name& name = claim.title();
+  const model::Route& route = *samples.route;
+  // `median_ratio` is as often the ratio of two medians, and a warm statistic leaves out any number of
+  // samples. Of many files, some may be of another arm. Many labels may narrow a file to a row that happens
+  // to share them.
+  return (claim.statistic == Statistic::median && name.has(words::k_ratio) && !column.is_row) ||
+         (claim.statistic == Statistic::mean &&
+          (is_a_quotient(claim) || (column.is_row && column.parent->is_row))) ||
+         column.is_keyed || column.key.size() == 1 ||
+         (name.has(words::k_after_warmup) && !column.title().has(words::k_after_warmup) &&
+          !column.row->title().has(words::k_after_warmup)) ||
+         (column.model->files.size() > 1 && route.filters.empty()) ||
+         (route.is_narrowed && samples.is_elsewhere && column.statistic == Statistic::none &&
+          route.filters.size() > 2);
+}
+
+Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
+  const model::Likeness& names = samples.likeness;
+  const Place& column = *samples.place;
+  const Name& name = claim.title();
+  if (names.is_other_case || samples.route->is_conflicting || is_of_another_kind(claim, samples) ||
+      model::has(samples.route->label_terms, claim.statistic_at->name->statistic_term))
+    return Fit::hinted;
+  const bool is_an_extreme = is_extreme(claim.statistic);
+  const bool is_of_its_column = is_an_extreme && !column.is_row &&
+                                column.row->title().ends_with(words::k_samples) &&
+                                name.terms == column.title().terms && claim.unit == column.unit &&
+                                claim.unit.dimension != Dimension::none;
+  const bool is_a_statistic = is_surely_a_statistic(claim, block) || is_of_its_column;
+  // `max_error` of a summary, or beside rows with a `max_error`. Elsewhere it is as often a limit.
+  if (is_an_extreme && !is_a_statistic &&
+      (column.statistic == claim.statistic || claim.parent->name->is(words::k_aggregate)) && !column.is_row &&
+      !claim.is_count && !claim.is_time && names.is_exact() && names.shared > 0 && !samples.is_elsewhere &&
+      samples.is_near() && samples.is_unrivalled && column.cells.size() > claim.cells.size())
+    return Fit::likely;
+  if (is_an_extreme && name.ends_with(words::k_capped) && !names.is_exact()) return Fit::unnamed;
+  const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none &&
+                                             claim.unit.dimension == column.unit.dimension);
+  const bool says_sum = claim.statistic == Statistic::sum && std::ranges::count(name.words, "sum") > 0;
+  const bool is_a_total = claim.statistic == Statistic::sum && !says_sum && claim.is_count &&
+                          names.shared > 0 && column.is_count && !counts_what_it_numbers(claim, column) &&
+                          !(column.key == claim.key && claim.is_repeated() && claim.row->key.empty());
+  const bool is_sure = is_a_statistic || says_sum || is_a_total ||
+                       (is_an_extreme && column.title().has(words::k_samples) && samples.distance <= 2 &&
+                        !name.has(words::k_capped) && (claim.is_time || name.terms.empty()));
+  return std::min(fit_of_names(claim, samples, is_named),
+                  !is_sure || is_doubtful(claim, samples, is_named) ? Fit::plausible
+                  : is_a_total || has_other_methods(claim, samples) ? Fit::likely
+                  : column.is_row && column.parent->is_row          ? Fit::exact
+                                                                    : Fit::certain);
 }
 
 std::vector<double> factors_for(const Place& claim, const Place& column) {
@@ -240,7 +276,7 @@ class SampleProposer {
 
  private:
   bool propose_each(const std::vector<Estimator>& estimators, double factor, Omit omission) {
-    return std::any_of(estimators.begin(), estimators.end(), [&](const Estimator& estimator) {
+    return std::ranges::any_of(estimators, [&](const Estimator& estimator) {
       Relation relation = relation_;
       relation.operands.front().estimator = estimator;
       relation.operands.front().omit = omission;
@@ -309,9 +345,7 @@ void propose_statistics(Search& search, const Block& block) {
                is_beside(*claim, *samples.place->parent) &&
                filter.theirs.reading == model::Axis::Reading::key;
       };
-      if (samples.route->is_shared ||
-          std::any_of(samples.route->filters.begin(), samples.route->filters.end(), picks_one))
-        continue;
+      if (samples.route->is_shared || std::ranges::any_of(samples.route->filters, picks_one)) continue;
       Fit fit = fit_of(*claim, samples, block);
       // Only the best names may be sure of themselves.
       if (samples.cost > candidates.front().cost + 1) fit = std::min(fit, Fit::plausible);

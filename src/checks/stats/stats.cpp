@@ -43,8 +43,8 @@ bool is_surely_a_statistic(const Place& claim, const Block& block) {
       (claim.title().words.size() == 1 && claim.key.size() == 2 && claim.key[0] == 'q' && block.size() < 3))
     return false;
   if (!is_extreme(claim.statistic)) return true;
-  return std::any_of(block.begin(), block.end(),
-                     [&](const Place* other) { return other != &claim && !is_vague(other); }) &&
+  return std::ranges::any_of(block,
+                             [&](const Place* other) { return other != &claim && !is_vague(other); }) &&
          !claim.title().ends_with(words::k_capped);
 }
 

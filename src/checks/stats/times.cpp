@@ -17,7 +17,7 @@ const BuiltinRule k_invalid_time({
     .explanation =
         R"(No run takes `{"elapsed_ms": -3}` or `NaN` milliseconds: the value is a placeholder, a clock that jumped, or a
 subtraction of overhead gone too far. Differences, offsets, settings and the lower ends of intervals may be negative
-and are not reported.)",
+and are not reported. Nor is a field with a name of its own that is negative in half its rows, or in its only one.)",
     .remedy = "Use a monotonic clock, and record a run that gave no time as failed.",
 });
 
@@ -60,9 +60,14 @@ void check_time(Ledger& ledger, const Place& place) {
   if (!place.is_time || place.role != model::Role::result ||
       place.parent->children.size() > k_fields_of_a_dump)
     return;
+  // A lone `decode_overhead_ms` may be a residue or a coefficient. Among times that are not, a negative one
+  // is wrong.
+  const auto negative = std::ranges::count_if(place.cells, [](Value value) { return value.number() < 0; });
+  const bool is_signed = may_be_negative(place) || (relations::count_without(place.title().terms) > 0 &&
+                                                    2 * negative >= std::ssize(place.cells));
   for (const Value value : place.cells) {
     const bool finite = std::isfinite(value.number());
-    if (!value.is_number() || (finite && (value.number() >= 0 || may_be_negative(place)))) continue;
+    if (!value.is_number() || (finite && (value.number() >= 0 || is_signed))) continue;
     ledger.report(k_invalid_time, value,
                   {.message = fmt::format("the time `{}` is {}", clip(place.titled->key, 60), show(value)),
                    .stated = value.number(),
@@ -73,8 +78,7 @@ void check_time(Ledger& ledger, const Place& place) {
 void check_sample_types(Ledger& ledger, const Place& items) {
   if (!items.is_row || items.is_keyed || !items.title().has(words::k_samples)) return;
   // `["sampler", 0]` is a pair of a name and a number.
-  if (2 * std::count_if(items.cells.begin(), items.cells.end(),
-                        [](Value item) { return item.is_number(); }) <=
+  if (2 * std::ranges::count_if(items.cells, [](Value item) { return item.is_number(); }) <=
       std::ssize(items.cells))
     return;
   for (const Value item : items.cells) {

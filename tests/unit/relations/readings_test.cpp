@@ -92,6 +92,101 @@ TEST_CASE("statistics are found in matrices, in sums of columns and in a folder 
     check(reading);
 }
 
+TEST_CASE("summaries of groups are bound by their labels and sizes") {
+  const std::string questions = R"("questions": [
+      {"index": 1, "kind": 2, "topic": "law", "size": "S", "f1": 0.31472, "tokens_per_sec": 41.27, "teds": 0.5},
+      {"index": 2, "kind": 1, "topic": "law", "size": "L", "f1": 0.85213, "tokens_per_sec": 38.91, "teds": null},
+      {"index": 3, "kind": 1, "topic": "art", "size": "L", "f1": 0.12947, "tokens_per_sec": 52.44, "teds": 0.7},
+      {"index": 4, "kind": 2, "topic": "art", "size": "S", "f1": 0.66381, "tokens_per_sec": 47.13, "teds": null},
+      {"index": 5, "kind": 1, "topic": "sea", "size": "L", "f1": 0.47795, "tokens_per_sec": 33.58, "teds": 0.9},
+      {"index": 6, "kind": 2, "topic": "sea", "size": "L", "f1": 0.90118, "tokens_per_sec": 60.02, "teds": null},
+      {"index": 7, "kind": 1, "topic": "sky", "size": "L", "f1": 0.23659, "tokens_per_sec": 44.86, "teds": 0.2},
+      {"index": 8, "kind": 2, "topic": "sky", "size": "L", "f1": 0.58824, "tokens_per_sec": 36.75, "teds": null}]})";
+  const auto with_questions = [&](const Reading& reading) {
+    const std::string text = std::string("{") + reading.text + ", " + questions;
+    Reading whole = reading;
+    whole.text = text.c_str();
+    check(whole);
+  };
+  with_questions({"the column that the map names",
+                  R"("by_kind": {"1": {"mean_f1": @}, "2": {"mean_f1": 0.61699}})", "stats/mean",
+                  "/by_kind/1/mean_f1", "0.42404", "0.31472"});
+  with_questions(
+      {"a unit that is also a label", R"("mean_tok_s": @)", "stats/mean", "/mean_tok_s", "44.37", "45.37"});
+  with_questions({"the rows that have a value",
+                  R"("summary": {"teds_count": @, "teds_mean": 0.575, "f1_mean": 0.52051})", "count/label",
+                  "/summary/teds_count", "4", "5"});
+  with_questions({"a column of any name",
+                  R"("topics": [{"topic": "law", "grade": @}, {"topic": "art", "grade": 0.396640},
+                      {"topic": "sea", "grade": 0.689565}, {"topic": "sky", "grade": 0.412415}])",
+                  "pattern/list", "/topics/0/grade", "0.583425", "0.683425"});
+  for (const Reading& reading : std::initializer_list<Reading>{
+           {"a weighted mean",
+            R"({"overall": {"mean_f1": @, "mean_recall": 0.529412, "mean_cost": 2.329412}, "by_topic": {
+               "law": {"n": 2, "mean_f1": 0.9131, "mean_recall": 0.75, "mean_cost": 1.3},
+               "art": {"n": 10, "mean_f1": 0.4417, "mean_recall": 0.6, "mean_cost": 2.1},
+               "sea": {"n": 5, "mean_f1": 0.2783, "mean_recall": 0.3, "mean_cost": 3.2}}})",
+            "stats/mean", "/overall/mean_f1", "0.4491", "0.5691"},
+           {"a list that is called means",
+            R"({"name": "sweep", "host": "a", "grouped_means": [{"level": 0.5, "p99_ms": @},
+               {"level": 1.0, "p99_ms": 88.1867}, {"level": 1.5, "p99_ms": 169.2733}, {"level": 2.0, "p99_ms": 302.9867}], "cells": [
+               {"level": 0.5, "p99_ms": 41.271}, {"level": 0.5, "p99_ms": 44.922}, {"level": 0.5, "p99_ms": 52.117},
+               {"level": 1.0, "p99_ms": 80.133}, {"level": 1.0, "p99_ms": 89.084}, {"level": 1.0, "p99_ms": 95.343},
+               {"level": 1.5, "p99_ms": 160.415}, {"level": 1.5, "p99_ms": 183.466}, {"level": 1.5, "p99_ms": 163.939},
+               {"level": 2.0, "p99_ms": 297.127}, {"level": 2.0, "p99_ms": 311.718}, {"level": 2.0, "p99_ms": 300.115}]})",
+            "derived/roll-up", "/grouped_means/0/p99_ms", "46.1033", "56.1033"},
+           {"a share of the rows by their status",
+            R"({"summary": {"success_rate": @, "failure_rate": 0.2857, "mean_ms": 3.3571}, "runs": [
+               {"status": "ok", "ms": 1.5}, {"status": "failed", "ms": 2.5}, {"status": "ok", "ms": 3.1}, {"status": "ok", "ms": 4.4},
+               {"status": "ok", "ms": 2.2}, {"status": "failed", "ms": 6.1}, {"status": "ok", "ms": 3.7}]})",
+            "derived/share", "/summary/success_rate", "0.7143", "0.8571"},
+           {"a part of the only total",
+            R"({"total_tokens": 51200, "confident_tokens": 4144, "confident_fraction": @})", "derived/share",
+            "/confident_fraction", "0.0809", "0.1809"},
+           {"a total of all the counts beside it",
+            R"({"players": [{"wins": 7, "losses": 5, "ties": 1, "total_games": @},
+               {"wins": 12, "losses": 3, "ties": 4, "total_games": 19}, {"wins": 2, "losses": 23, "ties": 2, "total_games": 27}]})",
+            "derived/total", "/players/0/total_games", "13", "14"},
+           {"a duration in another unit than its clock",
+            R"({"calls": [{"sent": 10.203114, "done": 10.871562, "e2e_ms": @},
+               {"sent": 11.450921, "done": 12.013377, "e2e_ms": 562.456}, {"sent": 12.777305, "done": 14.105968, "e2e_ms": 1328.663},
+               {"sent": 15.094482, "done": 15.391741, "e2e_ms": 297.259}]})",
+            "pattern/formula", "/calls/0/e2e_ms", "668.448", "768.448"},
+           {"an arm that is called a target",
+            R"({"target_only": {"samples_ms": [16.4, 16.9, 17.7], "mean_ms": @, "sd_ms": 0.656}})",
+            "stats/mean", "/target_only/mean_ms", "17.0", "18.0"},
+       })
+    check(reading);
+}
+
+TEST_CASE("evidence is found in the files of its rows, of its time and of its cases") {
+  const auto result = [](const char* mrr) { return std::string(R"({"queries": 500, "mrr": )") + mrr + "}"; };
+  Scene rows{.path = "out/manifest.json",
+             .files = {{"out/north/result.json", result("0.9124278")},
+                       {"out/south/result.json", result("0.7718254")},
+                       {"out/west/result.json", result("0.6403917")}}};
+  check(
+      {"a folder for each row",
+       R"({"rows": [{"id": "north", "mrr": @}, {"id": "south", "mrr": 0.7718254}, {"id": "west", "mrr": 0.6403917}]})",
+       "pattern/repeated", "/rows/0/mrr", "0.9124278", "0.9424278", rows});
+
+  Scene stamped{.path = "out/metrics_20260212_154215.json"};
+  for (int day = 10; day < 30; ++day)
+    stamped.files.emplace_back(
+        "out/calls_202602" + std::to_string(day) + "_154215.json",
+        R"([{"latency_ms": 11.3}, {"latency_ms": )" + std::to_string(day) + R"(.8}, {"latency_ms": 13.1}])");
+  check({"one of many files with its time stamp", R"({"latency_ms_mean": @})", "stats/mean",
+         "/latency_ms_mean", "12.4", "13.4", stamped});
+
+  Scene cases{.path = "out/benchmark.json"};
+  for (const char* seconds : {"11.4172", "12.0739", "13.1358", "14.2231"})
+    cases.files.emplace_back(std::string("out/case-") + seconds + "/timing.json",
+                             std::string(R"({"duration_s": )") + seconds + "}");
+  check({"a folder for each case",
+         R"({"summary": {"duration_s": {"mean": @, "min": 11.4172, "max": 14.2231, "median": 12.60485}}})",
+         "stats/mean", "/summary/duration_s/mean", "12.7125", "13.7125", cases});
+}
+
 TEST_CASE("derived values are bound by what stands beside them") {
   for (const Reading& reading : std::initializer_list<Reading>{
            {"the only two times",
@@ -126,6 +221,32 @@ TEST_CASE("an honest difference raises nothing, and the same one without its rea
       const auto& [about, text, honest, faulty] : std::initializer_list<Situation>{
           {"an excerpt", R"({"mismatch_count": 40, "@": [{"id": "a"}, {"id": "b"}]})", "mismatch_sample",
            "mismatches"},
+          {"a column that is also a label",
+           R"({"totals": {"pass": @}, "suites": [{"status": "pass", "pass": 286},
+              {"status": "fail", "pass": 10}, {"status": "pass", "pass": 31}]})",
+           "327", "337"},
+          {"prompts that look like percentiles", R"({"@": {"p07": 67, "p10": 65, "p50": 61}})",
+           "attempts_by_prompt", "attempts"},
+          {"a change of each percentile",
+           R"({"@": {"new": {"latency_p50_ms": 124.1, "latency_p95_ms": 83.3}}})", "deltas", "arms"},
+          {"a count for each", R"({"@": 100, "benchmarks": [{"name": "a"}, {"name": "b"}]})",
+           "n_per_benchmark", "n_benchmarks"},
+          {"an ordinal", R"({"@": 4, "rounds": ["a", "b", "c"]})", "board_number", "round_count"},
+          {"a time beside a count",
+           R"({"decode_ms_per_token_p50": 7.75, "runs": [{"@": 127}, {"@": 125}, {"@": 129}]})",
+           "decode_tokens", "decode_ms_per_token"},
+          {"another pair of arms",
+           R"({"baseline_ms": 532.278572, "candidate_ms": 526.652396, "node_ms": 61.314662, "speedup": @})",
+           "8.58933865", "8.88933865"},
+          {"a coefficient", R"({"@": -0.276})", "session_age_s", "elapsed_s"},
+          {"a guess that fails for one engine",
+           R"({"rows": [{"engine": "a", "left": 13.4127, "right": 2.7731, "span": 16.1858},
+              {"engine": "a", "left": 21.9054, "right": 4.1186, "span": 26.0240}, {"engine": "a", "left": 8.3319, "right": 9.6472, "span": 17.9791},
+              {"engine": "a", "left": 17.2263, "right": 1.0598, "span": 18.2861}, {"engine": "b", "left": 30.5841, "right": 6.2217, "span": 36.8058},
+              {"engine": "b", "left": 11.7736, "right": 3.9903, "span": 15.7639}, {"engine": "b", "left": 26.0482, "right": 7.4355, "span": 33.4837},
+              {"engine": "b", "left": 5.6691, "right": 8.8124, "span": 14.4815}, {"engine": "b", "left": 19.3378, "right": 5.5046, "span": 24.8424},
+              {"engine": "@", "left": 14.9015, "right": 2.3367, "span": 22.6173}, {"engine": "@", "left": 23.4452, "right": 6.7789, "span": 41.0935}]})",
+           "c", "a"},
           {"a starting point",
            R"({"iteration_count": @, "iterations": [{"loss": 3.1}, {"loss": 2.2}, {"loss": 1.4}]})", "2",
            "4"},
@@ -187,6 +308,27 @@ TEST_CASE("an honest difference raises nothing, and the same one without its rea
     CHECK(alarms(honest) == "");
     CHECK(alarms(faulty) != "");
   }
+}
+
+TEST_CASE("a statistic that only its name suggests is an error once the others of its samples agree") {
+  const auto stating = [](const char* others) {
+    return audited(std::string(R"({"warm_wait": {"mean": 9.123456, )") + others + R"(},
+        "calls": [{"wait": 4.812337}, {"wait": 7.290154}, {"wait": 5.533981}, {"wait": 6.104772}, {"wait": 9.876505}]})");
+  };
+  CHECK(stating(R"("min": 4.812337)").flags("stats/mean", "/warm_wait/mean", Severity::warning));
+  CHECK(stating(R"("min": 4.812337, "max": 9.876505, "median": 6.104772, "stdev": 1.981973, "p25": 5.533981)")
+            .flags("stats/mean", "/warm_wait/mean"));
+}
+
+TEST_CASE("a fraction of small numbers shows little, however many digits it is printed with") {
+  const auto is_checked = [](const char* first, const char* second) {
+    std::string text =
+        R"({"rows": [{"left": @, "right": @}, {"left": #, "right": #}, {"left": 0.25, "right": 0.75}]})";
+    for (int side = 0; side < 2; ++side) text = replaced(replaced(text, "@", first), "#", second);
+    return audited(text).alarms("pattern") != "";
+  };
+  CHECK(is_checked("0.8312947561203", "0.6619024458377"));
+  CHECK_FALSE(is_checked("0.8333333333333", "0.6666666666667"));
 }
 
 TEST_CASE("a case that is called delta holds no changes") {
