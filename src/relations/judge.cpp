@@ -351,9 +351,11 @@ class Judge {
     const Reading* found = nullptr;
     const bool is_proof_against_guesses = !heeds_guesses(*best.trial, cell, best.like);
     for (const Reading& rival : readings_) {
-      if (is_proof_against_guesses && rival.standing == nullptr &&
-          rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely)))
-        continue;
+      // Nor does a guess that fits no other value clear one whose names fit.
+      const bool is_weaker = rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely)) ||
+                             (rival.fit() == Fit::plausible && best.fit() >= Fit::plausible &&
+                              rival.like.holds == 0 && rival.like.breaks > 1);
+      if (is_proof_against_guesses && rival.standing == nullptr && is_weaker) continue;
       if (rival.standing == nullptr && is_a_scaled_guess(*rival.trial->claim, rival.trial->relation))
         continue;
       const Trial::Outcome& outcome = rival.trial->outcomes[cell];

@@ -62,7 +62,7 @@ struct Held {
 /// Returns the bits of all the values together, and gives each the share that would be lost without it. A
 /// value earns only the bits that set it apart from the next one, so a column that hardly varies shows
 /// little.
-float share_bits(std::vector<Held>& held, const Place& claim, const Relation& relation) {
+float share_bits(std::vector<Held>& held, const Support& all, const Place& claim, const Relation& relation) {
   std::ranges::sort(held, {}, &Held::value);
   // A count, or what rows give, is not chosen for its row. One that has come before shows as much as it is
   // rare.
@@ -75,7 +75,7 @@ float share_bits(std::vector<Held>& held, const Place& claim, const Relation& re
     if (value == 0) continue;
     if (i > 0 && value == held[i - 1].value) {
       const auto times = static_cast<float>(std::ranges::equal_range(held, value, {}, &Held::value).size());
-      const float rarity = std::log2(static_cast<float>(held.size()) / times);
+      const float rarity = std::log2(static_cast<float>(all.holds + all.breaks) / times);
       const float earned = is_of_rows || (claim.is_count && rarity > 1) ? rarity : 0;
       outcome.share = held[i - 1].outcome->share = std::max(
           std::min(earned, outcome.bits), of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0);
@@ -200,7 +200,7 @@ Trial* Search::try_on(const Place& claim, Relation relation) {
   const auto set = std::ranges::count_if(held, [](const Held& one) { return one.value != 0; });
   trial.own.bits = claim.kind == Kind::boolean
                        ? k_bits_of_a_rare_flag * static_cast<float>(std::min(set, std::ssize(held) - set))
-                       : share_bits(held, claim, trial.relation);
+                       : share_bits(held, trial.own, claim, trial.relation);
   if (trial.own.holds + trial.own.breaks == 0) return nullptr;
   return known.emplace_back(&trials_.emplace_back(std::move(trial)));
 }
@@ -343,7 +343,7 @@ const Support& Search::in_like_files(Trial& trial) {
       break;
   }
   support.holds = static_cast<int>(held.size());
-  support.bits = share_bits(held, *trial.claim, trial.relation);
+  support.bits = share_bits(held, support, *trial.claim, trial.relation);
   return support;
 }
 
