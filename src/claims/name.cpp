@@ -96,11 +96,12 @@ class NameParser {
     }
     used_.resize(name_.words.size());
     single_.resize(name_.words.size());
+    is_at_a_rank_ = contains(text, "p@") || contains(text, "P@");
   }
 
   Name parse() && {
     find_phrases();
-    find_percentile();
+    if (!is_at_a_rank_) find_percentile();
     find_statistic();
     find_unit();
     for (std::size_t i = 0; i < size(); ++i) {
@@ -254,6 +255,7 @@ class NameParser {
   std::vector<bool> used_;
   std::vector<const Lexicon::Phrase*> single_;
   std::vector<Match> statistics_;
+  bool is_at_a_rank_ = false;  ///< "p@10" is a precision, and no percentile.
   std::size_t percentile_at_ = 0;
   std::size_t percentile_length_ = 0;
 };

@@ -130,8 +130,8 @@ void find_statistic(Place& place) {
   const Name& title = place.title();
   // In `attempts_by_prompt`, "p07" is a prompt.
   if (title.statistic != Statistic::none && title.words.size() == 1 && is_digit(title.words.front().back()) &&
-      std::ranges::count(place.titled->parent->name->words, "by") > 0 &&
-      !place.titled->parent->name->has(words::k_percentile_map))
+      std::ranges::count(place.owner().name->words, "by") > 0 &&
+      !place.owner().name->has(words::k_percentile_map))
     return;
   if (title.statistic != Statistic::none) take(*place.titled, title.statistic, title.fraction);
   if (const auto percent = parse_number(place.key);

@@ -73,6 +73,8 @@ struct Place {
   mutable std::shared_ptr<PlaceLabels> labels;  ///< Worked out on first use.
 
   const Name& title() const { return *titled->name; }
+  /// The object that holds its key. A file that is a bare list or map of numbers is its own.
+  const Place& owner() const { return titled->parent != nullptr ? *titled->parent : *titled; }
   bool is_number() const { return kind == Kind::number; }
   /// Whether its values are items of lists, or lie in such items.
   bool is_repeated() const { return row->parent != nullptr; }

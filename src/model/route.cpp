@@ -108,7 +108,7 @@ class RoutePlanner {
       const Labels& labels = axis.labels();
       // A lone "8" picks rows; in `threads_8` it picks them only by the column `threads`.
       const bool any_phrase = is_text(axis) || share_a_word(axis.place->title(), claim_.title()) ||
-                              share_a_word(axis.place->title(), claim_.titled->parent->title());
+                              share_a_word(axis.place->title(), claim_.owner().title());
       for (const Phrase& phrase : any_phrase ? phrases : wording.numbers) {
         if (!labels.contains(phrase.label) || is_spent[phrase.first] ||
             (used[phrase.first] && (!is_text(axis) || is_filtered_in(*axis.place->row))))

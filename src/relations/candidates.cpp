@@ -161,7 +161,7 @@ std::vector<Candidate> candidates_for(Search& search, const Place& claim, const 
                         .is_elsewhere = place.model != claim.model,
                         .is_tied = search.scene.is_tied(*place.model)};
     // `corpus.case_count` is about "test-corpus.json".
-    const Name& owner = *(claim.titled->parent != nullptr ? claim.titled->parent : &claim)->name;
+    const Name& owner = *claim.owner().name;
     if (!candidate.is_tied && place.model->files.size() == 1 && owner.terms.size() == 1 &&
         count_without(owner.terms) == 1)
       candidate.is_tied =
@@ -317,7 +317,7 @@ bool counts_what_it_numbers(const Place& claim, const Place& column) {
 
 Hash table_kin(const Place& claim, const Place& evidence, Hash kind) {
   // `stats.load_ms.median` and `stats.run_ms.max` are both of `stats`.
-  const Place* owner = claim.titled->parent;
+  const Place* owner = &claim.owner();
   if (claim.title().subject.empty() && owner->parent != nullptr && !owner->is_row &&
       owner->name->unit.dimension != Dimension::none)
     owner = owner->parent;

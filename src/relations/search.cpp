@@ -76,7 +76,7 @@ float share_bits(std::vector<Held>& held, const Support& all, const Place& claim
     if (i > 0 && value == held[i - 1].value) {
       const auto times = static_cast<float>(std::ranges::equal_range(held, value, {}, &Held::value).size());
       const float rarity = std::log2(static_cast<float>(all.holds + all.breaks) / times);
-      const float earned = is_of_rows || (claim.is_count && rarity > 1) ? rarity : 0;
+      const float earned = is_of_rows || (claim.is_count && rarity > 1 && relation.freedom < 2) ? rarity : 0;
       outcome.share = held[i - 1].outcome->share = std::max(
           std::min(earned, outcome.bits), of_repeats < k_most_bits_of_repeats ? k_bits_of_a_repeat : 0);
       of_repeats += outcome.share;

@@ -55,8 +55,7 @@ void propose(Search& search) {
     if (!place->is_count || is_a_size || !is_plain_or_sum(place->statistic) || is_chosen || is_item ||
         place->titled->parent == nullptr || !search.is_open(*place))
       continue;
-    Count count{
-        *place, name, {}, name.has(words::k_counting) || place->titled->parent->name->has(words::k_counting)};
+    Count count{*place, name, {}, name.has(words::k_counting) || place->owner().name->has(words::k_counting)};
     std::ranges::copy_if(name.terms, std::back_inserter(count.nouns),
                          [](const Term& term) { return !model::has(k_counting_terms, term); });
     const Wanted wanted{.among = &model::Model::row_places,

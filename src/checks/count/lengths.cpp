@@ -65,7 +65,7 @@ bool declares_repetitions(const Count& count) {
 /// The object whose lists a count may declare: its own, or for a count among settings the one that holds
 /// those.
 const Place& scope_of(const Place& count) {
-  const Place* scope = count.titled->parent;
+  const Place* scope = &count.owner();
   const auto holds_lists = [](const Place& object) {
     return std::ranges::any_of(object.children, [](const Place* child) {
       return child->kind == Kind::array && child->role == model::Role::result &&
@@ -138,7 +138,7 @@ const Name& name_of_rows(const Place& row) {
   if (row.titled->parent == nullptr)
     return row.model->names.of(files.size() == 1 ? model::stem_of(files.front().path)
                                                  : file_name(parent_path(files.front().path)));
-  const Place& owner = *row.titled->parent;
+  const Place& owner = row.owner();
   const bool is_a_column = row.kind != Kind::object && owner.name->is(words::k_case) && !owner.is_row;
   return is_a_column ? *owner.name : row.title();
 }
@@ -335,7 +335,7 @@ class LengthProposer {
   /// A bare `total`, or a label such as `wins`, and the one table that it can be of.
   bool is_its_table() const {
     const bool is_at_hand = is_summary_ || is_picked_ || table_.distance <= 2 ||
-                            count_.place.titled->parent->name->is(words::k_aggregate);
+                            count_.place.owner().name->is(words::k_aggregate);
     const bool has_labels = !count_.nouns.empty() && !route_.label_terms.empty();
     return row_.kind == Kind::object && table_.is_unrivalled && !table_.is_elsewhere && is_at_hand &&
            (is_summary_ || !row_.is_keyed) && count_.place.key != "n" && !declares_repetitions(count_) &&
@@ -387,7 +387,7 @@ class LengthProposer {
     if (!kin.empty() && !route_.label_terms.empty())
       kin.push_back(model::mixed(kin.front(), route_.filters.front().theirs.id()));
     // An object whose other counts are the lengths of the lists that they name.
-    const Place& owner = *count_.place.titled->parent;
+    const Place& owner = count_.place.owner();
     if (ends_in_its_name() && !owner.is_row &&
         count_without(count_.nouns, title_) <= (table_.is_elsewhere ? 1U : 0U))
       kin.push_back(model::mixed(owner.id, row_.model->serial));

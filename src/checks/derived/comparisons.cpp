@@ -159,8 +159,7 @@ class ComparisonProposer {
     if (is_picked ? &x != &y
                   : !is_one_field && x.titled->parent != y.titled->parent && a.distance + b.distance > 4)
       return std::nullopt;
-    if (!is_one_field && x.titled->parent != y.titled->parent &&
-        y.titled->parent->child(x.titled->key) != nullptr)
+    if (!is_one_field && x.titled->parent != y.titled->parent && y.owner().child(x.titled->key) != nullptr)
       return std::nullopt;
     // `new.kernel.ms` is a part of `new.ms`, and no rival of it.
     const Place* owner = common_ancestor(x, y);
@@ -308,7 +307,9 @@ class ComparisonProposer {
                                     pair.first->distance != pair.second->distance;
     if (is_of_another_case && !pair.first->is_baseline && !pair.second->is_baseline) return Fit::plausible;
     if (pair.named_arms == 2 && pair.strays == 0) {
-      const bool is_sure = is_alone && &pair == &pairs.front() && !is_picked && !is_of_another_case &&
+      // `a_vs_b_ratio_median` is as often the median of the ratios of single runs.
+      const bool is_sure = !(is_level(claim_.statistic) && kind_.has(words::k_ratio)) && is_alone &&
+                           &pair == &pairs.front() && !is_picked && !is_of_another_case &&
                            (arm.parent == other.parent || arm.titled->key == other.titled->key);
       return !is_sure                                                       ? Fit::likely
              : claim_.unit.dimension != Dimension::time && !claim_.is_count ? Fit::certain
@@ -371,7 +372,7 @@ class ComparisonProposer {
 
   /// What tells an arm from the other: its row, its object, or else its key.
   model::Hash arm_id(const Nearby& arm) const {
-    const Place* owner = arm.place().titled->parent;
+    const Place* owner = &arm.place().owner();
     return arm.operand.condition.label +
            (owner != claim_.titled->parent || arm.operand.condition.theirs ? owner->id : arm.place().id);
   }
@@ -440,7 +441,7 @@ void propose_comparison(Search& search, const Place& claim) {
       claim.title().has(words::k_high_end) || claim.title().has(words::k_interval))
     return;
   // In `speedup: {"parse": 1.5, "emit": 4.5}` the object names the kind. The name of a case names none.
-  const Place& owner = *claim.titled->parent;
+  const Place& owner = claim.owner();
   const Name& kind = *owner.name;
   const bool is_only_a_kind =
       !owner.is_case && (kind.is(words::k_change) || kind.is(words::k_ratio) || kind.is(words::k_speedup));

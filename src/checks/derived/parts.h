@@ -13,7 +13,7 @@ inline constexpr std::size_t k_operands_in_reach = 64;
 
 /// Every word on the path to the claim.
 inline relations::Terms context_of(const Place& claim) {
-  return model::terms_below(*claim.titled->parent, nullptr);
+  return model::terms_below(claim.owner(), nullptr);
 }
 /// The factors by which a fraction may be stated, the likeliest first.
 std::vector<double> scales_of_a_fraction(const Place& claim);

@@ -21,7 +21,7 @@ of the summary, show which statistic a value is. The rows may be in another file
 });
 
 bool is_in_a_summary(const Place& claim) {
-  const Place* owner = claim.titled->parent;
+  const Place* owner = &claim.owner();
   return owner->name->is(words::k_aggregate) ||
          (owner->name->ends_with(words::k_aggregate) && count_without(owner->name->terms) == 0) ||
          (owner->parent != nullptr && owner->parent->name->is(words::k_aggregate)) ||

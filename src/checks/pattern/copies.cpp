@@ -32,8 +32,8 @@ constexpr std::size_t k_most_indexed_values = 200000;
 
 /// Two runs of the same cases share their settings and counts, and differ in their times.
 bool are_like_objects(const Place& claim, const Place& other) {
-  const Place* mine = claim.titled->parent;
-  const Place* theirs = other.titled->parent;
+  const Place* mine = &claim.owner();
+  const Place* theirs = &other.owner();
   if (claim.model != other.model || mine == theirs) return false;
   if (is_among_like_rows(claim, other)) return true;
   const bool is_arm = mine->in_case || theirs->in_case || mine->name->has(words::k_baseline) ||
@@ -64,7 +64,7 @@ bool propose_copy(Search& search, const Place& claim, Operand source, Fit fit, H
   const Place& other = *source.place;
   // What is measured may differ between two records that agree in what is counted.
   const Hash kind = claim.is_time || claim.unit.dimension == Dimension::rate ? 1 : claim.is_count ? 2 : 3;
-  const Hash owners = model::mixed(model::mixed(claim.titled->parent->id, other.titled->parent->id),
+  const Hash owners = model::mixed(model::mixed(claim.owner().id, other.owner().id),
                                    other.model->serial + source.condition.label + leftover);
   Relation relation{.rule = &k_repeated,
                     .fit = fit,

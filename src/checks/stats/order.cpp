@@ -85,8 +85,8 @@ std::optional<Severity> severity_of(const std::vector<Stated>& block, const Stat
   const auto is_rate = [](const Name& key) {
     return key.has(words::k_throughput) || key.has(words::k_speedup) || key.has(words::k_share);
   };
-  const bool is_reversible = low.place->unit.dimension == Dimension::rate || is_rate(name) ||
-                             is_rate(low.place->titled->parent->title());
+  const bool is_reversible =
+      low.place->unit.dimension == Dimension::rate || is_rate(name) || is_rate(low.place->owner().title());
   const auto is_placeholder = [](const Stated& stated) {
     return stated.value.number() == 0 || stated.value.number() == -1;
   };
@@ -115,7 +115,7 @@ bool is_a_change_of_it(const Place& place) {
   if (name.has(words::k_change))
     return place.model->names.of(name.words.back()).statistic == Statistic::none && !name.terms.empty() &&
            place.model->names.of(name.words.front()).statistic == Statistic::none;
-  const Place& owner = *place.titled->parent;
+  const Place& owner = place.owner();
   return !name.terms.empty() && (owner.title().has(words::k_change) ||
                                  (owner.parent != nullptr && owner.parent->title().has(words::k_change)));
 }

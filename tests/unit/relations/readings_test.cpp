@@ -331,6 +331,32 @@ TEST_CASE("a fraction of small numbers shows little, however many digits it is p
   CHECK_FALSE(is_checked("0.8333333333333", "0.6666666666667"));
 }
 
+TEST_CASE("a precision at a rank is no percentile") {
+  CHECK(audited(R"({"p@10": 0.5636, "p@20": 0.5243})").alarms("stats") == "");
+  CHECK(audited(R"({"p10": 0.5636, "p20": 0.5243})").alarms("stats") != "");
+}
+
+TEST_CASE("files of bare numbers are evidence, and receipts, though no key holds their values") {
+  const std::initializer_list<const char*> files{
+      "[0.7318254, 12, 0.6403917]",
+      "[[0.7318254, 12], [0.6403917, 14]]",
+      "0.7318254",
+      R"({"_": 0.7318254, "-": 12})",
+      R"({"a": 0.7318254, "b": 0.6403917, "c": 0.5129384, "d": 0.4471902})",
+      R"([{"": 0.7318254}, {"": 0.6403917}])"};
+  std::string many = R"({"a": 0.7318254)";
+  for (int i = 0; i < 300; ++i) many += ", \"q" + std::to_string(i) + "x\": 0.41" + std::to_string(1000 + i);
+  many += "}";
+  const char* summary = R"({"score": 0.7318254, "n": 12, "samples_ms": [1.5, 2.5, 2.1], "median_ms": 2.1})";
+  std::vector<std::string> texts(files.begin(), files.end());
+  texts.push_back(many);
+  for (const std::string& text : texts) {
+    INFO(text.substr(0, 80));
+    CHECK(audited(summary, {.files = {{"scores.json", text}}}).status("stats", "/median_ms") == "verified");
+    CHECK(audited(text, {.files = {{"summary.json", summary}}}).alarms("pattern") == "");
+  }
+}
+
 TEST_CASE("a case that is called delta holds no changes") {
   const Audited report = audited(R"({"cases": {"alpha": {"status": "ok", "rss": 2217, "mean": 0.58},
       "gamma": {"status": "ok", "rss": 2841, "mean": 0.82}, "delta": {"status": "ok", "rss": 2338, "mean": 0.12}}})");
