@@ -325,7 +325,7 @@ TEST_CASE("a fraction of small numbers shows little, however many digits it is p
     std::string text =
         R"({"rows": [{"left": @, "right": @}, {"left": #, "right": #}, {"left": 0.25, "right": 0.75}]})";
     for (int side = 0; side < 2; ++side) text = replaced(replaced(text, "@", first), "#", second);
-    return audited(text).alarms("pattern") != "";
+    return !audited(text).alarms("pattern").empty();
   };
   CHECK(is_checked("0.8312947561203", "0.6619024458377"));
   CHECK_FALSE(is_checked("0.8333333333333", "0.6666666666667"));
