@@ -207,8 +207,7 @@ bool row_differs_in_a_setting(const Hearing& hearing) {
   });
 }
 
-/// A guess that fails in all the rows of one engine, and in no other, is not how that engine's values are
-/// made.
+/// A guess that fails in all the rows of one engine is not how that engine's values are made.
 bool guess_fails_for_one_kind_of_row(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   const std::vector<Trial::Outcome>& outcomes = hearing.trial.outcomes;
@@ -526,7 +525,6 @@ bool like_values_only_repeat(const Hearing& hearing) {
   constexpr int k_least_repeats = 3;
   // Parts that vary and still make one total show a good deal.
   if (hearing.like.holds < k_least_repeats || !hearing.value().is_number() ||
-
       (hearing.relation().formula.back() == '+' && hearing.claim().is_count))
     return false;
   std::vector<Value> usual;

@@ -275,7 +275,6 @@ class LengthProposer {
  private:
   bool names_its_rows() const {
     // `plant_count` beside `plant_ids`.
-
     const bool lists_their_names =
         row_.kind == Kind::string && names_.only_evidence == 1 && row_.title().ends_with(k_names_of_things);
     return (names_.is_exact() || (names_.only_claim == 0 && (lists_their_names || is_a_column_))) &&
