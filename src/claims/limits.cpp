@@ -22,12 +22,14 @@ read::Meaning meaning_for_readers(std::string_view text) {
   const Name name = parse_name(text);
   const bool has_unit = name.unit.dimension != Dimension::none;
   const bool is_statistic = name.statistic != Statistic::none;
+  // `"pass_all_samples": 1.0` is the share of the tasks that passed in all their samples.
+  const bool may_be_a_share = name.words.size() > 2 && name.words[name.words.size() - 2] == "all";
   return {.dimension = static_cast<int>(name.unit.dimension),
           .scale = name.unit.scale,
           .is_statistic = is_statistic,
           .has_subject = !name.subject.empty(),
           .is_count = !has_unit && (!is_statistic || name.statistic == Statistic::sum) &&
-                      name.ends_with(k_count_keys),
+                      name.ends_with(k_count_keys) && !may_be_a_share,
           .is_identifier = !has_unit && !is_statistic && name.ends_with(k_identifier_keys),
           .is_label = !has_unit && name.ends_with(k_label_keys)};
 }

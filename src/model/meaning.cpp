@@ -166,6 +166,9 @@ void describe(Place& place) {
   find_kind(place);
   place.role = role_of(place);
   if (!place.is_number()) return;
+  place.is_a_sample_size = place.is_whole && place.name->words.size() > 2 && place.name->words.back() == "n";
+  place.is_count = place.is_a_sample_size;
+  if (place.is_a_sample_size) return;
   find_unit(place);
   find_statistic(place);
   const bool picks_or_adds = is_plain_or_sum(place.statistic) || place.statistic == Statistic::minimum ||

@@ -250,7 +250,8 @@ class ModelBuilder {
     });
     Members members = members_of(widest);
     // The fields of a flat record are no rows, even if all are numbers.
-    if (members == Members::numbers && place.is_row) members = Members::fields;
+    if (members == Members::numbers && place.is_row && widest.size() <= k_most_text_members)
+      members = Members::fields;
     const bool has_cases = members == Members::records || members == Members::lists;
     const bool only_rows = widest.size() > k_most_cases && (has_cases || members == Members::numbers);
     Place* rows = members == Members::fields ? nullptr : add_child(place, children, {}, no_name_, true);

@@ -62,8 +62,9 @@ struct Place {
   Role role = Role::result;
   Unit unit;
   bool is_time = false;
-  bool is_whole = false;  ///< Every number is printed without a point.
-  bool is_count = false;  ///< Whole numbers that are exact: counts and sizes.
+  bool is_whole = false;          ///< Every number is printed without a point.
+  bool is_count = false;          ///< Whole numbers that are exact: counts and sizes.
+  bool is_a_sample_size = false;  ///< `p50_s_n` is the number of runs behind `p50_s_mean`, and no time.
   Statistic statistic = Statistic::none;
   double fraction = 0;
   const Place* statistic_at =

@@ -33,7 +33,8 @@ bool have_one_name(const Axis& a, const Axis& b) {
 struct PathWording {
   std::vector<std::string_view> words;
   std::vector<Phrase> phrases;
-  std::vector<Phrase> numbers;  ///< Keys that are a number and nothing else.
+  std::vector<Phrase> numbers;          ///< Keys that are a number and nothing else.
+  Labels labels{std::vector<Label>()};  ///< Of the phrases.
   bool has_a_number = false;
 };
 
@@ -54,6 +55,9 @@ const PathWording& wording_of(const Place& claim, const Place* anchor) {
     last.words.insert(last.words.end(), own.begin(), own.end());
   }
   last.phrases = phrases_in(last.words);
+  std::vector<Label> labels(last.phrases.size());
+  std::ranges::transform(last.phrases, labels.begin(), &Phrase::label);
+  last.labels = Labels(std::move(labels));
   last.has_a_number =
       std::ranges::any_of(last.words, [](std::string_view word) { return is_digit(word.front()); });
   return last;
@@ -123,7 +127,7 @@ class RoutePlanner {
         route_.filters.push_back({.theirs = axis, .label = phrase.label});
         // `by_outcome` says how the rows are picked.
         for (const Term& term :
-             axis.reading == Axis::Reading::label ? axis.place->name->terms : std::vector<Term>())
+             axis.reading == Axis::Reading::label ? terms_below(*axis.place, axis.place->row) : Terms())
           route_.label_terms.push_back(term);
         for (std::size_t i = phrase.first; i < phrase.first + phrase.length; ++i) {
           used[i] = true;
@@ -235,7 +239,7 @@ class RoutePlanner {
 
  private:
   /// Those that have most of its words as a label go first, and then those that its path names: in
-  /// `by_category.1`, the 1 is a `category` and no `index`.
+  /// `by_category.1`, the 1 is a `category` and no `index`, and `summary.new.timeout` is of `new.verdict`.
   std::multimap<int, Axis, std::greater<>> axes_with_its_words(const PathWording& wording) const {
     std::multimap<int, Axis, std::greater<>> ranked;
     for (const Axis& axis : theirs_) {
@@ -243,13 +247,20 @@ class RoutePlanner {
           (!is_text(axis) && (!wording.has_a_number || axis.place->key == claim_.key)))
         continue;
       const Labels& labels = axis.labels();
-      const auto phrase = std::ranges::find_if(wording.phrases,
-                                               [&](const Phrase& one) { return labels.contains(one.label); });
+      // A long path has hundreds of phrases, and most axes have a few labels.
+      const bool has_none =
+          labels.size() < wording.phrases.size() &&
+          std::ranges::none_of(labels.all(), [&](Label label) { return wording.labels.contains(label); });
+      const auto phrase =
+          has_none ? wording.phrases.end() : std::ranges::find_if(wording.phrases, [&](const Phrase& one) {
+            return labels.contains(one.label);
+          });
       const bool has_a_phrase = phrase != wording.phrases.end();
       if (!has_a_phrase && wording.numbers.empty()) continue;
       bool is_named = false;
       for (const Place* key = claim_.parent; key != nullptr && key != route_.anchor; key = key->parent)
-        is_named = is_named || share_a_word(axis.place->title(), *key->name);
+        is_named = is_named || share_a_word(axis.place->title(), *key->name) ||
+                   (!key->is_row && key->key == axis.place->owner().key);
       ranked.emplace((has_a_phrase ? 2 * phrase->length : 0) + (is_named ? 1 : 0), axis);
     }
     return ranked;
@@ -286,10 +297,15 @@ class RoutePlanner {
 
   std::size_t groups_of_claims() const {
     if (claim_.cells.size() == 1) return 1;
+    // A long column is routed to many tables, by the same few labels.
+    Hash key = route_.anchor != nullptr ? route_.anchor->id : 1;
+    for (const Filter& filter : route_.filters) key += filter.mine ? filter.mine.id() : 0;
+    std::size_t& known = labels_of(claim_).groups[key];
+    if (known > 0) return known;
     std::vector<Hash> groups(claim_.cells.size());
     for (Cell cell = 0; cell < groups.size(); ++cell) groups[cell] = route_.group_of(cell);
     std::ranges::sort(groups);
-    return static_cast<std::size_t>(std::unique(groups.begin(), groups.end()) - groups.begin());
+    return known = static_cast<std::size_t>(std::unique(groups.begin(), groups.end()) - groups.begin());
   }
 
   std::size_t claims_with_rows() {

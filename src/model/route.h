@@ -78,6 +78,7 @@ struct PlaceLabels {
   std::vector<Label> of_cells;  ///< Of a place of texts, which take long to spell.
   std::optional<std::vector<Axis>> axes;
   std::unordered_map<Hash, std::vector<Join>> joins;  ///< Of its axes with those of other rows.
+  std::unordered_map<Hash, std::size_t> groups;       ///< How many some of its axes part its values into.
 };
 PlaceLabels& labels_of(const Place& place);
 

@@ -22,7 +22,8 @@ constexpr std::size_t k_small_folder_for_a_summary = 48;
 constexpr std::size_t k_files_of_one_run = 3;
 constexpr std::size_t k_most_neighbours = 400;
 constexpr std::size_t k_most_neighbour_shapes = 12;
-constexpr std::size_t k_most_like_files = 9;
+/// Enough for a guess to outlast one that is wrong.
+constexpr std::size_t k_most_like_files = 17;
 constexpr std::uint32_t k_deepest_index = 3;
 /// A date and a time of day.
 constexpr std::ptrdiff_t k_digits_of_a_time_stamp = 12;
@@ -327,12 +328,17 @@ Scene* Scene::like_file(std::size_t index) {
   return index < like_files_.size() ? like_files_[index].get() : nullptr;
 }
 
-const Place* Scene::find(Hash id, bool in_a_neighbour) {
-  if (!in_a_neighbour) return own().with_id(id);
+const Place* Scene::find(const Place& theirs, bool in_a_neighbour) {
+  if (!in_a_neighbour) return own().with_id(theirs.id);
+  // The rows of all tables are at one path.
+  const Place* found = nullptr;
   for (const Neighbour& neighbour : neighbours()) {
-    if (const Place* place = neighbour.model->with_id(id)) return place;
+    const Place* place = neighbour.model->with_id(theirs.id);
+    if (place != nullptr && are_like_files(neighbour.model->files.front(), theirs.model->files.front()))
+      return place;
+    if (found == nullptr && !theirs.titled->key.empty()) found = place;
   }
-  return nullptr;
+  return found;
 }
 
 }  // namespace benchaudit::model

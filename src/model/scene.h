@@ -35,8 +35,8 @@ class Scene {
   /// it.
   /// They are read as they are asked for; null beyond the last.
   Scene* like_file(std::size_t index);
-  /// The place of that id in the file itself, or else in a neighbour; null if there is none.
-  const Place* find(Hash id, bool in_a_neighbour);
+  /// What that place of a like file, or of one of its neighbours, is here; null if there is no such place.
+  const Place* find(const Place& theirs, bool in_a_neighbour);
   /// How many files that may belong to it were left unread, as there are too many.
   std::size_t unread() const { return unread_; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "claims/table.h"
 #include "model/words.h"
 
 namespace benchaudit::relations {
@@ -24,6 +25,18 @@ const Place* counterpart(const Place& place, const Place& mine, const Place& the
   const Place* found = place.is_row ? parent->rows() : parent->child(place.key);
   if (found == nullptr && place.is_case) found = parent->rows();
   return found != nullptr && found->kind == place.kind ? found : nullptr;
+}
+
+/// Two runs share their settings, and often some results, though one of their files has a section more.
+bool are_of_like_runs(const Place& claim, const Place& evidence) {
+  const model::Model& mine = *claim.model;
+  const model::Model& theirs = *evidence.model;
+  const Place* namesake = theirs.with_id(claim.id);
+  if (namesake == nullptr || is_called_a_summary(mine) || is_called_a_summary(theirs) ||
+      mine.files.front().document->format() != theirs.files.front().document->format())
+    return false;
+  return claim.is_repeated() ? namesake->cells.size() == claim.cells.size() * theirs.files.size()
+                             : are_alike(mine.root().cells.front(), theirs.root().cells.front());
 }
 
 double cost_of(const Candidate& candidate) {
@@ -114,12 +127,18 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
 
 }  // namespace
 
+bool is_called_a_summary(const model::Model& model) {
+  return model.files.size() == 1 &&
+         model.names.of(model::stem_of(model.files.front().path)).ends_with(words::k_aggregate);
+}
+
 bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* anchor = common_ancestor(claim, evidence);
-  if (anchor != nullptr && anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) &&
+  if (anchor == nullptr) return are_of_like_runs(claim, evidence);
+  if (anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) &&
       claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic_at != &claim)
     return true;
-  if (anchor == nullptr || anchor == &claim || anchor == &evidence) return anchor != nullptr;
+  if (anchor == &claim || anchor == &evidence) return true;
   const auto below_anchor = [&](const Place* place) {
     while (place->parent != anchor) place = place->parent;
     return place;
@@ -145,9 +164,7 @@ bool Candidate::is_near() const {
 }
 
 bool Candidate::is_in_another_summary() const {
-  const model::Model& model = *place->model;
-  return is_elsewhere && model.files.size() == 1 &&
-         model.names.of(model::stem_of(model.files.front().path)).ends_with(words::k_aggregate);
+  return is_elsewhere && is_called_a_summary(*place->model);
 }
 
 std::vector<Candidate> candidates_for(Search& search, const Place& claim, const Wanted& wanted,

@@ -36,6 +36,7 @@ struct Wanted {
   std::size_t most = 4;
 };
 
+bool is_called_a_summary(const model::Model& model);
 /// One case of a map is no summary or copy of the others, and a row is none of its own list.
 bool is_among_like_rows(const Place& claim, const Place& evidence);
 

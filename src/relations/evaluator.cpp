@@ -222,7 +222,12 @@ std::optional<Interval> Evaluator::evaluate(const Place& claim, Cell cell, const
     const bool is_none = operand.take == Take::rows && rows.has_rows_but_for_its_own_labels(cell);
     return is_none ? std::optional(Interval::exact(0)) : std::nullopt;
   }
-  if (operand.take == Take::rows) return Interval::exact(static_cast<double>(selected_.size()));
+  // A record of another kind has no such list, which is not to have an empty one.
+  const bool lacks_the_list = selected_.empty() && place.parent != nullptr &&
+                              is_beside(claim, *place.parent) &&
+                              !beside(claim, cell, *place.parent).is_container();
+  if (operand.take == Take::rows && !lacks_the_list)
+    return Interval::exact(static_cast<double>(selected_.size()));
   if (selected_.empty()) return std::nullopt;
   if (operand.take == Take::length) return length_of_each(claim, cell, operand);
   if (operand.take == Take::weighted_mean) return weighted_mean(place, selected_);
@@ -283,7 +288,7 @@ std::optional<Relation> Evaluator::adopt(const Relation& relation, const model::
                    .factor = relation.factor,
                    .has_exact_operands = relation.has_exact_operands};
   for (Operand& operand : adopted.operands) {
-    const Place* place = scene_.find(operand.place->id, operand.place->model != &theirs);
+    const Place* place = scene_.find(*operand.place, operand.place->model != &theirs);
     if (place == nullptr || place->kind != operand.place->kind ||
         (place->model->files.size() > 1) != (operand.place->model->files.size() > 1))
       return std::nullopt;

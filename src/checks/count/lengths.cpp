@@ -33,7 +33,6 @@ The list may be the rows of a file beside the receipt, or a folder of results.)"
 
 const BuiltinRule k_label({
     .id = "count/label",
-    .severity = Severity::warning,
     .summary = "A count is not the number of rows that have its label",
     .explanation =
         R"(A count whose key is a label or a flag of the rows beside it is compared with them: `"wins": 3` with the rows whose
@@ -321,7 +320,7 @@ class LengthProposer {
         (row_.title().ends_with(words::k_seeds) && !name.has(words::k_seeds)) ||
         (!count_.says_count && !name.words.back().ends_with('s')))
       return Fit::plausible;
-    if (may_be_chosen_ || route_.is_mixed || is_a_column_) return Fit::likely;
+    if (may_be_chosen_ || route_.is_mixed || is_a_column_ || names_.only_on_the_way > 0) return Fit::likely;
     // `move_number` is an ordinal, and `errors_per_run` may list counts.
     const bool is_beside = !table_.is_elsewhere && table_.distance <= 2 && !is_picked_ && count_.says_count &&
                            name.words.back() != "number" && count_.place.statistic == Statistic::none &&

@@ -48,6 +48,8 @@ impossible: no pair gives more than 2.4.)",
     .remedy = "Recompute the average, and record the ratio of each pair beside it.",
 });
 
+const WordList k_size_words("derived.size");
+
 constexpr std::size_t k_most_arms = 48;
 constexpr std::size_t k_most_pairs = 10;
 constexpr std::ptrdiff_t k_few_pairs = 3;
@@ -61,6 +63,14 @@ Terms compared_in(const Place& claim) {
       terms_of({&words::k_speedup, &words::k_ratio, &words::k_ratio_hint, &words::k_change,
                 &words::k_change_hint, &words::k_thousandths, &words::k_absolute});
   return telling_without(claim.title().terms, k_kind_terms);
+}
+
+/// A `throughput_ratio` is of two rates, whatever they count.
+const Terms& words_for(Dimension dimension) {
+  static const Terms k_rates = terms_of({&words::k_throughput});
+  static const Terms k_sizes = terms_of({&k_size_words});
+  static const Terms k_none;
+  return dimension == Dimension::rate ? k_rates : dimension == Dimension::size ? k_sizes : k_none;
 }
 
 struct Pair {
@@ -179,7 +189,7 @@ class ComparisonProposer {
     };
     const bool is_one_statistic =
         (x.statistic == y.statistic && x.fraction == y.fraction) || stands_for(a, y) || stands_for(b, x);
-    Pair pair{&a, &b, count_without(subject_, a.terms, b.terms)};
+    Pair pair{&a, &b, count_without(subject_, a.terms, b.terms, words_for(x.unit.dimension))};
     // The arm in the claim's own row or case is named by where the claim stands.
     const bool is_own_row = is_one_field && std::min(a.distance, b.distance) == 1 && a.distance != b.distance;
     const auto is_named = [&](const Nearby& arm, const Terms& own, const Nearby& other) {
@@ -274,8 +284,9 @@ class ComparisonProposer {
                              arm.title().has(words::k_throughput);
     const bool is_near =
         pair.first->distance + pair.second->distance <= (pair.named_arms == 2 || !subject_.empty() ? 7 : 4);
-    const bool is_of_quantity =
-        is_speedup_ ? is_measured || pair.named_arms == 2 : pair.named_arms == 2 || !subject_.empty();
+    const bool is_of_quantity = is_speedup_
+                                    ? is_measured || pair.named_arms == 2
+                                    : pair.named_arms == 2 || !subject_.empty() || claim_.unit == arm.unit;
     const bool is_its_difference = kind_.has(words::k_difference) && pair.unasked == 0 && !subject_.empty() &&
                                    claim_.unit == arm.unit && arm.unit.dimension != Dimension::none;
     if ((is_vague_ && !is_its_difference) || !is_near || !is_of_quantity || may_be_an_average() ||
@@ -382,9 +393,10 @@ class ComparisonProposer {
       return a.unit == b.unit ? unit_factors(a, claim_) : std::vector<double>();
     if (a.unit != b.unit)
       return formula == "ab/" ? std::vector<double>{a.unit.scale / b.unit.scale} : std::vector<double>();
-    // In `reductions.duration_ms`, the unit is that of the arms.
+    // In `reductions.duration_ms` and `byte_ratio`, the unit is that of the arms.
     if (claim_.unit.dimension != Dimension::none && claim_.unit.dimension != Dimension::percent)
-      return &kind_ != &claim_.title() && formula == "ab/" ? std::vector<double>{1} : std::vector<double>();
+      return (&kind_ != &claim_.title() || !is_change_) && formula == "ab/" ? std::vector<double>{1}
+                                                                            : std::vector<double>();
     std::vector<double> scales = scales_of_a_fraction(claim_);
     if (is_speedup_ && claim_.unit.dimension != Dimension::percent) scales.resize(1);
     return scales;

@@ -4,6 +4,7 @@
 
 #include "checks/derived/parts.h"
 #include "model/words.h"
+#include "util/text.h"
 
 namespace benchaudit::derived {
 namespace {
@@ -12,7 +13,6 @@ using namespace relations;
 
 const BuiltinRule k_total({
     .id = "derived/total",
-    .severity = Severity::warning,
     .summary = "A total is not the sum of the parts beside it",
     .explanation =
         R"(A total time or size may cover more than the parts that are listed, so only like values can show that it is their
@@ -23,11 +23,11 @@ up to 46.5. A total of two known parts, such as input and output tokens, is also
 
 const BuiltinRule k_mean({
     .id = "derived/mean",
-    .severity = Severity::warning,
     .summary = "A mean is not the total beside it over the count",
     .explanation =
         R"(Without samples, a mean is recomputed from the like-named total and a count that the keys or like values single out.
-`{"count": 40, "total_ms": 100.0, "mean_ms": 3.50}` is wrong, since 100 / 40 is 2.5.)",
+`{"count": 40, "total_ms": 100.0, "mean_ms": 3.50}` is wrong, since 100 / 40 is 2.5. A key such as `bytes_per_edge`
+names its total and its count itself.)",
     .remedy = "Compute the mean, the total and the count from the same samples.",
 });
 
@@ -43,7 +43,6 @@ for, and is checked only where like values agree.)",
 
 const BuiltinRule k_efficiency({
     .id = "derived/efficiency",
-    .severity = Severity::warning,
     .summary = "A parallel efficiency is not the speedup over the number of workers",
     .explanation =
         R"(The efficiency may be a fraction or in percent, and relative to the workers of the first row.
@@ -53,12 +52,11 @@ const BuiltinRule k_efficiency({
 
 const BuiltinRule k_confusion({
     .id = "derived/confusion",
-    .severity = Severity::warning,
     .summary = "A precision, recall, accuracy or F1 does not follow from its counts",
     .explanation =
         R"(These are recomputed, as fractions or in percent, from the true and false positives and negatives beside them.
 `{"tp": 6, "fp": 2, "fn": 4, "recall": 0.75}` is wrong, since 6 / (6 + 4) is 0.6. An average over classes is another
-number, so this is a warning.)",
+number, so this is a warning unless like values confirm it.)",
     .remedy = "Compute the value from the counts beside it, or call it a macro average.",
 });
 
@@ -226,6 +224,40 @@ void propose_mean_of_total(Search& search, const Place& claim) {
   }
 }
 
+/// `bytes_per_edge` beside `database_bytes` and `edge_count`.
+void propose_quotient(Search& search, const Place& claim) {
+  const std::vector<std::string>& key = claim.name->words;
+  const auto per = std::ranges::find(key, "per");
+  if (per == key.end() || per == key.begin() || claim.unit.dimension == Dimension::rate || claim.is_time ||
+      claim.is_whole || (claim.statistic != Statistic::none && claim.statistic != Statistic::mean))
+    return;
+  const auto name_of = [&](auto first, auto last) -> const Name& {
+    return claim.model->names.of(join(std::vector(first, last), " "));
+  };
+  const Name& above = name_of(key.begin(), per);
+  const Name& below = name_of(per + 1, key.end());
+  const auto is_called = [](const Place& field, const Name& name) {
+    return field.is_number() && !field.is_row && is_plain_or_sum(field.statistic) &&
+           !field.name->has(words::k_per) && field.unit.dimension == name.unit.dimension &&
+           count_without(name.terms, field.name->terms) == 0 &&
+           (count_without(name.terms) > 0 || name.unit.dimension != Dimension::none);
+  };
+  for (const Place* whole : claim.siblings()) {
+    for (const Place* count : is_called(*whole, above) ? claim.siblings() : std::span<const Place* const>()) {
+      if (count == whole || !count->is_count || !is_called(*count, below)) continue;
+      const bool has_no_other_word = count_without(count->name->terms, claim.name->terms) +
+                                         count_without(whole->name->terms, claim.name->terms) ==
+                                     0;
+      search.propose(claim, {.rule = &k_mean,
+                             .fit = has_no_other_word ? Fit::likely : Fit::plausible,
+                             .formula = "ab/",
+                             .operands = {{whole}, {count}},
+                             .factor = Interval::exact(whole->unit.scale / above.unit.scale),
+                             .kin = {model::mixed(claim.parent->id, count->id)}});
+    }
+  }
+}
+
 /// `prompt_tokens` are `requests` times `prompt_tokens_per_request`.
 void propose_product(Search& search, const Place& claim) {
   if (!claim.is_count || claim.name->has(words::k_per)) return;
@@ -245,7 +277,8 @@ void propose_product(Search& search, const Place& claim) {
            model::has(field.name->terms, item) && count_without(field.name->terms, Terms{item}) == 0;
   });
   if (items == nullptr || model::has(own, item)) return;
-  const bool is_named = has_its_words(*each) && each->parent == claim.parent;
+  const bool is_named = has_its_words(*each) && each->parent == claim.parent &&
+                        own.size() + 1 == count_without(each->name->terms);
   search.propose(claim, {.rule = &k_total,
                          .fit = is_named ? Fit::likely : Fit::plausible,
                          .formula = "ab*",
@@ -336,6 +369,8 @@ void propose_error(Search& search, const Place& claim) {
 /// counts.
 void propose_magnitude(Search& search, const Place& claim) {
   if (!claim.name->starts_with(words::k_absolute) || claim.name->words.size() < 2) return;
+  // The `abs_max` of a tensor may be its minimum.
+  if (claim.statistic == Statistic::maximum) return;
   const Place* value = claim.sibling([&](const Place& field) {
     return field.is_number() &&
            std::ranges::equal(field.name->words, std::span(claim.name->words).subspan(1));
@@ -354,7 +389,7 @@ void propose_definitions(Search& search, const Place& claim) {
   if (claim.is_row) return;
   for (const auto propose :
        {propose_other_unit, propose_confusion, propose_efficiency, propose_total, propose_mean_of_total,
-        propose_product, propose_spread, propose_error, propose_magnitude})
+        propose_quotient, propose_product, propose_spread, propose_error, propose_magnitude})
     propose(search, claim);
 }
 

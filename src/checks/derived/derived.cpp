@@ -26,7 +26,8 @@ bool propose_scaled(Search& search, const Place& claim, Relation relation,
 void propose(Search& search) {
   if (search.receipt.covered("derived")) return;
   for (const Place* claim : search.claims()) {
-    if (claim->role != model::Role::result || claim->titled->parent == nullptr) continue;
+    if (claim->role != model::Role::result || claim->titled->parent == nullptr || claim->is_a_sample_size)
+      continue;
     for (const auto propose_kind :
          {propose_definitions, propose_comparison, propose_rate, propose_share, propose_roll_up}) {
       if (search.is_open(*claim)) propose_kind(search, *claim);

@@ -11,7 +11,6 @@ using namespace relations;
 
 const BuiltinRule k_roll_up({
     .id = "derived/roll-up",
-    .severity = Severity::warning,
     .summary = "A value is not the sum, mean or extreme of the column that has its name",
     .explanation =
         R"(A summary, or a row called `total` or `all`, often repeats the names of the columns that it sums up. With
@@ -20,12 +19,14 @@ of the summary, show which statistic a value is. The rows may be in another file
     .remedy = "Compute the summary from the rows that the receipt records, or name what else it covers.",
 });
 
+const WordList k_extents("role.extents");
+
 bool is_in_a_summary(const Place& claim) {
   const Place* owner = &claim.owner();
   return owner->name->is(words::k_aggregate) ||
          (owner->name->ends_with(words::k_aggregate) && count_without(owner->name->terms) == 0) ||
          (owner->parent != nullptr && owner->parent->name->is(words::k_aggregate)) ||
-         claim.model->names.of(model::stem_of(claim.model->files.front().path)).ends_with(words::k_aggregate);
+         is_called_a_summary(*claim.model);
 }
 
 /// `by_category.*.total`, beside `total_files` or `questions`.
@@ -64,10 +65,10 @@ void propose_roll_up(Search& search, const Place& claim) {
     if (is_size_of_each_group(claim, *column.place)) names.leftover = 0;
     // As many rows as claims are copies, and no summary.
     if (column.place->cells.size() <= claim.cells.size() || column.route->is_shared || names.is_other_case ||
-        column.route->is_conflicting)
+        column.route->is_conflicting || (column.is_in_another_summary() && !is_in_a_summary(claim)))
       continue;
     const bool is_amount = claim.is_count && column.place->is_count && !claim.title().has(words::k_workers) &&
-                           !claim.title().has(words::k_per);
+                           !claim.title().has(words::k_per) && !claim.title().ends_with(k_extents);
     const bool is_share = claim.title().has(words::k_share) && !claim.is_count;
     const bool is_beside_its_rows =
         column.place->parent == column.place->row && column.place->row->parent != nullptr &&
@@ -107,7 +108,8 @@ void propose_roll_up(Search& search, const Place& claim) {
       Relation relation{.rule = &k_roll_up,
                         .fit = is_usual ? fit : std::min(fit, Fit::plausible),
                         .operands = {operand},
-                        .freedom = is_of_statistics ? 1 : 0};
+                        .freedom = is_of_statistics || !is_usual ? 1 : 0,
+                        .bits_of_search = is_usual ? 0.0F : 1.0F};
       // The files of a folder that nothing ties to the claim are often other runs with the same settings.
       if (fit >= Fit::plausible && (claim.is_repeated() || !is_of_statistics) &&
           (column.is_tied || is_in_a_summary(claim)) && (is_usual || !column.is_elsewhere))

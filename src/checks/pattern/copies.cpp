@@ -34,8 +34,9 @@ constexpr std::size_t k_most_indexed_values = 200000;
 bool are_like_objects(const Place& claim, const Place& other) {
   const Place* mine = &claim.owner();
   const Place* theirs = &other.owner();
-  if (claim.model != other.model || mine == theirs) return false;
+  if (mine == theirs) return false;
   if (is_among_like_rows(claim, other)) return true;
+  if (claim.model != other.model) return false;
   const bool is_arm = mine->in_case || theirs->in_case || mine->name->has(words::k_baseline) ||
                       theirs->name->has(words::k_baseline);
   return claim.key == other.key && are_alike(mine->cells.front(), theirs->cells.front()) &&
@@ -174,7 +175,7 @@ void propose_copies_by_name(Search& search, const Place& claim) {
         names.only_claim + names.only_evidence <= 1)
       fit = are_twins(*claim.model, *source.place->model) && claim.key == source.place->key &&
                     claim.parent->is_row && source.place->parent->is_row
-                ? Fit::certain
+                ? Fit::exact
                 : Fit::plausible;
     // A summary that names a row repeats it.
     const auto is_by_name = [](const model::Filter& filter) {
@@ -210,7 +211,7 @@ void propose_copies_by_value(Search& search, const Place& claim, const std::vect
            ++match, ++seen) {
         const Place* other = model == &scene.own()   ? search.model().with_id(match->second->id)
                              : probe.claim == &claim ? match->second
-                                                     : search.scene.find(match->second->id, true);
+                                                     : search.scene.find(*match->second, true);
         // Copies within a row are among its formulas.
         if (other == nullptr || other == &claim || !other->is_number() || is_beside(claim, *other) ||
             !units_fit(claim, *other) || are_like_objects(claim, *other))

@@ -371,6 +371,8 @@ class FormulaSearch {
         std::abs(factors[best]) >= 1 ? std::round(factors[best]) : 1 / std::round(1 / factors[best]);
     const bool is_whole =
         std::abs(whole - factors[best]) <= doubts[best] && doubts[best] < 0.1 * std::min(1.0, whole * whole);
+    // A line number is 1.006 times the one before only because both are large.
+    if (!is_whole && claim_.is_count) return;
     guess(computed, formula, operands,
           is_whole ? Interval::exact(whole) : Interval::around(factors[best], doubts[best]));
   }

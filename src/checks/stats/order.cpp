@@ -94,9 +94,9 @@ std::optional<Severity> severity_of(const std::vector<Stated>& block, const Stat
   if ((is_reversible && !low.is_end() && !high.is_end()) || may_be_estimated(block, low, high) ||
       may_be_estimated(block, high, low) || (!both_ends && is_placeholder(high)))
     return std::nullopt;
-  // A lone `max_x` may be a cap that was not kept.
+  // A lone `max_x` may be a cap that was not kept, and `average_us` and `max_us` the times of two methods.
   const bool is_lone_end =
-      (low.is_end() || high.is_end()) && !name.subject.empty() &&
+      (low.is_end() || high.is_end()) && (!name.subject.empty() || block.size() == 2) &&
       std::ranges::count_if(block, [](const Stated& stated) { return stated.is_end(); }) < 2;
   // The headroom at the 99th percentile of a time is the least.
   const bool may_be_reversed =

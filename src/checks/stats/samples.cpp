@@ -27,6 +27,10 @@ bool may_hold_samples(const Place& claim, const Place& column) {
   if (column.role != model::Role::result || is_beside(claim, column) ||
       (!units_fit(claim, column) && claim.statistic != Statistic::cv))
     return false;
+  // A run is not computed from the summary of all runs.
+  if (is_called_a_summary(*column.model) && !is_called_a_summary(*claim.model) &&
+      column.statistic == claim.statistic)
+    return false;
   // The rates of each second add up to an amount only while every tick is a whole second.
   if (claim.statistic == Statistic::sum && column.unit.dimension == Dimension::rate && claim.is_count)
     return false;
@@ -53,7 +57,8 @@ bool are_runs(const Place& row) {
   const auto says_so = [](const Name& name) {
     return name.has(words::k_samples) || name.ends_with(words::k_case) || name.has(words::k_repetition);
   };
-  return list.parent == nullptr || says_so(*list.name) || says_so(list.parent->title());
+  return list.parent == nullptr || says_so(*list.name) ||
+         (!list.parent->is_row && says_so(list.parent->title()));
 }
 
 /// Records count their tokens, and their `observations` of a quantity.
@@ -140,7 +145,11 @@ bool is_doubtful(const Place& claim, const Candidate& samples, bool is_named) {
                                      return other.unit.dimension == Dimension::rate &&
                                             count_without(claim.title().terms, other.name->terms) == 0;
                                    }) != nullptr;
-  return is_pooled || is_loose_map || has_one_row_each || is_other_quantity || is_any_column ||
+  // A bare `median` is not of the `byte_count` of its rows, and a row of a histogram stands for many samples.
+  const bool is_a_tally = column.is_count && !column.is_row &&
+                          ((!has_words && name.has(words::k_counting) && count_without(name.terms) == 0) ||
+                           column.parent->child("count") != nullptr);
+  return is_a_tally || is_pooled || is_loose_map || has_one_row_each || is_other_quantity || is_any_column ||
          has_another_measure || samples.route->is_by_position;
 }
 
@@ -187,7 +196,8 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
                                              claim.unit.dimension == column.unit.dimension);
   const bool says_sum = claim.statistic == Statistic::sum && std::ranges::count(name.words, "sum") > 0;
   const bool is_a_total = claim.statistic == Statistic::sum && !says_sum && claim.is_count &&
-                          names.shared > 0 && column.is_count && !counts_what_it_numbers(claim, column) &&
+                          names.shared > 0 && names.only_evidence == 0 && column.is_count &&
+                          !counts_what_it_numbers(claim, column) &&
                           !(column.key == claim.key && claim.is_repeated() && claim.row->key.empty());
   const bool is_sure = is_a_statistic || says_sum || is_a_total ||
                        (is_an_extreme && column.title().has(words::k_samples) && samples.distance <= 2 &&
@@ -227,7 +237,11 @@ class SampleProposer {
           return other.statistic != Statistic::none && other.name->terms == claim.name->terms;
         }) == nullptr &&
         !claim.parent->name->is(words::k_aggregate);
-    if (is_wall_time || may_be_a_cap || is_vague_spread || is_pooled || fit == Fit::unnamed) return;
+    const bool is_of_numbering =
+        claim.statistic == Statistic::sum && column_.is_count && counts_what_it_numbers(claim, column_);
+    if (is_wall_time || is_of_numbering || may_be_a_cap || is_vague_spread || is_pooled ||
+        fit == Fit::unnamed)
+      return;
     relation_.kin.push_back(model::mixed(model::mixed(block_id(claim), column_.id), column_.model->serial));
     const model::Likeness& names = samples.likeness;
     if (fit >= Fit::plausible && !names.is_qualified && (names.shared > 0 || names.is_exact()) &&
