@@ -13,7 +13,6 @@ namespace {
 constexpr float k_bits_of_a_whole_sample = 8;
 constexpr std::size_t k_least_rows_with_a_habit = 5;
 constexpr int k_kin_that_may_be_chance = 2;
-constexpr float k_bits_that_outweigh_an_excuse = 64;
 constexpr float k_bits_beyond_chance = 20;
 constexpr double k_small_term = 0.01;
 constexpr double k_widest_near_miss = 0.2;
@@ -26,6 +25,15 @@ bool is_of_rows(const Hearing& hearing) {
   const Relation& relation = hearing.relation();
   return (relation.operands.size() == 1 || relation.formula.back() == '&') &&
          first_operand(hearing).take != Take::value;
+}
+
+bool is_a_statistic(const Hearing& hearing) {
+  return is_of_rows(hearing) && first_operand(hearing).take == Take::statistic;
+}
+
+bool is_the_whole_sample(const Hearing& hearing) {
+  return is_a_statistic(hearing) && hearing.kin.bits >= k_bits_of_a_whole_sample &&
+         hearing.kin.holds > hearing.kin.breaks;
 }
 
 bool is_a_number_of_rows(const Hearing& hearing) {
@@ -50,7 +58,7 @@ bool is_set_near(const Hearing& hearing, const auto& test) {
 template <bool (*applies)(const Hearing&)>
 bool sets_it_apart(const Hearing& hearing) {
   if (!applies(hearing)) return false;
-  if (hearing.like.bits < k_bits_that_outweigh_an_excuse || hearing.like.breaks > 0) return true;
+  if (hearing.like.bits < k_bits_that_settle_it || hearing.like.breaks > 0) return true;
   const std::vector<Cell> cells = spread(hearing.trial.outcomes.size(), k_least_rows_with_a_habit);
   return std::ranges::none_of(cells, [&](Cell cell) {
     return cell != hearing.cell && hearing.trial.outcomes[cell].holds() &&
@@ -82,15 +90,15 @@ bool list_is_marked_as_cut(const Hearing& hearing) {
           ? (takes_every_row && !list.is_number()) ||
                 (is_unconfirmed && !hearing.trial.outcomes[hearing.cell].holds() && hearing.like.breaks > 0)
           : name.starts_with(words::k_excerpt) && list.kind == Kind::object && is_unconfirmed;
+  // `"truncated": 3` may count answers that were cut, where the other statistics fit the rows.
   return (is_an_excerpt && !hearing.claim().title().has(words::k_excerpt)) ||
-         is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); });
+         (!is_the_whole_sample(hearing) &&
+          is_set_near(hearing, [](const Name& name) { return name.has(words::k_shortened); }));
 }
 
 /// A load test states `"count": 5000` and keeps the first few latencies to look at.
 bool list_is_shorter_than_its_count(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic ||
-      (hearing.kin.bits >= k_bits_of_a_whole_sample && hearing.kin.holds > hearing.kin.breaks))
-    return false;
+  if (!is_a_statistic(hearing) || is_the_whole_sample(hearing)) return false;
   const Place* count = hearing.claim().sibling([](const Place& field) {
     const Name& name = *field.name;
     return field.is_count && name.has(words::k_counting) && name.words != std::vector<std::string>{"n"} &&
@@ -121,8 +129,7 @@ bool it_is_of_fewer_rows(const Hearing& hearing) {
 
 /// An excerpt without a count: no statistic fits, and the stated extremes enclose every sample.
 bool list_lies_within_stated_extremes(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic || hearing.kin.holds > 0)
-    return false;
+  if (!is_a_statistic(hearing) || hearing.kin.holds > 0) return false;
   const Place& claim = hearing.claim();
   const auto stated = [&](Statistic statistic) {
     const Place* place = claim.statistic == statistic ? &claim : claim.sibling([&](const Place& other) {
@@ -257,7 +264,7 @@ bool row_sums_up_others(const Hearing& hearing) {
   // A change between two medians is as exact as any, where so many others are.
   const Support others = hearing.like + hearing.kin;
   if (hearing.relation().formula.find('/') != std::string::npos && others.breaks == 0 &&
-      others.bits >= k_bits_that_outweigh_an_excuse)
+      others.bits >= k_bits_that_settle_it)
     return false;
   const auto is_picked = [](Statistic statistic) {
     return statistic == Statistic::median || statistic == Statistic::percentile;
@@ -372,9 +379,7 @@ bool skipped_cases_have_no_rows(const Hearing& hearing) {
 bool mean_is_of_the_total_beside_it(const Hearing& hearing) {
   constexpr double k_most_overhead = 1.1;
   const Place& claim = hearing.claim();
-  if (claim.statistic != Statistic::mean || !is_of_rows(hearing) ||
-      first_operand(hearing).take != Take::statistic)
-    return false;
+  if (claim.statistic != Statistic::mean || !is_a_statistic(hearing)) return false;
   const Place* total = claim.sibling([&](const Place& field) {
     return field.is_time && field.statistic == Statistic::sum && field.unit == claim.unit;
   });
@@ -465,7 +470,7 @@ bool samples_were_left_out(const Hearing& hearing) {
 
 /// A null in a list of samples is a run whose time the statistic may still include.
 bool a_sample_is_missing(const Hearing& hearing) {
-  if (!is_of_rows(hearing) || first_operand(hearing).take != Take::statistic) return false;
+  if (!is_a_statistic(hearing)) return false;
   const std::vector<Value> values =
       hearing.search.evaluator.values(hearing.claim(), hearing.cell, first_operand(hearing));
   return std::ranges::any_of(
@@ -608,7 +613,7 @@ constexpr auto k_excuses = std::to_array<Excuse>({
      samples_were_left_out_and_nothing_fits},
     {"skipped cases may have no rows", unbinds, Fit::certain, skipped_cases_have_no_rows},
     {"its label picks a single row", unbinds, Fit::certain, label_picks_a_single_row},
-    {"its row failed", unbinds, Fit::plausible, row_failed},
+    {"its row failed", unbinds, Fit::plausible, sets_it_apart<row_failed>},
     {"its row differs from the others in a setting", unbinds, Fit::plausible, row_differs_in_a_setting},
     {"the two are equal by habit, and not by definition", unbinds, Fit::hinted, equality_is_a_habit},
     {"its row sums up others, and need not keep a formula", unbinds, Fit::likely, row_sums_up_others},
@@ -632,7 +637,8 @@ constexpr auto k_excuses = std::to_array<Excuse>({
     {"its operands may have been rounded first", explains, Fit::certain, operands_were_rounded_first},
     {"the samples were not kept", explains, Fit::certain, samples_were_not_kept},
     {"the shorter lists are of rows that failed", explains, Fit::certain, shorter_list_is_of_a_failed_row},
-    {"the receipt says that samples were left out", leaves_doubt, Fit::certain, samples_were_left_out},
+    {"the receipt says that samples were left out", leaves_doubt, Fit::certain,
+     sets_it_apart<samples_were_left_out>},
     {"the warm-ups may be among the runs", leaves_doubt, Fit::certain, warmups_may_be_among_the_runs},
     {"the rows may be only some of the cases", leaves_doubt, Fit::certain, rows_may_be_some_of_the_cases},
     {"one of its lists is empty", leaves_doubt, Fit::certain, one_of_its_lists_is_empty},

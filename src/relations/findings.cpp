@@ -134,7 +134,7 @@ Detail detail_of(Search& search, const Break& broken) {
 
 /// Breaks with one cause have one key: those against another file, or else those of one formula.
 const void* cause_of(const Search& search, const Break& broken) {
-  const model::Model* evidence = broken.trial->relation.operands.front().place->model;
+  const model::Model* evidence = &broken.trial->relation.source();
   return evidence != &search.model() ? static_cast<const void*>(evidence) : broken.trial;
 }
 

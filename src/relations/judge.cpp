@@ -27,10 +27,8 @@ constexpr int k_kin_for_a_break = 4;
 constexpr int k_holds_beyond_guesses = 12;
 constexpr int k_holds_that_need_no_like_files = 8;
 constexpr double k_largest_slip_factor = 10;
-/// With more than this, it is the names that tell two readings apart.
-constexpr float k_bits_that_settle_it = 64;
 constexpr float k_bits_of_kinship = 2;
-constexpr float k_bits_of_long_numbers = 48;
+constexpr float k_bits_that_confirm = 12;
 constexpr float k_bits_of_a_shared_setting = 4;
 /// Most readings of a value are variants of a few.
 constexpr float k_share_of_chance = 0.5F;
@@ -187,8 +185,13 @@ class Judge {
     const Operand& first = relation.operands.front();
     if (relation.operands.size() == 1 && !search_.evaluator.route(*trial.claim, first).label_terms.empty())
       return hash;
-    for (const Operand& operand : relation.operands)
-      hash = model::mixed(hash, trial.claim->word_sum - operand.place->word_sum);
+    for (const Operand& operand : relation.operands) {
+      // One size at the top serves every case.
+      const bool is_shared = trial.claim->in_case && relation.operands.size() > 1 &&
+                             trial.claim->own_case->parent->lies_within(operand.place->owner());
+      hash =
+          model::mixed(hash, is_shared ? operand.place->id : trial.claim->word_sum - operand.place->word_sum);
+    }
     return hash;
   }
 
@@ -197,9 +200,9 @@ class Judge {
     const Fit fit = trial.relation.fit;
     const Operand& evidence = trial.relation.operands.front();
     // Where the other columns of medians do not add up, this one nearly always does by luck.
-    const bool has_long_like_values = fit == Fit::plausible && like.bits >= k_bits_of_long_numbers;
-    if (fit < Fit::likely && kin.breaks * (has_long_like_values ? 1 : k_kin_for_a_break) > kin.holds)
-      return true;
+    const bool has_like_values =
+        fit == Fit::plausible && like.holds > 1 && like.breaks == 0 && like.bits >= k_bits_that_confirm;
+    if (fit < Fit::likely && kin.breaks * (has_like_values ? 1 : k_kin_for_a_break) > kin.holds) return true;
     // Among files of several kinds, rows may be of anything, until some value shows that they are its own.
     if (fit < Fit::certain && like.holds + kin.holds == 0 && evidence.take != Take::value &&
         evidence.place->model != trial.claim->model && search_.scene.neighbours().size() > 1)
@@ -210,7 +213,7 @@ class Judge {
         evidence.take == Take::value || (is_of_its_own_samples(trial) && (like.holds > 0 || kin.holds > 2));
     if (fit >= Fit::exact || like.holds > 1 ||
         (fit >= (is_direct ? Fit::plausible : Fit::likely) && like.breaks + kin.breaks == 0 &&
-         like.bits + kin.bits >= k_bits_of_long_numbers / 2))
+         like.bits + kin.bits >= (fit == Fit::likely ? 1 : 2) * k_bits_that_confirm))
       return false;
     const Support namesakes = of_other_fields(namesakes_of(trial), trial);
     if (namesakes.holds < (fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks) return true;
@@ -218,8 +221,10 @@ class Judge {
       const Support others = of_other_fields(kind, trial);
       return others.breaks > others.holds;
     };
+    const auto mostly_breaks = [&](Hash kind) { return of_other_fields(kind, trial).breaks > 2; };
     return namesakes.holds == 0 && like.holds == 0 && !trial.relation.kin.empty() &&
-           std::ranges::all_of(trial.relation.kin, breaks_too);
+           (std::ranges::all_of(trial.relation.kin, breaks_too) ||
+            (kin.holds == 0 && std::ranges::any_of(trial.relation.kin, mostly_breaks)));
   }
 
   Support kin_of(const Trial& trial) {
@@ -240,16 +245,22 @@ class Judge {
 
   const Settings& settings() const { return search_.receipt.settings; }
 
-  /// The row for names that fit so well, where nothing confirms them.
-  const Standing* as_a_warning(Fit fit) const {
-    return standing_of(fit, {1, 0, bits_to_explain(Fit::hinted)}, settings());
+  /// Of a value that breaks it, if no excuse applies. What was picked by its value is no proof, and nor are
+  /// the rows of a file that only shares the folder.
+  Severity severity_of(const Reading& reading) const {
+    const Relation& relation = reading.trial->relation;
+    if (reading.standing == nullptr) return Severity::note;
+    if (reading.fit() >= Fit::exact) return reading.standing->of_a_break;
+    return relation.bits_of_search > 0 || !search_.scene.is_tied(relation.source())
+               ? Severity::warning
+               : std::min(reading.standing->of_a_break, relation.rule->severity);
   }
 
   Reading read(Trial& trial, const Support& kin, Cell cell, bool with_like_files) {
     Reading reading{&trial, nullptr, trial.own - trial.outcomes[cell].support(), kin};
     const Fit fit = reading.fit();
     // Files that only share a folder often share their settings too.
-    const bool is_of_any_file = !search_.scene.is_tied(*trial.relation.operands.front().place->model);
+    const bool is_of_any_file = !search_.scene.is_tied(trial.relation.source());
     const float chance = fit < Fit::likely ? bits_of_chance_[static_cast<std::size_t>(fit)] +
                                                  (is_of_any_file ? k_bits_of_a_shared_setting : 0)
                                            : 0;
@@ -257,6 +268,7 @@ class Judge {
       support = support.less(trial.relation.freedom);
       const float of_search = support.bits < k_bits_that_settle_it ? trial.relation.bits_of_search : 0;
       support.bits = std::max(0.0F, support.bits - chance - of_search);
+      support.is_of_counts = trial.claim->is_count;
       support.is_of_flags = trial.claim->kind == Kind::boolean;
       return support;
     };
@@ -268,8 +280,7 @@ class Judge {
       const Standing* alone = standing_of(fit, discounted(reading.like), settings());
       // One field of another name is too little to bear out a guess, and so are small counts that another
       // file has too.
-      const bool is_far_fetched = trial.claim->is_count &&
-                                  trial.relation.operands.front().place->model != trial.claim->model &&
+      const bool is_far_fetched = trial.claim->is_count && &trial.relation.source() != trial.claim->model &&
                                   kin.bits < 2 * bits_to_explain(Fit::unnamed);
       if (fit < Fit::plausible && reading.like.holds == 0 && (discounted(kin).holds < 2 || is_far_fetched))
         return alone;
@@ -277,31 +288,29 @@ class Judge {
       if (reading.like.breaks > 0 && (alone != nullptr || fit < Fit::plausible ||
                                       k_namesakes_for_a_break * reading.like.breaks > reading.like.holds))
         return alone;
-      const Standing* together = standing_of(fit, discounted(reading.like + kin), settings());
-      // The rows of the table go from the surest to the least sure. Other fields make a guess an error only
-      // if they are the other statistics of its samples, and all agree to many digits.
-      if (together != nullptr && fit < Fit::likely && together->of_a_break == Severity::error &&
-          !(is_of_its_own_samples(trial) && !trial.relation.kin.empty() &&
-            settles_it(of_other_fields(trial.relation.kin.front(), trial))))
-        together = as_a_warning(fit);
+      Support all = discounted(reading.like + kin);
+      // The other statistics of its samples are as good as like values, if all agree to many digits.
+      all.has_kin = !is_of_its_own_samples(trial) || trial.relation.kin.empty() ||
+                    !settles_it(of_other_fields(trial.relation.kin.front(), trial));
+      // The rows of the table go from the surest to the least sure.
+      const Standing* together = standing_of(fit, all, settings());
       return alone == nullptr || (together != nullptr && together < alone) ? together : alone;
     };
     reading.standing = stand();
-    // An error never rests on like files, so that no change to one file makes an error in another.
-    if (!with_like_files || (reading.standing != nullptr && reading.standing->of_a_break == Severity::error))
+    if (!with_like_files || severity_of(reading) == Severity::error ||
+        (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files &&
+         fit < Fit::exact))
       return reading;
-    if (reading.like.holds <= reading.like.breaks && reading.like.breaks >= k_breaks_in_like_files &&
-        fit < Fit::exact)
-      return reading;
-    // With so many values of its own, it learns nothing from a few more, and faults in
-    // other files must not silence it.
-    if (reading.like.holds >= k_holds_that_need_no_like_files && reading.standing != nullptr) return reading;
-    reading.like = reading.like + search_.in_like_files(trial);
-    reading.standing = stand();
-    if (reading.standing != nullptr && reading.standing->of_a_break == Severity::error)
-      reading.standing = as_a_warning(fit);
-    if (reading.like.holds == 0 && search_.in_like_files(trial).breaks >= k_breaks_in_like_files)
+    // A fitted constant may be a setting of this run alone.
+    if (trial.relation.freedom > 1 && reading.standing != nullptr && settles_it(reading.like)) return reading;
+    const Support& in_files = search_.in_like_files(trial);
+    if (in_files.breaks >= k_breaks_in_like_files && k_kin_for_a_break * in_files.breaks > in_files.holds) {
       reading.standing = nullptr;
+    } else if (reading.like.holds < k_holds_that_need_no_like_files || reading.standing == nullptr) {
+      // With many values of its own, a stray fault in another file must not silence it.
+      reading.like = reading.like + in_files;
+      reading.standing = stand();
+    }
     return reading;
   }
 
@@ -385,7 +394,11 @@ class Judge {
           information(rival.trial->claim->cells[cell]) > bits_to_explain(Fit::unnamed))
         continue;
       if (fares_as_well && rival.standing != nullptr && outcome.state == State::holds) return &rival;
-      if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(rival.fit())))
+      // Some column of some file in the folder gives any small number.
+      const Fit fit = search_.scene.is_tied(rival.trial->relation.source())
+                          ? rival.fit()
+                          : std::min(rival.fit(), Fit::hinted);
+      if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(fit)))
         found = &rival;
     }
     return found;
@@ -399,8 +412,7 @@ class Judge {
     // Most values are settled by their own file.
     const auto is_settled = [&] {
       return best != nullptr &&
-             (best->standing->of_a_break == Severity::error ||
-              (holds(best) && best->trial->relation.only_bounds()) ||
+             (severity_of(*best) == Severity::error || (holds(best) && best->trial->relation.only_bounds()) ||
               (holds(best) && read(*best->trial, best->kin, cell, true).standing != nullptr));
     };
     if (sure_rule == nullptr && !is_settled()) best = best_reading(trials, cell, sure_rule, true);
@@ -446,11 +458,7 @@ class Judge {
                            : std::string());
       return;
     }
-    Severity severity = excuse != nullptr ? Severity::warning : best->standing->of_a_break;
-    const bool is_proven =
-        best->fit() >= Fit::exact ||
-        (best->fit() == Fit::likely && family_of(rule.id) != "pattern" && settles_it(best->like + best->kin));
-    if (!is_proven) severity = std::min(severity, rule.severity);
+    const Severity severity = excuse != nullptr ? Severity::warning : severity_of(*best);
     breaks_.push_back(
         {&trial, cell, severity, best->like.holds > 0 ? best->like : best->like + best->kin, excuse});
   }

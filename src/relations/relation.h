@@ -92,6 +92,8 @@ struct Relation {
     if (!operands.empty()) formula += {static_cast<char>('a' + operands.size()), '+'};
     operands.push_back(operand);
   }
+  /// The file, or the like files, that its evidence is in.
+  const model::Model& source() const { return *operands.front().place->model; }
   bool only_bounds() const { return formula.back() == '~'; }
   bool is_copy() const {
     return formula == "a" && operands.front().take == Take::value && family_of(rule->id) == "pattern";

@@ -106,7 +106,7 @@ std::vector<Relation> variants_of(Evaluator& evaluator, const Place& claim, cons
   if (relation.formula == "a" && rows.take == Take::statistic &&
       rows.estimator.statistic == Statistic::mean && rows.omit == Omit::nothing &&
       (claim.statistic == Statistic::mean || claim.title().has(words::k_share)) && column.is_number() &&
-      !column.is_count && size_of_groups(column) != nullptr) {
+      size_of_groups(column) != nullptr) {
     add().take = Take::weighted_mean;
     variants.back().kin = {table_kin(claim, column, static_cast<Hash>(Take::weighted_mean))};
     variants.back().freedom = 0;
@@ -213,8 +213,7 @@ bool Search::propose(const Place& claim, Relation relation) {
                doubt_->has_rival || outcome_of(evaluator, claim, doubt_->cell, relation).bits >= chance;
   }
   // One agreement goes to showing that a file is about the same run at all.
-  if (!scene.is_tied(*relation.operands.front().place->model))
-    relation.freedom = std::max(relation.freedom, 1);
+  if (!scene.is_tied(relation.source())) relation.freedom = std::max(relation.freedom, 1);
   Trial* trial = try_on(claim, std::move(relation));
   if (trial == nullptr) return false;
   for (Relation& variant :
@@ -271,8 +270,7 @@ void Search::propose_for_cousins(Trial& trial) {
     relation.fit = std::min(relation.fit, Fit::plausible);
     relation.kin = {family};
     // Two values that are equal once may be so by habit.
-    if (relation.formula == "a" && relation.fit < Fit::plausible &&
-        relation.operands.front().place->model == claim.model)
+    if (relation.formula == "a" && relation.fit < Fit::plausible && &relation.source() == claim.model)
       relation.freedom = 1;
     bool differs = false;
     for (Operand& operand : relation.operands) {
@@ -324,6 +322,7 @@ const Support& Search::in_like_files(Trial& trial) {
   std::deque<Trial::Outcome> outcomes;
   std::vector<Held> held;
   Support& support = trial.in_like_files.emplace();
+  float bits = 0;
   for (std::size_t i = 0; Evaluator* other_evaluator = like_file(i); ++i) {
     const Place* claim = other_evaluator->scene().own().with_id(trial.claim->id);
     if (claim == nullptr || claim->kind != trial.claim->kind) continue;
@@ -334,12 +333,13 @@ const Support& Search::in_like_files(Trial& trial) {
       if (outcome.holds()) {
         held.push_back({claim->cells[cell].node().number, &outcome});
         trial.held_in_like_files.push_back(claim->cells[cell]);
+        bits += outcome.bits;
       }
       support.breaks += outcome.state == State::breaks ? 1 : 0;
     }
     // More files are needed only to outweigh one that is wrong.
     if ((held.empty() && support.breaks >= k_breaks_that_settle_it) ||
-        (support.breaks == 0 && held.size() >= k_holds_that_settle_it))
+        (support.breaks == 0 && held.size() >= k_holds_that_settle_it && bits >= k_bits_that_settle_it))
       break;
   }
   support.holds = static_cast<int>(held.size());

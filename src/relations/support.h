@@ -10,6 +10,9 @@
 
 namespace benchaudit::relations {
 
+/// More agreement than this shows nothing new. It is then the names that tell two readings apart.
+inline constexpr float k_bits_that_settle_it = 64;
+
 /// How a relation fares for values other than the one that is judged.
 struct Support {
   int holds = 0;
@@ -17,6 +20,8 @@ struct Support {
   float bits = 0;  ///< Of agreement, summed over the different values that it holds for.
 
   bool is_of_flags = false;
+  bool is_of_counts = false;
+  bool has_kin = false;  ///< Some of the values are of other fields.
 
   Support operator+(const Support& other) const {
     return {holds + other.holds, breaks + other.breaks, bits + other.bits};
@@ -41,6 +46,7 @@ struct Standing {
   int holds_for_a_break;  ///< Of other values. 0 if breaks do not count against it.
   Severity of_a_break;
   float least_bits_each = 0;
+  bool admits_kin = true;
 };
 
 /// The first row that applies; null if the relation does not bind.

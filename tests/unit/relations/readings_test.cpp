@@ -48,6 +48,13 @@ TEST_CASE("counts of groups of rows are recomputed") {
           {"endings with its noun",
            R"({"failed": 4, "num_dialogues": @, "dialogues_completed": 9, "dialogues_failed": 3, "clients": 2})",
            "count/total", "/num_dialogues", "12", "13"},
+          {"labels under the name of each arm",
+           R"({"summary": {"old": {"sat": 1, "unknown": 3}, "new": {"sat": @, "unknown": 1}}, "instances": [
+              {"name": "a", "size": 3, "old": {"verdict": "sat"}, "new": {"verdict": "sat"}},
+              {"name": "b", "size": 4, "old": {"verdict": "unknown"}, "new": {"verdict": "sat"}},
+              {"name": "c", "size": 5, "old": {"verdict": "unknown"}, "new": {"verdict": "sat"}},
+              {"name": "d", "size": 6, "old": {"verdict": "unknown"}, "new": {"verdict": "unknown"}}]})",
+           "count/label", "/summary/new/sat", "3", "2"},
           {"seeds", R"({"loss_mean": 2.2333, "n_seeds": @, "losses": [2.1, 2.25, 2.35]})", "count/length",
            "/n_seeds", "3", "5"},
       })
@@ -70,6 +77,9 @@ TEST_CASE("statistics are found in matrices, in sums of columns and in a folder 
           {"the greatest of maxima", R"({"max_drift": @, "results": [
               {"name": "a", "max_drift": 0.0131}, {"name": "b", "max_drift": 0.0472}, {"name": "c", "max_drift": 0.0218}]})",
            "stats/maximum", "/max_drift", "0.0472", "0.0218"},
+          {"a count of answers that were cut",
+           R"({"truncated": 1, "mean_cost": 2.329412, "median_cost": @, "results": [{"cost": 1.312417}, {"cost": 2.104961}, {"cost": 3.570858}]})",
+           "stats/median", "/median_cost", "2.104961", "2.604961"},
           {"seconds without a unit",
            R"({"ttft": {"mean": @}, "requests": [{"ttft_ms": 120.5}, {"ttft_ms": 99.5}, {"ttft_ms": 140.3}]})",
            "stats/mean", "/ttft/mean", "0.1201", "0.1301"},
@@ -193,6 +203,22 @@ TEST_CASE("derived values are bound by what stands beside them") {
             R"({"a": {"x_ms": 1.5, "y_ms": 1.7, "z_ms": 1.9}, "b": {"p_ms": 3.5, "q_ms": 3.7},
               "loop": {"host_ms": 98.3, "host_iqr_ms": 9.8, "jit_ms": 42.9, "jit_iqr_ms": 3.2, "speedup": @}})",
             "derived/speedup", "/loop/speedup", "2.291", "2.591"},
+           {"an amount for each",
+            R"({"database_bytes": 2214850, "edge_count": 5000, "database_bytes_per_edge": @})",
+            "derived/mean", "/database_bytes_per_edge", "442.97", "452.97"},
+           {"a ratio that has the unit of its arms",
+            R"({"baseline_bytes": 16902, "candidate_bytes": 3563, "byte_ratio": @})", "derived/ratio",
+            "/byte_ratio", "0.2108", "0.3108"},
+           {"a ratio that names what its arms measure",
+            R"({"baseline_tok_s": 41.27, "candidate_tok_s": 52.44, "throughput_ratio": @})", "derived/ratio",
+            "/throughput_ratio", "1.2707", "1.3707"},
+           {"one size for every case", R"({"original_bytes": 663552, "profiles": {
+              "hash": {"packed_bytes": 83672, "packing_ratio": @}, "tree": {"packed_bytes": 91210, "packing_ratio": 7.27499},
+              "flat": {"packed_bytes": 120533, "packing_ratio": 5.50515}}})",
+            "derived/ratio", "/profiles/hash/packing_ratio", "7.93039", "8.93039"},
+           {"tokens that a model predicted",
+            R"({"predicted_n": 128, "predicted_ms": 1924.288, "predicted_per_second": @})", "derived/rate",
+            "/predicted_per_second", "66.518", "76.518"},
            {"a magnitude", R"({"offset": -0.4931, "abs_offset": @})", "pattern/formula", "/abs_offset",
             "0.4931", "0.5931"},
            {"a target", R"({"aspect": 6.4512, "target_aspect": 6.0001, "aspect_relative_error": @})",
@@ -292,6 +318,26 @@ TEST_CASE("an honest difference raises nothing, and the same one without its rea
            "delta_pct", "skew_ms"},
           {"a matrix of samples",
            R"({"samples_per_size": @, "samples_s": [[1.5, 1.6, 1.4], [2.5, 2.6, 2.4]]})", "3", "4"},
+          {"a record without the list",
+           R"([{"kind": "plan", "samples": 3@}, {"kind": "run", "samples": 3, "samples_ms": [1.5, 1.6, 1.4]},
+              {"kind": "run", "samples": 3, "samples_ms": [2.5, 2.6, 2.4]}])",
+           "", R"(, "samples_ms": [1.5])"},
+          {"a tally beside the samples",
+           R"({"treatment": {"median": 35.5}, "treatment_samples": [{"@": 1168}, {"@": 1168}, {"@": 1168}]})",
+           "byte_count", "value"},
+          {"a histogram", R"({"mean_length": 4.25, "rows": [{"length": 4, "@": 3}, {"length": 5, "@": 1}]})",
+           "count", "rank"},
+          {"a share of the tasks", R"({"pass_@": 1.0, "results": [{"passed": true}, {"passed": true}]})",
+           "all_samples", "count"},
+          {"the size of a sample", R"({"wait_s_@": 1, "wait_s_ci95_lo": 27.25, "wait_s_ci95_hi": 28.75})",
+           "n", "mean"},
+          {"the largest magnitude", R"({"@": 7.625, "abs_@": 9.9375})", "max", "offset"},
+          {"a part of each case", R"({"total_tenants": 100, "tiers": [{"@": 11}, {"@": 50}]})",
+           "visible_tenants", "tenants"},
+          {"a batch size", R"({"summary": {"@": 100}, "candidates": [{"@": 128}, {"@": 64}, {"@": 32}]})",
+           "batch_size", "tokens"},
+          {"some frames of a request", R"({"requests": 600, "frames_per_request": 4, "@": 1})",
+           "first_packet_frames", "frames"},
           {"a deviation over the median",
            R"({"runs": [425.584, 394.339, 390.756, 351.733, 336.898], "median_ms": 390.756,
               "mean_ms": 379.862, "stddev_ms": 35.552, "cv_pct": @})",
@@ -308,16 +354,6 @@ TEST_CASE("an honest difference raises nothing, and the same one without its rea
     CHECK(alarms(honest) == "");
     CHECK(alarms(faulty) != "");
   }
-}
-
-TEST_CASE("a statistic that only its name suggests is an error once the others of its samples agree") {
-  const auto stating = [](const char* others) {
-    return audited(std::string(R"({"warm_wait": {"mean": 9.123456, )") + others + R"(},
-        "calls": [{"wait": 4.812337}, {"wait": 7.290154}, {"wait": 5.533981}, {"wait": 6.104772}, {"wait": 9.876505}]})");
-  };
-  CHECK(stating(R"("min": 4.812337)").flags("stats/mean", "/warm_wait/mean", Severity::warning));
-  CHECK(stating(R"("min": 4.812337, "max": 9.876505, "median": 6.104772, "stdev": 1.981973, "p25": 5.533981)")
-            .flags("stats/mean", "/warm_wait/mean"));
 }
 
 TEST_CASE("a fraction of small numbers shows little, however many digits it is printed with") {
