@@ -44,6 +44,13 @@ Value case_name(const Receipt& receipt, Value record) {
   });
 }
 
+bool holds_a_timing(const Receipt& receipt, Value value) {
+  for (const Value child : value) {
+    if (holds_a_timing(receipt, child)) return true;
+  }
+  return value.is_number() && (receipt.is_time(value) || receipt.unit(value).dimension == Dimension::rate);
+}
+
 std::string case_label(const Receipt& receipt, Value value) {
   const Value item = enclosing_item(value);
   std::vector<std::string> keys;

@@ -45,6 +45,8 @@ bool lies_within(Value value, Value container);
 Value enclosing_item(Value value);
 /// The string member that names a record, as "name" or "case_id" do; missing if there is none.
 Value case_name(const Receipt& receipt, Value record);
+/// Whether the value is a number that is a time or a rate, or holds one.
+bool holds_a_timing(const Receipt& receipt, Value value);
 /// For messages: the case that holds the value, then the keys below it, as in "sort-1k warm_ms".
 std::string case_label(const Receipt& receipt, Value value);
 

@@ -49,13 +49,6 @@ Value row_holding(Value value) {
   return {};
 }
 
-bool holds_a_timing(const Receipt& receipt, Value value) {
-  for (const Value child : value) {
-    if (holds_a_timing(receipt, child)) return true;
-  }
-  return value.is_number() && (receipt.is_time(value) || receipt.unit(value).dimension == Dimension::rate);
-}
-
 /// The first text of the row that can name a case. Dates and ids start with a digit.
 std::string_view case_label(const CommitRow& entry) {
   for (const Value field : entry.row) {

@@ -84,19 +84,16 @@ std::string_view name_of_row(const Receipt& receipt, Value row) {
       .text();
 }
 
-bool is_speed(const Receipt& receipt, Value cell) {
-  return cell.is_number() && (receipt.is_time(cell) || receipt.unit(cell).dimension == Dimension::rate);
-}
-
 void find_identical_results(const Receipt& receipt, const Table& table, Offenders& identical) {
   std::vector<const Column*> figures;
   // One run may be listed under each of several price lists. A copy agrees in all that was measured.
   std::vector<const Column*> other_readings;
   for (const Column& column : table.columns) {
     const Value cell = table.cell(column, 0);
-    if (is_speed(receipt, cell) && !may_be_shared(receipt, cell, static_cast<int>(column.path.size()) - 1)) {
-      figures.push_back(&column);
-    } else if (cell.is_number() && !cell.is_integer() && !is_speed(receipt, cell)) {
+    if (!cell.is_number()) continue;
+    if (holds_a_timing(receipt, cell)) {
+      if (!may_be_shared(receipt, cell, static_cast<int>(column.path.size()) - 1)) figures.push_back(&column);
+    } else if (!cell.is_integer()) {
       other_readings.push_back(&column);
     }
   }
@@ -107,7 +104,8 @@ void find_identical_results(const Receipt& receipt, const Table& table, Offender
     for (const Column* figure : figures) {
       const Value cell = table.cell(*figure, row);
       hash = hash * 31 + content_hash(cell);
-      if (cell.number() > 0 && is_speed(receipt, cell) && std::ranges::count(values, cell.number()) == 0)
+      if (cell.number() > 0 && holds_a_timing(receipt, cell) &&
+          std::ranges::count(values, cell.number()) == 0)
         values.push_back(cell.number());
     }
     for (const Column* other : other_readings) hash = hash * 31 + content_hash(table.cell(*other, row));
