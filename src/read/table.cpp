@@ -52,6 +52,15 @@ class TableReader {
                       [](const Cell& cell, const std::string& name) { return cell.text == name; });
   }
 
+  /// Another header below a blank line, as in the export of a report: a wider one, or one with the same first
+  /// name.
+  bool starts_another_table(const Row& row) const {
+    return row.after_blank && row.extent() > 1 && !repeats_header(row) &&
+           (row.extent() > columns_.size() || row.cells[0].text == layout_.names[0]) &&
+           std::ranges::none_of(row.cells,
+                                [](const Cell& cell) { return parse_number(cell.text).has_value(); });
+  }
+
   bool is_record(const Row& row) const {
     return !repeats_header(row) && (row.cells.size() > 1 || columns_.size() == 1);
   }
@@ -111,6 +120,10 @@ class TableReader {
     std::optional<std::size_t> stray;
     Row row, last, above;
     while (reader.next(row)) {
+      if (starts_another_table(row)) {
+        draft_.repaired("another table starts here; only the first is checked", end_ = row.offset);
+        break;
+      }
       if (auto fault = check_shape(row)) return fault;
       if (repeats_header(row)) {
         draft_.repaired("a repeated header row was skipped", row.offset);

@@ -27,6 +27,20 @@ class Walk(Scenario):
         found = self.walked({**files, "meshes/new.json": "", "out/new.json": ""})
         self.assertEqual([path for path in found if "new" in path], ["out/new.json"])
 
+    def test_a_captured_stream_may_be_empty(self):
+        self.assertEqual(list(self.walked({"results/a.csv": "", "results/a.stdout.csv": ""})), ["results/a.csv"])
+
+    def test_an_index_of_words_and_a_template_are_no_receipts(self):
+        index = {"mean": 7, "accuracy": 1301, **{f"word{i}": i for i in range(1000)}}
+        found = self.walked({"index.json": index, "runs.template.jsonl": '{"median_ms": 4.1}\n', "run.json": {**index, "mean": 7.25}})
+        self.assertEqual(list(found), ["run.json"])
+
+    def test_a_file_of_several_tables(self):
+        first = "case,median_ms,max_ms\n" + "".join(f"c{i},4.{i},5.5\n" for i in range(8)) + "\n"
+        found = self.walked({"two.csv": first + "# Spread\ncase,a,b,95% low\nsort,3.9,4.4,1\n\ncase,n\nsort,5\n", "shifted.csv": first + "merge,3,9,5\n"})
+        self.assertEqual(found["shifted.csv"]["verdict"], "unreadable")
+        self.assertIn("another table starts here", " ".join(f["message"] for f in findings(found["two.csv"], "input/repaired")))
+
     def test_the_words_of_a_tokenizer_are_no_keys(self):
         self.assertEqual(self.walked({"model/tokenizer.json": {"vocab": {"accuracy": 10640, "median": 9}}}), {})
 

@@ -62,6 +62,11 @@ bool is_other_document(const Receipt& receipt) {
     }
     return root.size() > 0;
   }
+  // The keys of a vocabulary or an index are data, and some of them happen to name a statistic.
+  constexpr std::size_t k_fewest_of_an_index = 1000;
+  if (root.size() >= k_fewest_of_an_index &&
+      !Fields(root).find([](Value entry) { return !entry.is_integer(); }))
+    return true;
   const std::string_view schema = root["$schema"].text();
   for (const std::string& other : k_other_schemas.entries()) {
     if (contains(schema, other)) return true;
@@ -116,12 +121,12 @@ bool lies_among_other_data(const Receipt& receipt) {
 }
 
 /// Only its place can speak for a file of which nothing is legible. Deep in a project, an empty file is as
-/// often a cache or a stub, and LoadGen leaves its trace empty when tracing is off. JSON Lines without a line
-/// are a well-formed list of nothing, such as of no events, so there the name itself must promise results.
+/// often a cache or a stub, and a trace or a captured stream is empty if nothing was written to it. JSON
+/// Lines without a line are a well-formed list of nothing, so there the name itself must promise results.
 bool is_where_results_lie(const Receipt& receipt) {
   const std::string_view path = receipt.path;
   const std::string_view folder = parent_path(path);
-  if (contains(file_name(path), "trace")) return false;
+  if (has_phrase(file_name(path), "input.streams")) return false;
   if (speaks_of_results(file_name(path)) ||
       speaks_of_results(extension(path) == ".jsonl" ? file_name(folder) : folder))
     return true;
