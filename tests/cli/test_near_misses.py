@@ -24,8 +24,8 @@ class Failures(Pairs):
         self.only_first("failure/disclosed", beside_a_result(success=False), beside_a_result(**task),
                         beside_a_result(prompt="Sort the list.", passed=False, run={"exit_code": 1}))
         self.one(beside_a_result(**task, error="connection reset"), "failure/disclosed")
-        self.only_first("failure/incomplete", beside_a_result(completed=False),
-                        beside_a_result(prompt="Sort the list.", completed=False))
+        self.only_first("failure/incomplete", beside_a_result(completed=False, time_ms=4.1),
+                        beside_a_result(prompt="Sort the list.", completed=False, time_ms=4.1))
 
     def test_a_suite_that_counts_its_passes_has_run(self):
         self.only_first("failure/disclosed", beside_a_result(status="failed"), beside_a_result(status="failed", passed=7))
@@ -33,6 +33,31 @@ class Failures(Pairs):
     def test_the_steps_of_an_agent(self):
         steps = [{"tool": "grep", "exit_code": 1}, {"tool": "cat", "exit_code": 0}]
         self.only_first("failure/disclosed", timed(STEADY, runs=steps), timed(STEADY, tool_calls=steps))
+
+    def test_a_whole_run_that_gave_nothing(self):
+        self.only_first("failure/disclosed", {"status": "failed"}, {"ok": False}, {"timeline_status": "incomplete"},
+                        {"status": "failed", "reason": "the input is too long"}, {"status": "failed", "sort": timed(STEADY)})
+
+    def test_an_accident_of_a_probe(self):
+        parts = {"numpy": {"ok": True}, "torch": {"ok": False, "error": "No module named 'torch'"}}
+        self.only_first("failure/disclosed", {"results": parts}, {"modules": parts})
+
+    def test_a_few_cases_lost_without_a_reason(self):
+        self.only_first("failure/disclosed", {"requests": 100, "errors": 5}, {"requests": 100, "errors": 4})
+
+    def test_the_events_of_a_log_are_no_cases(self):
+        event = {"type": "job", "job": "lint", "session": "s1", "log": "lint.txt", "status": "failed"}
+        self.only_first("failure/disclosed", [{**event, "status": "ok", "time_ms": 4.1}, event], [{"type": "end", "time_ms": 4.1}, event])
+
+    def test_the_failed_calls_of_a_task(self):
+        self.only_first("failure/disclosed", beside_a_result(median_ms=4.1, errors=2), beside_a_result(median_ms=4.1, failed_calls=2))
+
+    def test_an_answer_that_imports_what_is_not_there(self):
+        task = {"task_id": "t1", "passed": False, "error": "ImportError: cannot import name 'list'"}
+        self.only_first("failure/disclosed", beside_a_result(**task), beside_a_result(**task, tokens_per_s=25.7))
+
+    def test_an_incomplete_row_without_figures(self):
+        self.only_first("failure/incomplete", beside_a_result(complete=False, score=0.4), beside_a_result(complete=False, score=None))
 
     def test_a_kind_of_error_beside_a_result_is_a_parameter(self):
         self.only_first("failure/disclosed", beside_a_result(error_type="panic"),
@@ -42,7 +67,7 @@ class Failures(Pairs):
         self.only_first("failure/disclosed", beside_a_result(error_kind="max_abs"), beside_a_result(error_kind="max_abs", error_value=2.5e-7))
 
     def test_a_run_that_says_why_it_failed(self):
-        self.only_first("failure/disclosed", {"fail_reason": "No module named 'torch'"},
+        self.only_first("failure/disclosed", {"fail_reason": "died with SIGSEGV"}, {"fail_reason": "No module named 'torch'"},
                         {"fail_reason": "correctness failed at size 64"}, {"status": "skipped", "reason": "needs two devices"})
 
     def test_an_answer_that_fails_when_it_is_tried(self):
@@ -91,7 +116,7 @@ class Failures(Pairs):
         self.only_first("failure/counted-in-statistic", {**runs, "exit_codes": [0, 0, 1]}, {**runs, "exit_codes": [1, 1, 1]})
 
     def test_a_nameless_request_that_was_cut_off(self):
-        self.only_first("failure/incomplete", {"rows": [{"name": "sort", "completed": False}]},
+        self.only_first("failure/incomplete", {"rows": [{"name": "sort", "completed": False, "time_ms": 4.1}]},
                         {"rows": [{"ttft_s": 1.64, "completed": False}]})
 
     def test_a_flag_that_names_a_fault_is_false_when_all_is_well(self):

@@ -66,33 +66,61 @@ double cases_beside(const Receipt& receipt, Value counter) {
   return most;
 }
 
+/// Whether the whole run crashed, or ended without a result and does not say why. A flag or an exit code at
+/// the top of a file is as likely the answer of a probe, and a `timeline_status` speaks for a part.
+bool gave_nothing(const Receipt& receipt, const Outcome& outcome) {
+  const std::string_view reason = reason_of(receipt, outcome.record);
+  if (!reason.empty()) return has_phrase(reason, "failure.crash");
+  const Name& key = receipt.name(outcome.field);
+  const auto holds_results = [&](Value part) { return part.is_container() && holds_a_timing(receipt, part); };
+  return outcome.field.is_string() && (key.is(words::k_status) || key.starts_with(words::k_case)) &&
+         !is_phrase(outcome.field.text(), "failure.unfinished") &&
+         !result_of(receipt, outcome.record, false) && !Fields(outcome.record).find(holds_results);
+}
+
+/// Whether it is one of the things measured, as opposed to a step, a probe or a process that is listed.
+bool is_measured_case(const Receipt& receipt, Value record) {
+  const auto names_cases = [](const Name& key) {
+    return key.ends_with(words::k_case) || key.ends_with(words::k_results);
+  };
+  return record.parent() && (is_task(receipt, record) || under_key(receipt, record, 2, names_cases) ||
+                             (record.parent() == receipt.root() && record.parent().is_array()));
+}
+
 /// Whether the record lacks most figures of a like record that did not fail. A command that ran to its end
 /// and was timed like the others has lost nothing, whatever its exit code.
 bool leaves_gap(const Receipt& receipt, const Outcomes& outcomes, const Outcome& outcome) {
   const Value record = outcome.record;
   const Value rows = record.parent();
 
-  // A file with an exit code at its top is the log of one command, and a partial run shows what it has.
-  if (!rows)
-    return !receipt.name(outcome.field).ends_with(words::k_exit_code) &&
-           !is_phrase(outcome.field.text(), "failure.unfinished");
+  if (!rows) return gave_nothing(receipt, outcome);
   const auto is_figure = [&](Value field) {
     return field.is_number() ? field.number() > 0 && (!field.is_integer() || receipt.is_time(field))
                              : field.at(0).is_number() || (field.is_object() && result_of(receipt, field));
   };
   const bool are_cases = receipt.name(rows).ends_with(words::k_results) ||
                          (rows.is_array() && (!rows.parent() || receipt.name(rows).is(words::k_case)));
+  bool all_failed = true;
+  bool has_like = false;
   for (std::size_t i = 0; i < std::min(rows.size(), k_most_peers_asked); ++i) {
     const Value peer = rows.at(i);
-    const bool is_like = rows.is_array() || are_cases || peer.member(outcome.field.key_id());
-    if (!is_like || outcomes.of(peer).ending > Ending::succeeded || !Fields(peer).find(is_figure)) continue;
+    if (outcomes.of(peer).ending > Ending::succeeded) continue;
+    all_failed = false;
+    // The events of a log share a list and little else.
+    std::size_t shared = 0;
+    for (const Value field : Fields(record)) shared += peer.member(field.key_id()) ? 1 : 0;
+    const bool is_like = peer.member(outcome.field.key_id()) || (!rows.is_array() && are_cases) ||
+                         (rows.is_array() && 3 * shared >= record.size());
+    has_like |= is_like;
+    if (!is_like || !Fields(peer).find(is_figure)) continue;
     int balance = 0;
     for (const Value field : Fields(peer)) {
       if (is_figure(field)) balance += is_figure(record.member(field.key_id())) ? -1 : 1;
     }
     return balance >= 0;
   }
-  return are_cases && !Fields(record).find(is_figure);
+  return (all_failed || has_like) && are_cases && !Fields(record).find(is_figure) &&
+         !holds_a_timing(receipt, record);
 }
 
 /// The cases that failure lists name, so that their rows are not counted again.
@@ -115,7 +143,7 @@ Listed add_lists(Receipt& receipt, const Outcomes& outcomes, Disclosure& disclos
       listed.entries.insert(entry.id());
       listed.names.insert({entry.key(), entry.text(), case_name(receipt, entry).text()});
       disclosure.add(
-          {entry, entry, list.tally.ending, 1, cases, reason_of(receipt, entry), is_beside_results},
+          {entry, entry, list.tally.ending, 1, cases, reason_of(receipt, entry), is_beside_results, true},
           [&] { return entry_line(receipt, entry); });
     }
   }
@@ -145,7 +173,7 @@ void add_rows(Receipt& receipt, const Outcomes& outcomes, const Listed& listed, 
                                             : 1);
     const std::string_view reason = reason_of(receipt, record);
     disclosure.add({outcome.field, record.parent() ? record : Value(), outcome.ending, 1, cases, reason,
-                    leaves_gap(receipt, outcomes, outcome)},
+                    leaves_gap(receipt, outcomes, outcome), is_measured_case(receipt, record)},
                    [&] {
                      return case_label(receipt, record) + ": " +
                             (reason.empty() ? field_text(outcome.field) : reason_text(reason));
@@ -177,15 +205,18 @@ void add_counters(const Receipt& receipt, std::vector<Counter> counters, Disclos
   for (const Counter& counter : counters) {
     const Value count = counter.value;
     if (has_total && enclosing_item(count)) continue;
-    disclosure.add({count,
-                    {},
-                    counter.tally.ending,
-                    std::min(count.number(), 1e15),
-                    cases_beside(receipt, count),
-                    {},
-                    count.parent() == receipt.root() || result_of(receipt, count.parent(), false) ||
-                        result_of(receipt, receipt.root(), false)},
-                   [&] { return fmt::format("{} is {}", case_label(receipt, count), count.text()); });
+    // The `failed_calls` of a task are part of what it did.
+    const bool counts_cases = counter.tally.plain || !enclosing_item(count);
+    disclosure.add(
+        {count,
+         {},
+         counter.tally.ending,
+         std::min(count.number(), 1e15),
+         cases_beside(receipt, count),
+         {},
+         counts_cases && (count.parent() == receipt.root() || result_of(receipt, count.parent(), false) ||
+                          result_of(receipt, receipt.root(), false))},
+        [&] { return fmt::format("{} is {}", case_label(receipt, count), count.text()); });
   }
 }
 

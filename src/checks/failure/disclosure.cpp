@@ -18,14 +18,14 @@ const BuiltinRule k_disclosed({
     .effect = Verdict::incomplete,
     .summary = "The receipt says that cases failed or were skipped",
     .explanation =
-        R"(A status, flag, exit code, error text, failure list or failure count says that part of the run gave no result, as in `{"name": "sort", "status": "crashed"}`. The receipt is incomplete, not refuted. It is a warning if the reason is an accident (a crash, a missing module, a rate limit), if results are missing without a reason or in large numbers, or if no case gave one; otherwise it is a note. Wrong answers, missed targets, expected failures and metrics such as `max_abs_error` are not lost cases.)",
+        R"(A status, flag, exit code, error text, failure list or failure count says that part of the run gave no result, as in `{"name": "sort", "status": "crashed"}`. The receipt is incomplete, not refuted. It is a warning if measured cases met an accident (a crash, a missing module, a rate limit), if results are missing without a reason or in large numbers, or if no case gave one. Otherwise it is a note, as for a probe, or a whole run that says why it failed and did not crash. Wrong answers, missed targets, expected failures and metrics such as `max_abs_error` are not lost cases.)",
     .remedy = "Rerun the failed cases, or name them in the receipt's limitations.",
 });
 
 constexpr std::size_t k_most_failure_lines = 1000;
-/// Shares of the cases: fewer losses than the first are the wear of a load test, and from the second they are
-/// many.
-constexpr double k_negligible_share = 0.01;
+/// Shares of the cases from which accidents, losses without a reason and any losses are worth a rerun.
+constexpr double k_share_of_accidents = 0.01;
+constexpr double k_unexplained_share = 0.05;
 constexpr double k_large_share = 1.0 / 3;
 
 std::vector<Value> others_in_order(const std::vector<Value>& places) {
@@ -48,7 +48,7 @@ void Disclosure::add(const Loss& loss, FunctionRef<std::string()> line) {
   const bool left_out = loss.ending == Ending::skipped || has_phrase(loss.reason, "failure.limitation");
   (left_out ? skipped_ : failed_) += loss.count;
   cases_ = std::max(cases_, loss.cases);
-  if (!left_out && is_accident(loss.reason)) {
+  if (!left_out && (loss.leaves_gap || loss.is_case) && is_accident(loss.reason)) {
     if (accidents_ == 0 && !places_.empty()) first_accident_ = line();
     accidents_ += loss.count;
   }
@@ -64,8 +64,8 @@ void Disclosure::add(const Loss& loss, FunctionRef<std::string()> line) {
 }
 
 bool Disclosure::is_grave() const {
-  const double unforeseen = std::max(accidents_, unexplained_);
-  if (unforeseen > 0 && unforeseen >= k_negligible_share * cases_) return true;
+  if (accidents_ > 0 && accidents_ >= k_share_of_accidents * cases_) return true;
+  if (unexplained_ > 0 && unexplained_ >= k_unexplained_share * cases_) return true;
   return cases_ > 1 && (gaps_ >= cases_ || lost_ >= k_large_share * cases_);
 }
 

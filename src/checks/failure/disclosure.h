@@ -18,6 +18,7 @@ struct Loss {
   /// Results stand beside it that it lacks, or that cover only the other cases. Without that, what failed is
   /// as likely a step of a log, a probe or a test.
   bool leaves_gap = false;
+  bool is_case = false;  ///< It is listed among the results, so an accident matters even without a gap.
 };
 
 class Disclosure {

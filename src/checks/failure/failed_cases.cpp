@@ -32,8 +32,8 @@ const BuiltinRule k_incomplete({
     .severity = Severity::warning,
     .effect = Verdict::incomplete,
     .summary = "The receipt says that it is not complete",
-    .explanation =
-        "The run or one of its cases says `\"complete\": false`, and no listed failure explains why.",
+    .explanation = "The run or one of its cases says `\"complete\": false`, and no listed failure explains "
+                   "why. It is a note for a case that has no time, rate or score.",
     .remedy = "Finish the run, or say in the receipt's limitations what is missing.",
 });
 
@@ -242,8 +242,13 @@ void check_flags(Receipt& receipt, const Outcomes& outcomes, const std::vector<N
     } else if (flag.is_false() && failure) {
       if (failure != flag) receipt.ledger.verified(k_complete_flag, flag);
     } else if (flag.is_false() && of_ending && is_whole_case(receipt, flag.parent())) {
-      incomplete.add(
-          flag, 0, [&] { return Detail{.message = fmt::format("{} is false", case_label(receipt, flag))}; });
+      // A row without figures only holds a place, and nobody takes it for a result.
+      const bool misleads = !flag.parent().parent() || holds_a_timing(receipt, flag.parent()) ||
+                            result_of(receipt, flag.parent());
+      incomplete.add(flag, misleads ? 1 : 0, [&] {
+        return Detail{.message = fmt::format("{} is false", case_label(receipt, flag)),
+                      .severity = misleads ? Severity::warning : Severity::note};
+      });
       receipt.facts.failures.push_back(case_label(receipt, flag.parent()) + ": not complete");
     }
   }

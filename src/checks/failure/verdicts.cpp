@@ -28,6 +28,12 @@ bool has_prediction(const Receipt& receipt, Value record) {
   }));
 }
 
+bool has_rate(const Receipt& receipt, Value record) {
+  return static_cast<bool>(Fields(record).find([&](Value field) {
+    return field.number() > 0 && receipt.name(field).unit.dimension == Dimension::rate;
+  }));
+}
+
 /// A suite that counts its passes has run.
 bool counts_passes(const Receipt& receipt, Value record) {
   return static_cast<bool>(Fields(record).find(
@@ -68,9 +74,11 @@ bool is_result(const Receipt& receipt, Value field, bool with_single_times) {
 
 bool is_verdict(const Receipt& receipt, const Outcome& outcome) {
   if (!is_failure(outcome.ending)) return false;
-  // A task that met a rate limit was never tried, however it is scored.
+  // A task that met a rate limit was never tried, however it is scored. One whose answer was timed was.
   const std::string_view reason = reason_of(receipt, outcome.record);
-  if (has_phrase(reason, "failure.mishap")) return false;
+  if (has_phrase(reason, "failure.mishap") &&
+      !(is_task(receipt, outcome.record) && has_rate(receipt, outcome.record)))
+    return false;
   if (is_gate(receipt, outcome.record) || has_prediction(receipt, outcome.record)) return true;
   const Name& key = receipt.name(outcome.field);
   const bool is_status = key.ends_with(words::k_status) && outcome.field.is_string();
