@@ -109,3 +109,13 @@ class Disclosure(RuleScenario):
         excused = timed(STEADY, name="a", note="This case is noisy.")
         self.one({"results": [excused, timed(NOISY, name="b")]}, "suspicious/noise")
         self.one({"results": [{**excused, **timed(NOISY)}]}, "suspicious/noise", "note")
+
+
+class SetAsideByPath(RuleScenario):
+    def test_trials_and_disowned_files(self):
+        aside = ("results/archive/run.json", "smoke-2/run.json", "sort_smoke.json", "scratch/run.json", "sort-failed.json")
+        standing = ("archive/run.json", "from-scratch/run.json", "partial_sort.json", "smokestack.json")
+        for path in aside + standing:
+            self.write(path, {"samples_ms": [8.1, 15.3, 11.2, 19.4, 9.5], "median_ms": 11.2})
+            found = findings(self.check(path, "--root", ".")[path], "suspicious/noise")
+            self.assertEqual([f["severity"] for f in found], ["note" if path in aside else "warning"], path)

@@ -31,20 +31,31 @@ std::string withdrawal_of(const Receipt& receipt, Value value) {
   return {};
 }
 
+/// What in its path sets the file aside, for a message; empty if nothing does.
+std::string shelf_of(std::string_view path) {
+  const std::vector<std::string_view> folders = split(parent_path(path), '/');
+  for (const std::string_view& folder : folders) {
+    if (is_phrase(folder, "limitation.shelf") || has_word(split_words(folder), "limitation.trial") ||
+        (&folder != &folders.front() && is_phrase(folder, "limitation.inner_shelf")) ||
+        (&folder == &folders.back() && is_phrase(folder, "limitation.showcase")))
+      return fmt::format("it lies under {}/", folder);
+  }
+  const std::vector<std::string> words = split_words(file_name(path).substr(0, file_name(path).rfind('.')));
+  const bool is_marked = has_word(words, "limitation.trial") ||
+                         (words.size() > 1 && is_phrase(words.back(), "limitation.disowned"));
+  return is_marked ? "its name says so" : "";
+}
+
 }  // namespace
 
 void soften_withdrawn(Receipt& receipt) {
-  const std::vector<std::string_view> folders = split(parent_path(receipt.path), '/');
-  const auto shelf = std::ranges::find_if(folders, [&](const std::string_view& folder) {
-    return is_phrase(folder, "limitation.shelf") ||
-           (&folder == &folders.back() && is_phrase(folder, "limitation.showcase"));
-  });
+  const std::string shelf = shelf_of(receipt.path);
   for (Ledger::Entry& entry : receipt.ledger.findings()) {
     if (entry.severity() != Severity::warning ||
         !is_phrase(family_of(entry.rule->id), "limitation.shelved_families"))
       continue;
     const auto stands = [&](Value member) { return withdrawal_of(receipt, member).empty(); };
-    const std::string why = shelf != folders.end() ? fmt::format("it lies under {}/", *shelf)
+    const std::string why = !shelf.empty() ? shelf
                             : std::ranges::any_of(entry.detail.members, stands)
                                 ? ""
                                 : withdrawal_of(receipt, entry.at);
