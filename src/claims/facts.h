@@ -64,7 +64,9 @@ struct Pin {
   std::string actual;  ///< Of the stored bytes, if they could be read.
   State state = State::absent;
   bool is_artifact = false;  ///< An output of the run, as opposed to a source that may move on.
-  bool settled = false;      ///< Its claim has been entered in the ledger.
+  /// For an absent file. It is `never` only where a full history has the receipt and no such file.
+  enum class Committed { unknown, once, never } committed = Committed::unknown;
+  bool settled = false;  ///< Its claim has been entered in the ledger.
 };
 
 struct Facts {

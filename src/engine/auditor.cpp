@@ -60,7 +60,7 @@ void run_checks(Receipt& receipt, const packs::PackSet& packs, const Target& tar
   }
   stage("manifest", &manifest::find_pins);
   stage("provenance", &provenance::check);
-  stage("manifest", &manifest::judge_pins);
+  stage("manifest", [&](Receipt& r) { manifest::judge_pins(r, target.merge_base != nullptr); });
   if (target.merge_base)
     stage("provenance", [&](Receipt& r) { provenance::warn_of_stale_sources(r, *target.merge_base); });
   if (!receipt.settings.public_key_pem.empty()) stage("manifest", &manifest::require_seal);

@@ -113,4 +113,10 @@ std::uint64_t stable_hash(std::string_view bytes, std::uint64_t seed) {
   return seed;
 }
 
+std::string without_digits(std::string_view text) {
+  std::string rest(text);
+  std::erase_if(rest, is_digit);
+  return rest;
+}
+
 }  // namespace benchaudit

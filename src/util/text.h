@@ -48,5 +48,7 @@ std::optional<double> parse_number(std::string_view text);
 
 /// FNV-1a. It is stored in baselines and decides shards, so it must never change.
 std::uint64_t stable_hash(std::string_view bytes, std::uint64_t seed = 0xcbf29ce484222325);
+/// "run-.log" for "run-12.log": what the names of a numbered series have in common.
+std::string without_digits(std::string_view text);
 
 }  // namespace benchaudit

@@ -273,3 +273,41 @@ class Overlays(GitScenario):
     def test_a_damaged_patch_is_a_warning(self):
         self.write("results/overlay.patch", self.patch[:self.patch.index("+B")])
         self.assertIn("was not applied", findings(self.audit_overlay(0), "provenance/overlay", "warning")[0]["message"])
+
+
+class NeverCommitted(GitScenario):
+    RAW = {f"raw-{i}.log": f"run {i}\n" for i in range(4)}
+
+    def measure(self, kept):
+        self.commit("Start")
+        pins = {name: sha256(text) for name, text in self.RAW.items()}
+        self.commit("Measure", {"results/run.json": measured(raw_sha256=pins),
+                                **{f"results/{name}": text for name, text in list(self.RAW.items())[:kept]}})
+
+    def test_raw_files_that_are_kept_out_of_git(self):
+        self.measure(kept=0)
+        self.assertEqual(alarms(self.audit()), [])
+        self.assertEqual(alarms(self.audit("--changed", "HEAD~1")), ["manifest/missing"])
+        self.move_to_clone("--depth", "1")
+        self.assertEqual(alarms(self.audit()), ["manifest/missing"])
+
+    def test_a_gap_among_files_that_are_kept(self):
+        self.measure(kept=2)
+        self.assertEqual(alarms(self.audit()), ["manifest/missing"])
+
+    def test_raw_files_that_were_deleted(self):
+        self.measure(kept=4)
+        self.commit("Tidy", {f"results/{name}": None for name in self.RAW})
+        self.assertEqual(alarms(self.audit()), ["manifest/missing"])
+
+    def test_a_pinned_page_is_no_measured_source(self):
+        self.commit("Start", {"src/kernel.c": "two\n", "src/notes.md": "two\n"})
+        for name, expected in (("src/kernel.c", ["manifest/source-differs"]), ("src/notes.md", [])):
+            self.write("results/run.json", measured(source_sha256={name: sha256("one\n")}))
+            self.assertEqual(alarms(self.audit()), expected)
+
+    def test_an_unlisted_file_of_the_series(self):
+        self.measure(kept=4)
+        for name, expected in (("build.log", []), ("raw-4.log", ["manifest/unlisted"])):
+            self.write(f"results/{name}", name)
+            self.assertEqual(alarms(self.audit()), expected)

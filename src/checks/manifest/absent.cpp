@@ -17,21 +17,20 @@ const BuiltinRule k_missing({
     .effect = Verdict::incomplete,
     .summary = "A file that has a digest is not here",
     .explanation =
-        R"(A file missing from a bag, a seal, or a checksum list whose other files are there is an error. In a receipt, raw samples, logs or project code that are pinned but gone are one warning. Models, data sets, tools and build products were never meant to be kept, so they are one note. Either way the digests are unverifiable.)",
+        R"(A file missing from a bag, a seal, or a checksum list whose other files are there is an error. In a receipt, raw samples, logs or project code that are pinned but gone are one warning. Models, data sets, tools and build products were never meant to be kept, so they are one note. So are raw files that git has never held, unless half of the files listed with them are here, or the audit is under `--changed`. Either way the digests are unverifiable.)",
     .remedy = "Put the file where the manifest says, or audit with `--root` at the folder that its paths "
               "start from.",
 });
 
-Absences::Absences(Receipt& receipt, Origin origin) : receipt_(receipt), origin_(origin) {
+Absences::Absences(Receipt& receipt, Origin origin, bool is_changed)
+    : receipt_(receipt), origin_(origin), is_changed_(is_changed) {
   for (const Pin& pin : receipt.facts.pins) {
     others_are_here_ = others_are_here_ || !pin.actual.empty();
+    absent_balance_[section_of(pin).id()] += pin.state == Pin::State::absent ? 1 : -1;
     if (origin != Origin::receipt || !pin.is_artifact || kept_sections_.contains(section_of(pin).id()))
       continue;
     if (pin.state == Pin::State::matches || (is_called_output(receipt, pin) && !is_external(receipt, pin)))
       kept_sections_.insert(section_of(pin).id());
-  }
-  for (const Ledger::Entry& entry : receipt.ledger.findings()) {
-    if (entry.rule->id == "provenance/file-history") once_committed_.insert(entry.at.id());
   }
 }
 
@@ -47,11 +46,15 @@ bool Absences::is_own_source(const Pin& pin) const {
 }
 
 bool Absences::is_lost_evidence(const Pin& pin) const {
-  if (once_committed_.contains(pin.claim.id())) return true;
+  if (pin.committed == Pin::Committed::once) return true;
   // A name without an extension is that of the program that ran, or of a value that it computed.
   if (is_external(receipt_, pin) || extension(pin.written).empty()) return false;
-  if (origin_ != Origin::receipt || is_called_output(receipt_, pin) || is_own_source(pin)) return true;
+  if (is_own_source(pin)) return true;
   const Value section = section_of(pin);
+  // Many projects keep their raw files out of git. A gap among files that are kept is an oversight.
+  if (pin.committed == Pin::Committed::never && !is_changed_ && absent_balance_.at(section.id()) > 0)
+    return false;
+  if (origin_ != Origin::receipt || is_called_output(receipt_, pin)) return true;
   // Pairs of keys at the top share no purpose, as the entries of a map or a list do.
   return pin.is_artifact && !is_rooted_elsewhere(pin.written) && kept_sections_.contains(section.id()) &&
          (section.is_array() || pin.claim.key() == pin.written);

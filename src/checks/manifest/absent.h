@@ -1,6 +1,7 @@
 // The verdict on pinned files that are nowhere to be found.
 #pragma once
 
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -11,7 +12,8 @@ namespace benchaudit::manifest {
 /// What the absence of each file shows. A receipt also pins what was never meant to be kept.
 class Absences {
  public:
-  Absences(Receipt& receipt, Origin origin);
+  /// The author of a receipt that `is_changed` still has its files.
+  Absences(Receipt& receipt, Origin origin, bool is_changed);
 
   /// Whether the file's absence refutes the manifest.
   bool must_be_here(const Pin& pin) const;
@@ -27,9 +29,10 @@ class Absences {
 
   Receipt& receipt_;
   Origin origin_;
+  bool is_changed_;
   bool others_are_here_ = false;
-  std::unordered_set<NodeId> kept_sections_;   ///< Those with an artifact that is here, or is called output.
-  std::unordered_set<NodeId> once_committed_;  ///< The claims whose file the history knows.
+  std::unordered_set<NodeId> kept_sections_;  ///< Those with an artifact that is here, or is called output.
+  std::unordered_map<NodeId, int> absent_balance_;  ///< By section; above 0 if most of its files are absent.
   std::vector<const Pin*> required_, lost_, never_kept_;
 };
 

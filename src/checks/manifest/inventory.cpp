@@ -20,7 +20,7 @@ const BuiltinRule k_unlisted({
     .effect = Verdict::incomplete,
     .summary = "A file is not in the manifest that covers its folder",
     .explanation =
-        R"(A seal and a bag list every file, so one more is an error: it was added afterwards. Other manifests need not be complete. If one covers most of its folder, a file like those listed (`run-4.log` beside `run-1.log` to `run-3.log`) is a warning, as it may be a run that was left out. Any other is a note, as is one that another manifest pins or that pins this one.)",
+        R"(A seal and a bag list every file, so one more is an error: it was added afterwards. Other manifests need not be complete. If one covers most of its folder, a file that is numbered like those listed (`run-4.log` beside `run-1.log` to `run-3.log`) is a warning, as it may be a run that was left out. Any other is a note, as is one that another manifest pins or that pins this one.)",
     .remedy = "Remove the file if it does not belong to the run; otherwise list it.",
 });
 
@@ -133,13 +133,12 @@ void check_inventory(Receipt& receipt, Origin origin, const References& referenc
   }
   if (others.empty() || others.size() > present) return;
 
-  std::set<std::pair<std::string_view, std::string>> kinds;
-  for (const Reference& reference : references)
-    kinds.emplace(parent_path(reference.pin.path), extension(reference.pin.path));
+  std::set<std::string> kinds;
+  for (const Reference& reference : references) kinds.insert(without_digits(reference.pin.path));
   std::vector<std::string_view> alike;
   std::vector<std::string_view> unlike;
   for (const std::string_view path : others)
-    (kinds.contains({parent_path(path), extension(path)}) ? alike : unlike).push_back(shown(path));
+    (kinds.contains(without_digits(path)) ? alike : unlike).push_back(shown(path));
   excuse_accounted_for(receipt, alike, unlike);
   report_unlisted(receipt, alike, Severity::warning, "not listed, though like files in the same folder are");
   report_unlisted(receipt, unlike, Severity::note, "in the folder but not listed");

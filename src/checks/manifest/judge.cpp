@@ -44,7 +44,7 @@ const BuiltinRule k_source_differs({
     .severity = Severity::warning,
     .summary = "The source that was measured cannot be found",
     .explanation =
-        R"(A receipt pins `src/kernel.cpp`, which now has other content, and no commit, copy or patch has the content that was measured. Sources move on honestly, so this refutes nothing; but the digest cannot be verified, and nobody can repeat the run. For a tool or a build product this is a note.)",
+        R"(A receipt pins `src/kernel.cpp`, which now has other content, and no commit, copy or patch has the content that was measured. Sources move on honestly, so this refutes nothing; but the digest cannot be verified, and nobody can repeat the run. For a tool, a build product or a Markdown page this is a note.)",
     .remedy =
         "Commit the source that was measured, keep a copy or a patch of it with the run, or measure again.",
 });
@@ -61,12 +61,12 @@ const BuiltinRule k_unreadable({
 
 class Judge {
  public:
-  explicit Judge(Receipt& receipt)
+  Judge(Receipt& receipt, bool is_changed)
       : receipt_(receipt),
         ledger_(receipt.ledger),
         origin_(origin_of(receipt)),
         search_(receipt),
-        absences_(receipt, origin_) {}
+        absences_(receipt, origin_, is_changed) {}
 
   void judge_all() {
     std::vector<Pin>& pins = receipt_.facts.pins;
@@ -143,7 +143,8 @@ class Judge {
   }
 
   void report_lost_source(const Pin& pin, std::string_view fault, std::string_view why) {
-    const bool is_own = !is_external(receipt_, pin);
+    // A snapshot of a repository also pins its prose, on which no result depends.
+    const bool is_own = !is_external(receipt_, pin) && extension(pin.path) != ".md";
     lost_source_ = lost_source_ || is_own;
     ledger_.refuted(k_source_differs, pin.claim,
                     {.message = fmt::format("the source {} {}; {}", quoted(receipt_.source.display(pin.path)),
@@ -188,8 +189,8 @@ class Judge {
 
 }  // namespace
 
-void judge_pins(Receipt& receipt) {
-  if (!receipt.facts.pins.empty()) Judge(receipt).judge_all();
+void judge_pins(Receipt& receipt, bool is_changed) {
+  if (!receipt.facts.pins.empty()) Judge(receipt, is_changed).judge_all();
 }
 
 }  // namespace benchaudit::manifest

@@ -7,8 +7,8 @@ namespace benchaudit::manifest {
 
 /// Finds and hashes what the receipt pins, into `Receipt::facts`. Also checks bags and seals.
 void find_pins(Receipt& receipt);
-/// Judges the pins that history has not settled.
-void judge_pins(Receipt& receipt);
+/// Judges the pins that history has not settled. `is_changed` under `--changed`.
+void judge_pins(Receipt& receipt, bool is_changed = false);
 /// Under `--key`: reports that the receipt lies in no bundle with a seal.
 void require_seal(Receipt& receipt);
 

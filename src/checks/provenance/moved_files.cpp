@@ -62,9 +62,20 @@ class FileTracer {
       if (is_left_out) break;
     }
     if (pin_.state == Pin::State::differs && !excuse_rewritten(inquiry_, pin_)) note_unmatched();
+    if (pin_.state == Pin::State::absent && was_never_committed()) pin_.committed = Pin::Committed::never;
   }
 
  private:
+  bool was_never_committed() const {
+    const Place& place = inquiry_.place;
+    const auto has_history = [&](const std::string& path) {
+      const auto tracked = place.tracked_path(path);
+      return tracked && !readable(place.history.changes(*tracked)).empty();
+    };
+    return !place.repository().is_shallow() && place.history.log().is_complete() &&
+           has_history(receipt_.path) && std::ranges::none_of(possible_paths(receipt_, pin_), has_history);
+  }
+
   /// Whether the history has an account of the file at that path of the source.
   bool trace_at(const std::string& path) {
     const auto tracked = inquiry_.place.tracked_path(path);
@@ -165,6 +176,7 @@ class FileTracer {
     if (!is_artifact) {
       conclude_stale(version, std::move(detail));
     } else if (pin_.state == Pin::State::absent) {
+      pin_.committed = Pin::Committed::once;
       receipt_.ledger.report(k_file_history, pin_.claim, std::move(detail));
     } else {
       detail.severity = Severity::error;
