@@ -127,6 +127,22 @@ class Commits(GitScenario):
             rows = [{"name": name, "ms": 5.5, **row(commit)} for name, commit in [("a", self.first), ("b", self.commit("Later"))]]
             self.assertEqual(findings(self.audit_fields(rows=rows), "provenance/mixed-commits"), [])
 
+    def test_two_arms_and_many_commits_are_not_mixed(self):
+        old, new, last = self.first, self.commit("Later"), self.commit("Last")
+        for rows, found in ((zip("abcd", (new, new, new, old)), 1), (zip("abab", (old, new, old, new)), 0), (zip("abcd", (new, new, last, old)), 0)):
+            receipt = self.audit_fields(rows=[{"name": name, "commit": commit, "ms": 5.5} for name, commit in rows])
+            self.assertEqual(len(findings(receipt, "provenance/mixed-commits")), found)
+
+    def test_a_dirty_tree_without_changed_code(self):
+        for listed, expected in ((" M src/kernel.c", ["provenance/dirty"]), ("?? results/\n?? new.py", ["provenance/dirty"]),
+                                 (" M README.md\n?? results/", []), (["?? results/run.json"], [])):
+            self.assertEqual(alarms(self.audit_fields(commit=self.first, git_status=listed)), expected)
+
+    def test_an_export_gathers_earlier_runs(self):
+        run = {"date": "2020-01-05T10:00:00Z", "ms": 5.5}
+        self.assertEqual(alarms(self.audit_fields(rows=[{**run, "commit": self.first}])), ["provenance/dated-before-commit"])
+        self.assertEqual(alarms(self.audit_fields(commit=self.first, rows=[run])), [])
+
     def test_a_log_of_runs_and_a_list_of_projects_are_not_mixed(self):
         later = self.commit("Later")
         for key, values, found in (("timestamp", ("2024-01-05", "2024-02-09"), 0), ("repo", ("one", "two"), 0), ("repo", ("one", "one"), 1)):

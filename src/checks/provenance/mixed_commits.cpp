@@ -23,7 +23,7 @@ const BuiltinRule k_mixed({
         "\"9f8e7d6\", \"ms\": 7}]` the rows read as one run but describe different code. A table that "
         "compares "
         "commits is not reported: one that measures each case at several, or labels its rows as baseline and "
-        "candidate. Nor is a log of runs, whose rows each have a date or a commit of their own.",
+        "candidate. Nor is a log of runs, whose rows have dates of their own or more than two commits.",
     .remedy = "Run every row again at one commit, or keep each commit's rows in a receipt of their own.",
 });
 
@@ -82,14 +82,16 @@ bool are_separate_records(const Receipt& receipt, Value row, Value other) {
 }
 
 bool compares_commits(const Receipt& receipt, const std::vector<CommitRow>& rows, std::size_t commit_count) {
-  // A commit for each row is a log of attempts, unless two named cases are all that there is.
-  if (commit_count == rows.size() && (commit_count > 2 || !case_name(receipt, rows.front().row))) return true;
+  // One run that was patched up has two commits. More are a log of attempts.
+  if (commit_count > 2 || (rows.size() == 2 && !case_name(receipt, rows.front().row))) return true;
   std::map<std::string_view, std::set<std::string_view>> commits_of_case;
   for (const CommitRow& entry : rows) {
     if (has_arm_label(receipt, entry.row)) return true;
     commits_of_case[case_label(entry)].insert(entry.id());
   }
   if (commits_of_case.size() == 1 && commits_of_case.begin()->first.empty()) return false;
+  // Two labels with a commit each, and several rows each, are the arms.
+  if (commits_of_case.size() == 2 && rows.size() > 3) return true;
   return std::all_of(commits_of_case.begin(), commits_of_case.end(),
                      [](const auto& one) { return one.second.size() > 1; });
 }

@@ -8,6 +8,7 @@
 
 #include "checks/provenance/nearest.h"
 #include "checks/provenance/words.h"
+#include "claims/cases.h"
 #include "util/text.h"
 
 namespace benchaudit::provenance {
@@ -135,6 +136,8 @@ void check_run_dates(Receipt& receipt, const std::vector<RecordedCommit>& commit
     const RunDate* last = nullptr;
     for (const RunDate* date : nearest_dates.to(commit.claim)) {
       if (!is_baseline && is_under(receipt, date->claim, k_baseline_words)) continue;
+      // An export states the commit that it was made at, and the dates of the runs that it gathers.
+      if (enclosing_item(date->claim) && !enclosing_item(commit.claim)) continue;
       if (last == nullptr || date->latest > last->latest) last = date;
     }
     const std::int64_t made = std::min(commit.found->authored, commit.found->committed);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "checks/manifest/ownership.h"
 #include "checks/provenance/nearest.h"
 #include "checks/provenance/words.h"
 #include "util/text.h"
@@ -18,7 +19,7 @@ const BuiltinRule k_dirty({
     .severity = Severity::warning,
     .summary = "The run was made in a work tree with uncommitted changes",
     .explanation =
-        R"(With `{"commit": "1a2b3c4", "dirty": true}`, or `"1a2b3c4-dirty"`, the commit does not hold the code that ran, so nobody can repeat the run from it. It is a note where the changes are kept as a patch, or where the tree is another project's, such as a rival program or a dependency that is patched on purpose. A receipt with no such flag says nothing either way.)",
+        R"(With `{"commit": "1a2b3c4", "dirty": true}`, or `"1a2b3c4-dirty"`, the commit does not hold the code that ran, so nobody can repeat the run from it. It is a note where the changes are kept as a patch, where the receipt lists them and none is of code, or where the tree is another project's, such as a rival program or a dependency that is patched on purpose. A receipt with no such flag says nothing either way.)",
     .remedy =
         "Commit the changes and run again, or record them as a patch with the digests of the patched files.",
 });
@@ -81,6 +82,20 @@ bool has_dirty_suffix(Value value) {
          !commit_id_in(text).empty();
 }
 
+/// Whether the output of `git status --porcelain` lists only prose, and untracked files that are no code. A
+/// run's own results are among those.
+bool lists_no_code(Value status) {
+  const auto is_harmless = [](std::string_view line) {
+    line = trim(line);
+    return line.starts_with("?? ") ? !manifest::is_code(line) && !line.ends_with("src/")
+                                   : line.ends_with(".md");
+  };
+  std::vector<std::string_view> lines = split(trim(status.text()), '\n');
+  if (status.is_array()) lines.clear();
+  for (const Value line : status) lines.push_back(line.text());
+  return !lines.empty() && std::ranges::all_of(lines, is_harmless);
+}
+
 /// A section with commits of its own, none of which is this project's by its keys or by the repository.
 bool is_of_other_project(const Receipt& receipt, const TreeFlag& flag, const Nearest<RecordedCommit>& commits,
                          bool has_full_history) {
@@ -136,16 +151,17 @@ void report_dirty_trees(Receipt& receipt, const std::vector<TreeFlag>& flags,
   for (const TreeFlag& flag : flags) {
     if (!flag.dirty) continue;
     const bool is_other = is_of_other_project(receipt, flag, nearest, evidence.has_full_history);
-    const std::string_view rest = is_other                 ? "; its commit is not known as this project's"
-                                  : evidence.is_patch_kept ? "; the changes are kept as a patch"
-                                                           : ", so no commit holds the code that ran";
-    receipt.ledger.report(
-        k_dirty, flag.claim,
-        {.message = fmt::format("the work tree was dirty (`{}` is {}){}", clip(flag.claim.key(), 60),
-                                show(flag.claim), rest),
-         .stated = scalar_of(flag.claim),
-         .severity = is_other || evidence.is_patch_kept ? Severity::note : Severity::warning,
-         .cause = std::string(rest)});
+    const std::string_view excuse = is_other                 ? "; its commit is not known as this project's"
+                                    : evidence.is_patch_kept ? "; the changes are kept as a patch"
+                                    : lists_no_code(flag.claim) ? "; none of the files is code"
+                                                                : "";
+    const std::string_view rest = excuse.empty() ? ", so no commit holds the code that ran" : excuse;
+    receipt.ledger.report(k_dirty, flag.claim,
+                          {.message = fmt::format("the work tree was dirty (`{}` is {}){}",
+                                                  clip(flag.claim.key(), 60), show(flag.claim), rest),
+                           .stated = scalar_of(flag.claim),
+                           .severity = excuse.empty() ? Severity::warning : Severity::note,
+                           .cause = std::string(rest)});
   }
 }
 
