@@ -394,3 +394,39 @@ class History(GitScenario):
         self.git("checkout", ".")
         self.write("README.md", page("308.6 ms", ""))
         self.assertEqual(said(self.check("--changed", "main")["README.md"]), [("mismatch", "warning", 9)])
+
+
+class WorthMending(GitScenario):
+    def said_of(self, text):
+        self.write("README.md", text)
+        return [severity for _, severity, _ in said(self.audit(path="README.md"))]
+
+    def test_a_table_that_has_hardly_moved(self):
+        self.commit("Measure", {"README.md": page(), "results/run.json": run_of(TIMES)})
+        for factor, severity in ((1.01, "note"), (1.03, "warning")):
+            self.commit("Measure again", {"results/run.json": run_of({name: time * factor for name, time in TIMES.items()})})
+            self.assertEqual(self.said_of(page()), [severity])
+
+    def test_a_zero_is_printed_for_none(self):
+        self.write("results/run.json", run_of(TIMES))
+        self.assertEqual([self.said_of(page(cell)) for cell in ("341.9 ms", "0.0 ms")], [["warning"], ["note"]])
+
+    def test_a_row_that_stands_for_several_records(self):
+        run = run_of(TIMES)
+        run["cases"].append({"name": "merge", "median_ms": 251.337, "max_ms": 301.5})
+        self.write("results/run.json", run)
+        self.assertNotIn("warning", self.said_of(page("229.9 ms")))
+        self.assertEqual(self.said_of(page("108.6 ms")), ["warning"])
+
+    def test_shares_of_nothing_show_no_formula(self):
+        times = {**TIMES, **{f"{name} again": time for name, time in LATER.items()}}
+        self.write("results/run.json", run_of(times))
+        rows = [(name, f"{time:.2f}", 0, "91.2%" if name == "write" else "100.0%") for name, time in times.items()]
+        self.assertEqual(self.said_of(CITED + "\n\n" + table(("Case", "Median (ms)", "Stale", "Delivered"), *rows)), [])
+
+    def test_one_in_a_large_count(self):
+        for size, severity in ((402_626, "note"), (254, "warning")):
+            counts = {"parse": 113_948, "sort": 677_260, "merge": size, "write": 474_014}
+            self.write("results/run.json", {"cases": [{"name": name, "token_count": count} for name, count in counts.items()]})
+            rows = {**counts, "merge": size - 1}.items()
+            self.assertEqual(self.said_of(CITED + "\n\n" + table(("Case", "Token count"), *rows)), [severity])

@@ -28,15 +28,19 @@ const BuiltinRule k_stale({
     .severity = Severity::warning,
     .summary = "A table shows an earlier version of its receipt",
     .explanation =
-        R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous".)",
+        R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous"; and where only measurements have moved, each by less than 2%.)",
     .remedy =
         "Update the table (`--claims` lists each present value), or say in its heading when it was measured.",
 });
 
 /// In a shorter number, one in the last digit is more than a slip.
 constexpr double k_least_units_of_a_slip = 50;
+/// Even a count may be off by this share of itself, and mislead nobody.
+constexpr double k_negligible_change = 0.001;
 /// What "~" and "about" allow.
 constexpr double k_rough_share = 0.1;
+/// Nobody reprints a table for a change that the next run may undo.
+constexpr double k_drift_between_runs = 0.02;
 /// Some two rows of a file have nearly any mean.
 constexpr std::size_t k_fewest_of_a_group = 3;
 constexpr int k_mates_of_a_row = 2;
@@ -79,15 +83,21 @@ struct Bound {
     // rows.
     const bool is_long =
         std::abs(number.value.number()) >= k_least_units_of_a_slip * unit || binding.evidence.count > 1;
-    return !is_count && gap() <= (is_long ? 1.5 : 0.75) * unit;
+    return (!is_count || change() < k_negligible_change) && gap() <= (is_long ? 1.5 : 0.75) * unit;
   }
-  /// Whether all but one of several digits are those of the value, which ties the two by itself.
+  bool has_hardly_moved() const {
+    return is_slip() || (change() < k_drift_between_runs && binding.evidence.place != nullptr &&
+                         !binding.evidence.place->is_count);
+  }
+  /// Whether all but one of several digits are those of the value, which ties the two by itself. Round
+  /// numbers share their zeros anyway.
   bool is_mistyped() const {
     const std::string wanted = read::printed_like(*number.figure, binding.comparison.computed.value);
     const std::string& token = number.figure->token;
     const auto [at, other] = std::ranges::mismatch(token, wanted);
     return token.size() == wanted.size() && token.end() - at > 2 &&
-           std::equal(at + 1, token.end(), other + 1);
+           std::equal(at + 1, token.end(), other + 1) &&
+           std::any_of(at + 1, token.end(), [](char digit) { return is_digit(digit) && digit != '0'; });
   }
   std::string stated() const { return with_unit(number, number.figure->token); }
   std::string right() const {
@@ -189,8 +199,9 @@ bool is_loosely_bound(const Table& table, const Bindings& bindings, std::size_t 
   const Number& number = table.numbers[index];
   const Binding& binding = *bindings[index];
   if (binding.anchor == Anchor::linked) return false;
-  // A zero is written for a run that failed, which a page would not quote.
-  if (binding.comparison.computed.value == 0) return true;
+  // A zero is written for a run that failed, and printed for "none", as 1x is for the baseline.
+  if (binding.comparison.computed.value == 0 || number.value.number() == (number.figure->unit == "x" ? 1 : 0))
+    return true;
   int found = 0;
   int unbound = 0;
   for (std::size_t i = 0; i < bindings.size(); ++i) {
@@ -199,13 +210,28 @@ bool is_loosely_bound(const Table& table, const Bindings& bindings, std::size_t 
     unbound += bindings[i] ? 0 : 1;
   }
   if (found >= k_mates_of_a_row && found >= unbound) return false;
-  // On a page, a zero is as often printed for "none".
-  if (number.value.number() == 0 && (binding.evidence.count > 1 || !is_mostly_bound(bindings))) return true;
   if (!binding.formula.empty()) return false;
   if (binding.way == Way::statistic && binding.evidence.count < k_fewest_of_a_group) return true;
   // Without its row, a number needs its very label, and a table that is from that file.
   return !binding.is_exact || !((binding.anchor == Anchor::cited && binding.support.holds > 0) ||
                                 (unbound == 0 && is_mostly_bound(bindings)));
+}
+
+/// Whether no label tells several values apart, or the row's other numbers are from like records, as the
+/// medians of three runs are. Then the page may give their mean, or the value of one more.
+bool is_one_of_several(const Table& table, const Bindings& bindings, std::size_t index) {
+  const Binding& own = *bindings[index];
+  const Value value = own.evidence.value;
+  if (own.anchor == Anchor::linked || !value || own.way != Way::row) return false;
+  bool mixes_records = false;
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    if (i == index || table.numbers[i].row != table.numbers[index].row || !bindings[i]) continue;
+    const Value mate = bindings[i]->evidence.value;
+    // The columns are then of different records on purpose.
+    if (mate.key() == value.key()) return own.has_choices;
+    mixes_records |= mate.parent() != value.parent() && mate.parent()[value.key()];
+  }
+  return own.has_choices || mixes_records;
 }
 
 /// Whether the cell has the value in another way: "800 passes (3,276,800 messages)", "4.0x slower" for a
@@ -252,7 +278,8 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     if (!binding) continue;
     Bound bound{number, *binding, title_of(page, table, number)};
     if (settle(receipt, bound)) continue;
-    bound.is_loose = is_loosely_bound(table, bindings, i);
+    bound.is_loose =
+        is_loosely_bound(table, bindings, i) || (!binding->outdated && is_one_of_several(table, bindings, i));
     // A table that also shows the present value compares two runs.
     const bool is_compared = !binding->has_choices && shown.contains(&binding->evidence.value.node());
     if (!bound.is_certain() && (is_compared || says_it_otherwise(page, table, bound))) continue;
@@ -266,8 +293,9 @@ void report_table(Receipt& receipt, const read::Page& page, const Table& table, 
     }
   }
   for (const auto& [severity, numbers] : stale) {
-    const bool is_slight = severity == Severity::warning && (std::ranges::all_of(numbers, &Bound::is_slip) ||
-                                                             (numbers.size() == 1 && numbers[0].is_loose));
+    const bool is_slight =
+        severity == Severity::warning && (std::ranges::all_of(numbers, &Bound::has_hardly_moved) ||
+                                          (numbers.size() == 1 && numbers[0].is_loose));
     report_stale(receipt, numbers, is_slight ? Severity::note : severity);
   }
   report_mismatches(receipt, table, wrong, age);

@@ -142,7 +142,11 @@ class RatioBinder {
       auto binding = evaluate(row, number, formula, pair, loosely);
       if (!binding) continue;
       const bool holds = binding->holds() || loosely;
-      const relations::Support own{holds ? 1 : 0, holds ? 0 : 1, binding->comparison.agreement.bits};
+      // Any formula gives 0 or 100% for an operand of 0, and for two that are equal.
+      const double value = std::abs(binding->comparison.computed.value);
+      const bool is_trivial = value == 0 || value == 100;
+      const relations::Support own{holds ? 1 : 0, holds ? 0 : 1,
+                                   is_trivial ? 0 : binding->comparison.agreement.bits};
       total = total + own;
       if (total.breaks > total.holds + 2) return;
       found.emplace_back(*line.numbers[row], std::move(*binding), own);
