@@ -5,6 +5,7 @@ from signals import STEADY, RuleScenario, timed
 from support import findings
 
 PRECISE = [41.839201, 42.110458, 41.502977, 41.977316, 41.720843]
+WIDE = [8.1, 15.3, 11.2, 19.4, 9.5]
 RISING = [10.0, 10.9, 12.1, 13.4, 14.6]
 
 
@@ -223,6 +224,52 @@ class Values(Pairs):
     def test_very_many_samples_give_a_firm_mean(self):
         figures = {"mean_ms": 10.0, "stddev_ms": 4.5}
         self.only_first("suspicious/noise", {**figures, "n": 30}, {**figures, "n": 40}, {**figures, "n": 900_000})
+
+    def test_statistics_of_many_inputs(self):
+        figures = {"mean_ms": 10.0, "stddev_ms": 6.5}
+        self.only_first("suspicious/noise", {**figures, "runs": 20}, {**figures, "count": 20}, {**figures, "runs": 20, "calls": 20})
+
+    def test_the_tails_of_runs(self):
+        def runs(key):
+            return {"runs": [{"run": i, key: time} for i, time in enumerate(WIDE)], f"{key}_mean": statistics.mean(WIDE)}
+        self.only_first("suspicious/noise", runs("time_ms"), runs("p99_ms"))
+
+    def test_trials_with_outputs_of_their_own(self):
+        def trials(outputs):
+            return {"trials": [{"time_ms": time, "forecast": output} for time, output in zip(WIDE, outputs)], "mean_time_ms": statistics.mean(WIDE)}
+        self.only_first("suspicious/noise", trials([0.25] * 5), trials([0.25, 0.71, 0.33, 0.58, 0.12]))
+
+    def test_one_zero_among_many_samples(self):
+        self.only_first("suspicious/clock-resolution", timed([0.0, *STEADY[1:]]), timed([0.0, *STEADY, *PRECISE]))
+
+    def test_a_speedup_that_admits_a_loss(self):
+        def compared(baseline, candidate):
+            return {"baseline": timed(baseline), "candidate": timed(candidate), "speedup": statistics.median(baseline) / statistics.median(candidate)}
+        slow, fast = [10.2, 9.6, 10.9, 10.0, 10.4], [9.9, 10.4, 9.3, 9.7, 9.8]
+        self.only_first("suspicious/within-noise", compared(slow, fast), compared(fast, slow))
+
+    def test_the_load_of_the_benchmark_itself(self):
+        busy = {"cores": 4, "load_avg": 5.2}
+        self.only_first("suspicious/heavy-load", {**busy, "time_ms": 4.1}, timed(STEADY, **busy), {"rows": [{**busy, "time_ms": 4.1}]}, {"after": busy})
+        self.one({"rows": [{"cores": 4, "load_avg": 9.5, "time_ms": 4.1}]}, "suspicious/heavy-load")
+
+    def test_a_throttled_queue(self):
+        self.only_first("suspicious/cpu-scaling", {"machine": {"throttled": True}}, {"queue": {"throttled": True}})
+
+    def test_the_versions_of_tasks(self):
+        results = {"java": {"time_s": 1.25}}
+        self.only_first("suspicious/absent-toolchain", {"versions": {"java": None, "go": "1.22"}, "results": results},
+                        {"versions": {"java": None, "go": 3.0}, "results": results})
+
+    def test_a_task_in_two_arms_or_two_events(self):
+        tasks = [{"task_id": f"t{i}", "arm": "on", "correct": True} for i in range(11)]
+        self.only_first("suspicious/repeated-task", [*tasks, tasks[0]], [*tasks, {**tasks[0], "arm": "off"}], [*tasks, tasks[0], {"type": "end"}])
+
+    def test_equal_rows_among_very_many(self):
+        def rows(count):
+            others = [{"name": f"c{i}", "mean_ms": 1.5 + i, "p95_ms": 2.5 + i, "max_ms": 3.5 + i} for i in range(count)]
+            return {"rows": [*({"name": name, "mean_ms": 41.83, "p95_ms": 47.21, "max_ms": 52.64} for name in "ab"), *others]}
+        self.only_first("suspicious/identical-results", rows(5), rows(200))
 
     def test_numbers_that_count_from_zero(self):
         self.only_first("suspicious/noise", timed([1, 4, 9, 2, 7]), timed([0, 1, 2, 3, 4]))

@@ -151,9 +151,28 @@ class Copies(RuleScenario):
 
     def test_timings_reused_in_another_receipt(self):
         for key, first, second in (("name", "sort", "hash"), ("date", "2025-01-05", "2025-02-05"), ("cpu", "M1", "M2")):
-            self.write("a.json", timed(PRECISE, **{key: first}))
-            self.write("b.json", {key: second, "samples_s": [x / 1000 for x in PRECISE], "max_s": max(PRECISE) / 1000})
-            self.assertEqual(self.reuse(), {"a.json": [], "b.json": ["warning"]})
+            self.write("run-1.json", timed(PRECISE, **{key: first}))
+            self.write("run-2.json", {key: second, "samples_s": [x / 1000 for x in PRECISE], "max_s": max(PRECISE) / 1000})
+            self.assertEqual(self.reuse(), {"run-1.json": [], "run-2.json": ["warning"]})
+
+    def test_a_derived_file_has_its_own_date(self):
+        self.write("run.json", timed(PRECISE, date="2025-01-05"))
+        self.write("table.json", timed(PRECISE, date="2025-01-06"))
+        self.assertEqual(self.reuse(), {"run.json": [], "table.json": ["note"]})
+
+    def test_one_figure_may_be_a_number_of_ticks(self):
+        for more, expected in (({}, []), ({"max_ms": 1.3309717178344727}, ["warning"])):
+            for name in "ab":
+                self.write(f"{name}.json", {"name": name, "median_ms": 0.9599924087524414, "min_ms": 0.5, **more})
+            self.assertEqual(self.reuse(), {"a.json": [], "b.json": expected})
+
+    def test_a_partial_rerun_carries_rows_over(self):
+        def run(cpu, shifts):
+            return {"cpu": cpu, "results": [timed([x + shift for x in PRECISE[i:] + PRECISE[:i]], name=f"c{i}") for i, shift in enumerate(shifts)]}
+        self.write("a.json", run("M1", (1.5, 7.25, 13.5)))
+        for shifts, severity in (((1.5, 7.25, 19.5), "warning"), ((1.5, 9.25, 19.5), "note")):
+            self.write("b.json", run("M2", shifts))
+            self.assertEqual(self.reuse(), {"a.json": [], "b.json": [severity]})
 
     def test_a_summary_of_a_run_has_its_own_date(self):
         self.write("a.json", timed(PRECISE, date="2025-01-05"))

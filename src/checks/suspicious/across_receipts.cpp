@@ -26,11 +26,8 @@ const BuiltinRule k_reused({
     .id = "suspicious/reused-timings",
     .severity = Severity::warning,
     .summary = "Another receipt has the same timings",
-    .explanation = "Two receipts hold the same full-precision samples, such as `[41.839201, 42.110458, "
-                   "41.502977]`, but name a "
-                   "different case, commit, date or machine: one of the runs did not happen. If nothing "
-                   "tells them apart they are "
-                   "one run saved twice, which is a note. A baseline that is carried over is not compared.",
+    .explanation =
+        R"(Two receipts hold the same full-precision samples, such as `[41.839201, 42.110458, 41.502977]`, but name a different case, commit, date or machine: one of the runs did not happen. It is a warning if they share most of their timings; where only the date differs, they must also be named as one series, as `run-1.json` and `run-2.json` are. Otherwise it is a note: one run was saved twice, summed up, or carried over in part. A baseline is not compared.)",
     .remedy = "Rerun the benchmark instead of copying its result, or remove the duplicate.",
 });
 
@@ -99,8 +96,8 @@ std::vector<double> figures_of(const Measured& measured) {
 /// Whether no honest second run would give the same figures.
 bool cannot_recur(const Measured& measured) {
   if (measured.series != nullptr) return chance_of_repeat(measured) <= k_chance_of_copy / 100;
+  // One figure alone may be a whole number of clock ticks, however many digits it has.
   const int digits = informative_digits(measured.centre());
-  if (digits >= 11 && is_unrepeatable(measured.centre(), measured.unit, 1e3)) return true;
   const std::vector<double> figures = figures_of(measured);
   return digits >= 7 && std::any_of(figures.begin(), figures.end(), [&](double figure) {
            return informative_digits(figure) >= 7 && figure != measured.centre();
@@ -130,12 +127,22 @@ bool are_kept_together(std::string_view a, std::string_view b) {
   return stem(a) == stem(b) && parent_path(parent_path(a)) == parent_path(parent_path(b));
 }
 
+/// Whether the receipt passes another's run off as its own. A summary quotes its runs under a date of its
+/// own, and a partial rerun carries the other rows over.
+bool is_passed_off(const std::vector<ReceiptReport>& receipts, const Reuse& reuse) {
+  const ReceiptReport& own = receipts[reuse.own->receipt];
+  const ReceiptReport& other = receipts[reuse.other->receipt];
+  return !reuse.conflict.empty() &&
+         2 * reuse.count > std::max(own.signatures.size(), other.signatures.size()) &&
+         (reuse.conflict != "date" || without_digits(own.path) == without_digits(other.path));
+}
+
 Finding reuse_finding(const std::vector<ReceiptReport>& receipts, const Reuse& reuse) {
   const SeriesSignature& own = receipts[reuse.own->receipt].signatures[reuse.own->signature];
   const ReceiptReport& other = receipts[reuse.other->receipt];
   const std::string place = fmt::format("{}:{}", other.path, other.signatures[reuse.other->signature].line);
   return {.rule = std::string(k_reused.id),
-          .severity = reuse.conflict.empty() ? Severity::note : Severity::warning,
+          .severity = is_passed_off(receipts, reuse) ? Severity::warning : Severity::note,
           .message = reuse.conflict.empty()
                          ? fmt::format("these timings are also in {}: the same run, saved twice", place)
                          : fmt::format("these timings are exactly those in {}, which names another {}", place,

@@ -46,7 +46,9 @@ const BuiltinRule k_heavy_load({
     .summary = "The machine was busy",
     .explanation = "The load average, less one for the benchmark, is at least `load_per_core` for each core, "
                    "as in `{\"cores\": 4, "
-                   "\"load_avg\": [7.2, 6.8, 6.1]}`. Eight cores are assumed if the receipt does not say.",
+                   "\"load_avg\": [7.2, 6.8, 6.1]}`. Eight cores are assumed if the receipt does not say. It "
+                   "is a note if the timings held steady, or if it was read between cases and the benchmark "
+                   "alone could have caused it.",
     .remedy = "Rerun on an idle machine, or disclose the shared host in the limitations.",
 });
 
@@ -130,6 +132,12 @@ void check_scaling(Receipt& receipt, const Measurements& measurements) {
         is_switch &&
         (field.is_true() || (field.is_string() && is_phrase(field.text(), "environment.switched_on")));
     if (!is_on && !(field.is_string() && has_phrase(field.text(), "environment.scaling_governor"))) continue;
+    // Requests and queues are throttled too.
+    if (parts.size() == 1 && field.is_boolean() && field.parent().parent() &&
+        !under_key(receipt, field, 3, [](const Name& above) {
+          return above.has(words::k_environment) || above.has(words::k_machine);
+        }))
+      continue;
     scaling.add(field, 0, [&] {
       return Detail{.message = fmt::format("the CPU's speed was not fixed: {} is {}", clip(field.key(), 60),
                                            clip(show(field), 100)),
@@ -146,7 +154,7 @@ double first_load(Value field) {
   return parse_number(field.text().substr(0, field.text().find_first_of(" ,"))).value_or(0);
 }
 
-void check_load(Receipt& receipt) {
+void check_load(Receipt& receipt, const Measurements& measurements) {
   // The load after a run is the benchmark's own, a maximum is a limit, and `bulk_load_1m` is a case.
   const std::vector<Value> loads = receipt.members([](const Name& key) {
     return key.has(words::k_load) &&
@@ -170,12 +178,17 @@ void check_load(Receipt& receipt) {
   Offenders busy(k_heavy_load);
   for (const Value field : loads) {
     const double load = first_load(field);
+    if (has_word(receipt.name(field.parent()).words, "word.afterwards")) continue;
     if (!(load - 1 >= receipt.settings[k_load_per_core] * (cores ? number_of(cores) : k_assumed_cores)))
       continue;
-    busy.add(field, load, [&] {
+    // A reading in a row was taken while the benchmark, or its case before, loaded the machine.
+    const bool is_of_others =
+        (!enclosing_item(field) || (cores && load > 2 * number_of(cores))) && !held_steady(measurements);
+    busy.add(field, is_of_others ? load : 0, [&] {
       return Detail{.message = fmt::format("the load average was {}{}", show_number(load, 3),
                                            cores ? fmt::format(" on {} cores", number_of(cores)) : ""),
-                    .related = {cores}};
+                    .related = {cores},
+                    .severity = is_of_others ? Severity::warning : Severity::note};
     });
   }
   busy.report(receipt.ledger);
@@ -186,7 +199,7 @@ void check_load(Receipt& receipt) {
 void check_conditions(Receipt& receipt, const Measurements& measurements) {
   check_build(receipt);
   check_scaling(receipt, measurements);
-  check_load(receipt);
+  check_load(receipt, measurements);
 }
 
 }  // namespace benchaudit::suspicious

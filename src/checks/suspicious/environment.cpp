@@ -86,7 +86,8 @@ void check_versions(Receipt& receipt, const std::vector<Value>& facts) {
     const bool is_meant_for_errors = key.has(failure::words::k_errored) ||
                                      key.ends_with(failure::words::k_error_text) ||
                                      key.statistic == Statistic::standard_error;
-    if (!contains(fact.text(), " ") || is_meant_for_errors ||
+    const bool names_version = has_word(key.words, "word.version");
+    if (!contains(fact.text(), " ") || is_meant_for_errors || (enclosing_item(fact) && !names_version) ||
         !has_phrase(fact.text().substr(0, 200), "environment.error_text"))
       continue;
     broken.add(fact, 0, [&] {
@@ -147,7 +148,11 @@ std::map<std::string, std::vector<Value>> results_of(const Receipt& receipt,
 void check_toolchains(Receipt& receipt, const std::vector<Value>& facts) {
   std::map<std::string, Value, std::less<>> absent;
   for (const Value fact : facts) {
-    if (absent.size() < k_most_absent_tools && !enclosing_item(fact) &&
+    // Versions that are plain numbers are those of tasks or formats.
+    const auto is_number = [](Value other) { return other.is_number(); };
+    const bool is_of_tasks =
+        fact.is_null() && fact.parent().key() == "versions" && Fields(fact.parent()).find(is_number);
+    if (absent.size() < k_most_absent_tools && !enclosing_item(fact) && !is_of_tasks &&
         (fact.is_null() || is_phrase(fact.text(), "environment.absent")))
       absent.emplace(tool_of(receipt, fact), fact);
   }

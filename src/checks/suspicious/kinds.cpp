@@ -43,12 +43,21 @@ bool holds_tuples(const Series& series) {
 
 enum class Rows { repetitions, requests, unlike };
 
+/// What the work computed, as opposed to what it cost. One piece of work gives the same each time.
+bool is_output(const Receipt& receipt, Value field) {
+  const Name& key = receipt.name(field);
+  return field.is_number() && !field.is_integer() && key.unit.dimension == Dimension::none &&
+         !receipt.is_time(field) && !key.has(words::k_ratio) && !key.has(words::k_load);
+}
+
 /// What tells the rows of two samples apart.
 Rows compare_rows(const Receipt& receipt, Value first, Value second) {
   bool numbered = false;
   bool identified = false;
+  bool have_own_outputs = false;
   for (const Value field : Fields(first)) {
     const Value other = second.member(field.key_id());
+    have_own_outputs |= is_output(receipt, field) && other.is_number() && other.number() != field.number();
     if (!(field.is_string() || field.is_integer()) || !other || same_content(field, other)) continue;
     const Name& key = receipt.name(field);
     if (is_repetition_key(key)) {
@@ -60,7 +69,7 @@ Rows compare_rows(const Receipt& receipt, Value first, Value second) {
       return Rows::unlike;
     }
   }
-  if (identified) return Rows::requests;
+  if (identified || (have_own_outputs && !numbered)) return Rows::requests;
   const bool listed =
       under_key(receipt, first, 2, [](const Name& key) { return has_word(key.words, "word.repetition"); });
   return numbered || listed || case_name(receipt, first) ? Rows::repetitions : Rows::unlike;
@@ -110,6 +119,14 @@ bool shows_far_tail(const Receipt& receipt, const Measured& measured, Value owne
   return Fields(owner).find(is_tail) && (!is_handful || Fields(owner).find(counts_calls));
 }
 
+/// A profiler sums up all calls of a function, whatever their arguments, and gives its share of the time.
+bool is_row_of_profile(const Receipt& receipt, Value row) {
+  return static_cast<bool>(Fields(row).find([&](Value field) {
+    const Name& key = receipt.name(field);
+    return field.is_number() && key.is(words::k_profiled);
+  }));
+}
+
 /// Latencies that are reported as percentiles, or beside a number of requests: their spread is the result.
 bool is_distribution(const Receipt& receipt, const Measured& measured, Value sample) {
   // A profiler's spans and the `per_sample` figures of an evaluation are each of other work.
@@ -131,7 +148,8 @@ bool is_distribution(const Receipt& receipt, const Measured& measured, Value sam
            });
   };
   if (measured.series == nullptr &&
-      (Fields(owner).find(counts_requests) || Fields(owner.parent()).find(counts_requests)))
+      (is_row_of_profile(receipt, owner) || Fields(owner).find(counts_requests) ||
+       Fields(owner.parent()).find(counts_requests)))
     return true;
   const bool has_tail = measured.series == nullptr && shows_far_tail(receipt, measured, owner);
   if (has_tail && std::isnan(measured.deviation)) return true;

@@ -37,7 +37,7 @@ const BuiltinRule k_noise({
     .severity = Severity::warning,
     .summary = "Repeated timings spread widely",
     .explanation =
-        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
+        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean; and where each sample is the tail of a run. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
     .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
 });
 
@@ -107,6 +107,11 @@ double chance_of_trend(std::span<const double> samples) {
              : std::erfc(std::abs(balance) / std::sqrt(points * (points - 1) * (2 * points + 5) / 9));
 }
 
+bool is_tail(const Name& key) {
+  return key.statistic == Statistic::maximum ||
+         (key.statistic == Statistic::percentile && key.fraction >= k_tail_from);
+}
+
 /// Some harnesses store samples sorted. One rising series may be a drift; all of several are not.
 bool are_stored_sorted(const Measurements& measurements) {
   std::size_t sorted = 0;
@@ -153,15 +158,21 @@ class NoiseJudge {
   /// Whether the receipt takes the samples for one figure: it states their average or calls them repetitions,
   /// and does not report their tail. The times of a sweep or of a service are meant to differ.
   bool is_taken_as_steady(const Measured& measured) const {
+    const Name& key = receipt_.name(measured.samples.empty() ? measured.at : measured.series->values[0]);
+    // The tail of a run differs from run to run however quiet the machine, and a zero is no reading.
+    if (measured.minimum == 0 || (!measured.samples.empty() && is_tail(key))) return false;
     if (measured.summary == nullptr) {
-      const Name& key = receipt_.name(measured.at);
-      return key.subject.empty() || has_word(key.words, "word.repetition");
+      const Name& list = receipt_.name(measured.at);
+      return list.subject.empty() || has_word(list.words, "word.repetition");
     }
-    const auto is_tail = [&](Value field) {
-      const Name& key = receipt_.name(field);
-      return key.statistic == Statistic::percentile && key.fraction >= k_tail_from;
+    // A `count` of many values, unlike a number of runs, is as likely of different inputs.
+    if (measured.samples.empty() && receipt_.facts.packs.empty() &&
+        measured.count > k_samples_of_a_usual_run && measured.summary->count.key() == "count")
+      return false;
+    const auto states_tail = [&](Value field) {
+      return receipt_.name(field).statistic == Statistic::percentile && is_tail(receipt_.name(field));
     };
-    return measured.count < k_fewest_of_a_tail || !Fields(measured.summary->owner).find(is_tail);
+    return measured.count < k_fewest_of_a_tail || !Fields(measured.summary->owner).find(states_tail);
   }
 
   /// Whether the statistics alone show that a few slow samples make the spread, and leave the result alone.

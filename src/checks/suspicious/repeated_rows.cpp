@@ -2,8 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "checks/failure/words.h"
 #include "checks/suspicious/checks.h"
 #include "checks/suspicious/precision.h"
 #include "checks/suspicious/words.h"
@@ -36,8 +39,21 @@ const BuiltinRule k_identical_results({
 constexpr std::size_t k_fewest_tasks = 5;
 /// Where more of the rows repeat a task, they are meant to.
 constexpr double k_most_repeated_share = 0.25;
-/// The leading digit of a figure follows from the workload; each later one is chance.
-constexpr int k_fewest_chance_digits = 9;
+/// The leading digit of a figure follows from the workload; each later one is chance. This many are needed in
+/// a short table, and two more for each tenfold of rows, which gives a hundred times the pairs.
+constexpr double k_fewest_chance_digits = 9;
+constexpr double k_rows_of_a_short_table = 20;
+
+/// Whether a column sorts the rows into a few groups, and is no outcome that a second attempt would change.
+bool names_arms(const Receipt& receipt, const Table& table, const Column& column) {
+  const Name& key = receipt.name(column.path.back());
+  if (column.kind != Kind::string || column.filled < table.rows.size() || key.has(failure::words::k_status) ||
+      key.has(failure::words::k_errored) || key.has(failure::words::k_answer))
+    return false;
+  std::unordered_set<std::string_view> groups;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) groups.insert(table.cell(column, row).text());
+  return k_fewest_tasks * groups.size() <= table.rows.size();
+}
 
 void find_repeated_tasks(const Receipt& receipt, const Table& table, Offenders& repeated) {
   const Column* ids = nullptr;
@@ -51,11 +67,13 @@ void find_repeated_tasks(const Receipt& receipt, const Table& table, Offenders& 
     if (ids == nullptr && column.path.size() == 1 &&
         (key.is(words::k_task_id) || (is_evaluation && key.words == std::vector<std::string>{"id"}))) {
       ids = &column;
-    } else if (is_repetition_key(key) || has_word(key.words, "word.label") || key.has(words::k_workload)) {
+    } else if (is_repetition_key(key) || has_word(key.words, "word.label") || key.has(words::k_workload) ||
+               names_arms(receipt, table, column)) {
       labels.push_back(&column);
     }
   }
-  if (ids == nullptr || table.rows.size() < k_fewest_tasks) return;
+  // Where only some rows have a task, the rows are events, and a task has several.
+  if (ids == nullptr || table.rows.size() < k_fewest_tasks || ids->filled < table.rows.size()) return;
   std::unordered_map<std::uint64_t, Value> seen;
   std::vector<std::pair<Value, Value>> repeats;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
@@ -97,6 +115,7 @@ void find_identical_results(const Receipt& receipt, const Table& table, Offender
       other_readings.push_back(&column);
     }
   }
+  const double length = std::max(static_cast<double>(table.rows.size()) / k_rows_of_a_short_table, 1.0);
   std::unordered_map<std::uint64_t, Value> seen;
   for (std::size_t row = 0; figures.size() >= 3 && row < table.rows.size(); ++row) {
     std::vector<double> values;
@@ -112,7 +131,7 @@ void find_identical_results(const Receipt& receipt, const Table& table, Offender
     // However many digits a figure has, a clock's ticks may explain them.
     int digits = 0;
     for (const double value : values) digits += std::min(informative_digits(value) - 1, 3);
-    if (digits < k_fewest_chance_digits) continue;
+    if (digits < k_fewest_chance_digits + 2 * std::log10(length)) continue;
     const Value copy = table.rows[row];
     const Value original = seen.emplace(hash, copy).first->second;
     const std::string_view name = name_of_row(receipt, copy);

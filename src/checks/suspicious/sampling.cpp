@@ -35,7 +35,8 @@ const BuiltinRule k_clock({
     .id = "suspicious/clock-resolution",
     .severity = Severity::warning,
     .summary = "Times are at the resolution of the clock",
-    .explanation = "Samples read zero, or last fewer than `fewest_clock_ticks` steps of the clock, as in "
+    .explanation = "A fifth of the samples read zero, or they last fewer than `fewest_clock_ticks` steps of "
+                   "the clock, as in "
                    "`\"samples_s\": [0.001, "
                    "0.002, 0.001, 0.001, 0.002]`. The step is the stated resolution, or else the one that "
                    "the samples share.",
@@ -53,6 +54,8 @@ const BuiltinRule k_zero_variance({
 });
 
 constexpr double k_coarsest_clock_seconds = 0.02;
+/// Fewer zeros than one in so many samples hardly move an average.
+constexpr double k_samples_for_each_zero = 5;
 
 /// The step of which all the samples are small multiples; 0 if there is none.
 double shared_step(const Measured& measured) {
@@ -150,7 +153,9 @@ void check_clock(Receipt& receipt, const Measurements& measurements) {
     const double step = under_stated
                             ? resolution / measured.unit.scale
                             : std::max(coarse_step(receipt, measured), step_of_constant(receipt, measured));
-    if (step == 0 && (zeros == 0 || !measured.is_repeated || !receipt.facts.failures.empty())) continue;
+    if (step == 0 && (static_cast<double>(zeros) < std::fmax(measured.count / k_samples_for_each_zero, 1) ||
+                      measured.count < 3 || !measured.is_repeated || !receipt.facts.failures.empty()))
+      continue;
     coarse.add(measured.at, step > 0 ? step / measured.centre() : 1, [&] {
       const std::string label = label_of(receipt, measured);
       return Detail{.message = step > 0 ? fmt::format("{} is about {} on a clock that steps by {}", label,
@@ -201,8 +206,9 @@ void check_sample_counts(Receipt& receipt, const Measurements& measurements) {
   }
   const bool concludes = (!any_count || !with_few.empty()) && states_speedup(receipt);
   for (const Measured* measured : with_few) {
-    const bool is_headline = first_figure(*measured).parent() == receipt.root() ||
-                             (measured->at.parent() == receipt.root() && measured->at.at(0).is_number());
+    const bool is_headline =
+        (first_figure(*measured).parent() == receipt.root() && receipt.name(measured->at).subject.empty()) ||
+        (measured->at.parent() == receipt.root() && measured->at.at(0).is_number());
     const bool has_lost_one = measured->count + 1 >= fewest && 2 * with_count[measured->count + 1] > timings;
     few.add(concludes || is_headline || has_lost_one, measured->at, -measured->count, [&] {
       return Detail{.message = fmt::format("{} rests on {}", label_of(receipt, *measured),

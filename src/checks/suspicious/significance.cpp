@@ -30,7 +30,8 @@ const BuiltinRule k_within_noise({
                    "fail a Mann-Whitney "
                    "test, or their intervals overlap. `[10.2, 9.6, 10.9, 10.0]` against `[9.9, 10.4, 9.3, "
                    "9.7]` does not show a "
-                   "speedup of 1.03. The finding estimates how many samples would settle it.",
+                   "speedup of 1.03. The finding estimates how many samples would settle it. A speedup below "
+                   "1 claims no gain, and is not reported.",
     .remedy = "Take the number of samples suggested, interleaving the arms, or claim no difference.",
 });
 
@@ -93,14 +94,16 @@ std::string doubt_about(const Measured& a, const Measured& b, bool paired, doubl
 }
 
 /// A small difference under a neutral name, as `delta_percent` is, is reported to show that nothing changed.
-/// A slight one claims something only if it is called a gain.
+/// A slight one claims something only if it is called a gain, and a speedup below 1 admits that there is
+/// none.
 bool claims_no_change(const Receipt& receipt, Value claim, double effect) {
   constexpr double k_small_effect = 0.1;
   constexpr double k_slight_effect = 0.02;
   const auto is_called = [&](std::string_view list) {
     return under_key(receipt, claim, 1, [&](const Name& key) { return has_word(key.words, list); });
   };
-  return (effect < k_small_effect && is_called("word.neutral")) ||
+  const bool is_loss = claim.number() < 0 || std::abs(std::log(claim.number()) + effect) < k_slight_effect;
+  return (is_loss && is_called("word.speedup")) || (effect < k_small_effect && is_called("word.neutral")) ||
          (effect < k_slight_effect && !is_called("word.gain"));
 }
 

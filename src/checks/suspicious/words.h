@@ -7,6 +7,7 @@ namespace benchaudit::suspicious::words {
 
 inline const WordList k_not_timing("suspicious.not_timing");
 inline const WordList k_distribution("suspicious.distribution");
+inline const WordList k_profiled("suspicious.profiled");
 inline const WordList k_per_item("suspicious.per_item");
 inline const WordList k_incidental("suspicious.incidental");
 inline const WordList k_shared("suspicious.shared");
