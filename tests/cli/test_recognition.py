@@ -28,7 +28,7 @@ class Walk(Scenario):
         self.assertEqual([path for path in found if "new" in path], ["out/new.json"])
 
     def test_a_captured_stream_may_be_empty(self):
-        self.assertEqual(list(self.walked({"results/a.csv": "", "results/a.stdout.csv": ""})), ["results/a.csv"])
+        self.assertEqual(list(self.walked({"results/a.csv": "", "results/a.stdout.csv": "", "results/failures.csv": ""})), ["results/a.csv"])
 
     def test_an_index_of_words_and_a_template_are_no_receipts(self):
         index = {"mean": 7, "accuracy": 1301, **{f"word{i}": i for i in range(1000)}}

@@ -121,7 +121,7 @@ bool lies_among_other_data(const Receipt& receipt) {
 }
 
 /// Only its place can speak for a file of which nothing is legible. Deep in a project, an empty file is as
-/// often a cache or a stub, and a trace or a captured stream is empty if nothing was written to it. JSON
+/// often a cache or a stub, and a trace, a captured stream or a list of failures may have nothing in it. JSON
 /// Lines without a line are a well-formed list of nothing, so there the name itself must promise results.
 bool is_where_results_lie(const Receipt& receipt) {
   const std::string_view path = receipt.path;
