@@ -57,6 +57,11 @@ class Failures(Pairs):
         task = {"task_id": "t1", "passed": False, "error": "ImportError: cannot import name 'list'"}
         self.only_first("failure/disclosed", beside_a_result(**task), beside_a_result(**task, tokens_per_s=25.7))
 
+    def test_a_failed_run_that_took_as_long_as_the_rest(self):
+        def runs(last):
+            return {"times": [4.0, 4.25, last], "exit_codes": [0, 0, 1], "mean": statistics.mean([4.0, 4.25, last])}
+        self.only_first("failure/counted-in-statistic", runs(3.75), runs(4.05))
+
     def test_an_incomplete_row_without_figures(self):
         self.only_first("failure/incomplete", beside_a_result(complete=False, score=0.4), beside_a_result(complete=False, score=None))
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_set>
 
 #include "checks/failure/checks.h"
@@ -19,14 +20,16 @@ const BuiltinRule k_counted({
     .severity = Severity::warning,
     .effect = Verdict::incomplete,
     .summary = "A statistic includes the times of failed runs",
-    .explanation = "A run that fails early looks fast. In `{\"times\": [4, 4, 0.1], \"exit_codes\": [0, 0, "
-                   "1], \"mean\": 2.7}` "
-                   "the arithmetic is right, but the runs that succeeded took 4. It is a note where no run "
-                   "succeeded, since nothing was mixed.",
+    .explanation =
+        "A run that fails early looks fast. In `{\"times\": [4, 4, 0.1], \"exit_codes\": [0, 0, "
+        "1], \"mean\": 2.7}` "
+        "the arithmetic is right, but the runs that succeeded took 4. It is a note where no run "
+        "succeeded, since nothing was mixed, and where the failed runs move the statistic by less than 2%.",
     .remedy = "Leave failed runs out of the statistics, and say how many there were.",
 });
 
 constexpr std::size_t k_most_code_lists = 4;
+constexpr double k_negligible_shift = 0.02;
 
 struct Runs {
   std::vector<double> all;
@@ -71,7 +74,9 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
       continue;
     const std::size_t failed = runs.all.size() - runs.successful.size();
     const double share = static_cast<double>(failed) / static_cast<double>(runs.all.size());
-    offenders.add(claim, runs.successful.empty() ? 0 : share, [&] {
+    const bool is_moved =
+        !runs.successful.empty() && !(std::abs(of_all / of_successful - 1) < k_negligible_shift);
+    offenders.add(claim, is_moved ? share : 0, [&] {
       const std::string rest =
           runs.successful.empty()
               ? "none succeeded"
@@ -82,7 +87,7 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
                     .stated = claim.number(),
                     .computed = runs.successful.empty() ? Scalar() : Scalar(of_successful),
                     .related = runs.evidence,
-                    .severity = runs.successful.empty() ? Severity::note : Severity::warning,
+                    .severity = is_moved ? Severity::warning : Severity::note,
                     .samples = runs.all};
     });
     return;
