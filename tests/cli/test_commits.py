@@ -133,6 +133,12 @@ class Commits(GitScenario):
             receipt = self.audit_fields(rows=[{"name": name, "commit": commit, "ms": 5.5} for name, commit in rows])
             self.assertEqual(len(findings(receipt, "provenance/mixed-commits")), found)
 
+    def test_a_repository_of_results_lacks_the_commits_of_its_project(self):
+        self.write("results/run.json", {"commit_hash": UNKNOWN, "result_columns": ["result"], "results": {"time_sort": [[0.25]]}, "version": 2})
+        self.assertEqual(alarms(self.audit()), ["provenance/commit"])
+        self.commit("Keep only results", {"src/kernel.c": None})
+        self.assertEqual(alarms(self.audit()), [])
+
     def test_a_dirty_tree_without_changed_code(self):
         for listed, expected in ((" M src/kernel.c", ["provenance/dirty"]), ("?? results/\n?? new.py", ["provenance/dirty"]),
                                  (" M README.md\n?? results/", []), (["?? results/run.json"], [])):

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "claims/phrases.h"
+
 namespace benchaudit::provenance {
 namespace {
 
@@ -12,7 +14,7 @@ const BuiltinRule k_commit({
     .severity = Severity::warning,
     .summary = "No branch or tag of the repository holds the recorded commit",
     .explanation =
-        R"(A receipt with `"commit": "1a2b3c4"` speaks of that code. If the repository lacks the commit, or no branch or tag leads to it, others cannot check it out. A squash or a rebase does that to an honest receipt, so this is never an error. It is a note where another branch keeps the commit, or the digests of the receipt's sources match. A commit that is found counts as a verified claim only beside another one: it shows nothing about the numbers.)",
+        R"(A receipt with `"commit": "1a2b3c4"` speaks of that code. If the repository lacks the commit, or no branch or tag leads to it, others cannot check it out. A squash or a rebase does that to an honest receipt, so this is never an error. It is a note where another branch keeps the commit, or the digests of the receipt's sources match. A commit that a harness records is taken for another project's in a repository that has no sources or build file at its top. A commit that is found counts as a verified claim only beside another one: it shows nothing about the numbers.)",
     .remedy =
         "Fetch or tag the measured commit, or record the digests of the sources, which survive a rewrite.",
 });
@@ -97,7 +99,7 @@ class CommitJudge {
                        fmt::format("whether commit {} is in the history", brief(commit)));
     } else if (commit.surely_own && is_of_submodule(inquiry_.place, commit.hex)) {
       ledger_.unverifiable(k_commit, commit.claim, "it is a commit of a submodule");
-    } else if (commit.surely_own) {
+    } else if (commit.surely_own && !is_of_measured_project(commit)) {
       doubt(commit,
             fmt::format(
                 "cannot tell what commit {} held: it is not in this clone, as after a squash or a rebase",
@@ -106,6 +108,16 @@ class CommitJudge {
       ledger_.unverifiable(k_commit, commit.claim,
                            "no commit of this repository has that id; it may be another project's");
     }
+  }
+
+  /// A harness records the commit of the project that it ran in, and its results are often kept elsewhere.
+  bool is_of_measured_project(const RecordedCommit& commit) const {
+    const Place& place = inquiry_.place;
+    const auto is_at_top = [&](const std::string& name) {
+      return static_cast<bool>(place.repository().item(place.history.tip(), name).value_or(git::Item()));
+    };
+    return std::ranges::count(inquiry_.receipt.facts.own_commits, commit.claim) > 0 &&
+           std::ranges::none_of(phrases("run.project"), is_at_top);
   }
 
   void doubt(const RecordedCommit& commit, const std::string& why) const {
