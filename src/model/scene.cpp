@@ -14,6 +14,7 @@ namespace {
 
 const WordList k_summary_names("wording.summary_files");
 const WordList k_whole_run_names("wording.whole_run_files");
+const WordList k_cover_names("wording.cover_files");
 const WordList k_raw_names("wording.raw_files");
 
 /// In a folder of this many data files, any may be about any other. In a larger one, names must say so.
@@ -82,7 +83,8 @@ class NeighbourFinder {
     const Name& name = own.names.of(stem);
     is_summary_ = name.has(k_summary_names);
     subject_ = stem;
-    if (name.ends_with(k_summary_names) || name.ends_with(k_raw_names)) {
+    if (name.ends_with(k_summary_names) || name.ends_with(k_raw_names) ||
+        (name.ends_with(k_cover_names) && name.words.size() > 1)) {
       subject_.remove_suffix(std::min(subject_.size(), name.words.back().size() + 1));
     }
   }

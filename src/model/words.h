@@ -51,6 +51,7 @@ inline const WordList k_change_hint("derived.change_hint");
 inline const WordList k_difference("derived.difference");
 inline const WordList k_share("derived.share");
 inline const WordList k_throughput("derived.throughput");
+inline const WordList k_time_of_one_item("derived.time_of_one_item");
 inline const WordList k_per("derived.per");
 inline const WordList k_thousandths("derived.thousandths");
 inline const WordList k_first_part("derived.first_part");

@@ -30,9 +30,12 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
   double finest_share = HUGE_VAL;
   double least = HUGE_VAL;
   double most = 0;
+  // Hits that are written 0.0 and 1.0 were never rounded.
+  bool are_hits = cells.size() >= k_least_to_show_a_format && !column.is_time;
   for (const Cell cell : cells) {
     const Value value = column.cells[cell];
     if (!value.is_number()) continue;
+    are_hits = are_hits && (value.number() == 0 || value.number() == 1);
     finest = std::min(finest, half_unit(value));
     if (value.number() == 0) continue;
     finest_share = std::min(finest_share, half_unit(value) / std::abs(value.number()));
@@ -46,7 +49,7 @@ void fill(Sample& sample, const Place& column, const std::vector<Cell>& cells, b
     const Value value = column.cells[cell];
     const double number = value.is_boolean() && !column.is_number() ? value.node().number : value.number();
     if (std::isnan(number)) continue;
-    if (value.is_boolean() || column.is_count) {
+    if (value.is_boolean() || column.is_count || are_hits) {
       sample.add(Interval::exact(number));
     } else if (column.is_whole && !claim_is_whole) {
       // `int(ms)` cuts a sample after the statistics were taken.
@@ -180,8 +183,10 @@ std::optional<Interval> Evaluator::length_of_each(const Place& claim, Cell cell,
   std::size_t lists = 0;
   for (const Cell selected : selected_) {
     const Value list = operand.place->cells[selected];
-    // A case that failed or was skipped leaves an empty list.
-    if (!list.is_container() || (list.size() == 0 && selected_.size() > 1)) continue;
+    // A case that failed or was skipped leaves an empty list, and the warm-up has a length of its own.
+    const bool is_set_apart = list.size() == 0 || (operand.place->is_keyed &&
+                                                   claim.model->names.of(list.key()).has(words::k_warmup));
+    if (!list.is_container() || (is_set_apart && selected_.size() > 1)) continue;
     ++lists_by_length[list.size()];
     ++lists;
   }

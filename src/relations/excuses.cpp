@@ -82,11 +82,11 @@ bool list_is_marked_as_cut(const Hearing& hearing) {
   const Place& list = rows.take == Take::length ? *rows.place : *rows.place->row;
   const Name& name = list.title();
   const bool takes_every_row = rows.take >= Take::rows || rows.estimator.statistic == Statistic::sum;
-  // `sample_times` are all the samples, and `sample_rows` a few of the rows. So is a `sample` that fits
-  // nothing.
+  // `sample_times` and `per_sample` are all the samples, and `sample_rows` a few of the rows. So is a
+  // `sample` that fits nothing.
   const bool is_unconfirmed = hearing.kin.holds <= hearing.kin.breaks + 1 && hearing.like.holds == 0;
   const bool is_an_excerpt =
-      name.ends_with(words::k_excerpt)
+      name.ends_with(words::k_excerpt) && !name.has(words::k_per)
           ? (takes_every_row && !list.is_number()) ||
                 (is_unconfirmed && !hearing.trial.outcomes[hearing.cell].holds() && hearing.like.breaks > 0)
           : name.starts_with(words::k_excerpt) && list.kind == Kind::object && is_unconfirmed;
@@ -641,6 +641,7 @@ constexpr auto k_excuses = std::to_array<Excuse>({
      sets_it_apart<samples_were_left_out>},
     {"the warm-ups may be among the runs", leaves_doubt, Fit::certain, warmups_may_be_among_the_runs},
     {"the rows may be only some of the cases", leaves_doubt, Fit::certain, rows_may_be_some_of_the_cases},
+    {"it nearly fits", leaves_doubt, Fit::likely, guess_misses_narrowly},
     {"one of its lists is empty", leaves_doubt, Fit::certain, one_of_its_lists_is_empty},
     {"a sample is missing", leaves_doubt, Fit::certain, a_sample_is_missing},
     {"it is the ratio the other way round", leaves_doubt, Fit::certain, ratio_is_the_other_way_round},

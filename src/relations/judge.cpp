@@ -245,15 +245,18 @@ class Judge {
 
   const Settings& settings() const { return search_.receipt.settings; }
 
-  /// Of a value that breaks it, if no excuse applies. What was picked by its value is no proof, and nor are
-  /// the rows of a file that only shares the folder.
+  /// Whether it was picked by its value, or reads a file that only shares the folder.
+  bool is_one_of_many(const Relation& relation) const {
+    return relation.bits_of_search > 0 || !search_.scene.is_tied(relation.source());
+  }
+
+  /// Of a value that breaks it, if no excuse applies.
   Severity severity_of(const Reading& reading) const {
     const Relation& relation = reading.trial->relation;
     if (reading.standing == nullptr) return Severity::note;
     if (reading.fit() >= Fit::exact) return reading.standing->of_a_break;
-    return relation.bits_of_search > 0 || !search_.scene.is_tied(relation.source())
-               ? Severity::warning
-               : std::min(reading.standing->of_a_break, relation.rule->severity);
+    return std::min(reading.standing->of_a_break,
+                    is_one_of_many(relation) ? Severity::warning : relation.rule->severity);
   }
 
   Reading read(Trial& trial, const Support& kin, Cell cell, bool with_like_files) {
@@ -268,8 +271,10 @@ class Judge {
       support = support.less(trial.relation.freedom);
       const float of_search = support.bits < k_bits_that_settle_it ? trial.relation.bits_of_search : 0;
       support.bits = std::max(0.0F, support.bits - chance - of_search);
-      support.is_of_counts = trial.claim->is_count;
-      support.is_of_flags = trial.claim->kind == Kind::boolean;
+      support.of = trial.claim->kind == Kind::boolean                   ? Support::Of::flags
+                   : !trial.claim->is_count                             ? Support::Of::measurements
+                   : trial.relation.operands.front().take >= Take::rows ? Support::Of::rows
+                                                                        : Support::Of::counts;
       return support;
     };
     const auto stand = [&]() -> const Standing* {
@@ -363,7 +368,7 @@ class Judge {
       // Nor does a guess that fits no other value clear one whose names fit.
       const bool is_weaker = rival.fit() < std::max(Fit::plausible, std::min(best.fit(), Fit::likely)) ||
                              (rival.fit() == Fit::plausible && best.fit() >= Fit::plausible &&
-                              rival.like.holds == 0 && rival.like.breaks > 1);
+                              rival.like.holds == 0 && (rival.like.breaks > 1 || settles_it(best.like)));
       if (is_proof_against_guesses && rival.standing == nullptr && is_weaker) continue;
       if (rival.standing == nullptr && is_a_scaled_guess(*rival.trial->claim, rival.trial->relation))
         continue;
@@ -394,10 +399,9 @@ class Judge {
           information(rival.trial->claim->cells[cell]) > bits_to_explain(Fit::unnamed))
         continue;
       if (fares_as_well && rival.standing != nullptr && outcome.state == State::holds) return &rival;
-      // Some column of some file in the folder gives any small number.
-      const Fit fit = search_.scene.is_tied(rival.trial->relation.source())
-                          ? rival.fit()
-                          : std::min(rival.fit(), Fit::hinted);
+      // Some statistic of some column in the folder gives any small number.
+      const Fit fit =
+          is_one_of_many(rival.trial->relation) ? std::min(rival.fit(), Fit::hinted) : rival.fit();
       if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(fit)))
         found = &rival;
     }

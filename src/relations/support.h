@@ -19,8 +19,8 @@ struct Support {
   int breaks = 0;
   float bits = 0;  ///< Of agreement, summed over the different values that it holds for.
 
-  bool is_of_flags = false;
-  bool is_of_counts = false;
+  /// What the values are. Counts of `rows` have far fewer readings than others.
+  enum class Of : std::uint8_t { measurements, flags, counts, rows } of = Of::measurements;
   bool has_kin = false;  ///< Some of the values are of other fields.
 
   Support operator+(const Support& other) const {
@@ -37,6 +37,9 @@ struct Support {
   }
 };
 
+/// The values whose support counts for a row. Only the first takes kin.
+enum class Admits : std::uint8_t { any, like_values, counts_of_rows };
+
 /// A row of the judge's table: with names that fit so well, and so much support, a relation binds.
 struct Standing {
   std::string_view name;
@@ -46,7 +49,7 @@ struct Standing {
   int holds_for_a_break;  ///< Of other values. 0 if breaks do not count against it.
   Severity of_a_break;
   float least_bits_each = 0;
-  bool admits_kin = true;
+  Admits admits = Admits::any;
 };
 
 /// The first row that applies; null if the relation does not bind.

@@ -319,7 +319,9 @@ class ComparisonProposer {
     if (is_of_another_case && !pair.first->is_baseline && !pair.second->is_baseline) return Fit::plausible;
     if (pair.named_arms == 2 && pair.strays == 0) {
       // `a_vs_b_ratio_median` is as often the median of the ratios of single runs.
-      const bool is_sure = !(is_level(claim_.statistic) && kind_.has(words::k_ratio)) && is_alone &&
+      // `fwd_new_over_old` is not of `old_fwd_bwd_ms` and `new_fwd_bwd_ms`.
+      const bool is_sure = !(is_named_by_both && pair.unasked > 0) &&
+                           !(is_level(claim_.statistic) && kind_.has(words::k_ratio)) && is_alone &&
                            &pair == &pairs.front() && !is_picked && !is_of_another_case &&
                            (arm.parent == other.parent || arm.titled->key == other.titled->key);
       return !is_sure                                                       ? Fit::likely

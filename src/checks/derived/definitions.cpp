@@ -278,7 +278,8 @@ void propose_product(Search& search, const Place& claim) {
   });
   if (items == nullptr || model::has(own, item)) return;
   const bool is_named = has_its_words(*each) && each->parent == claim.parent &&
-                        own.size() + 1 == count_without(each->name->terms);
+                        own.size() + 1 == count_without(each->name->terms) &&
+                        (claim.lies_within(*items->parent) || items->role == model::Role::setting);
   search.propose(claim, {.rule = &k_total,
                          .fit = is_named ? Fit::likely : Fit::plausible,
                          .formula = "ab*",

@@ -21,7 +21,6 @@ may rest on a time that is not recorded, so it is a warning unless like values c
 });
 
 const WordList k_good_part("derived.good_part");
-const WordList k_time_of_one_item("derived.time_of_one_item");
 
 constexpr std::size_t k_most_times = 3;
 constexpr std::size_t k_most_amounts = 4;
@@ -131,7 +130,7 @@ class RateProposer {
     // A latency is the time of one request among many at once, and a mean of rates is not the rate of means.
     const Place& duration = time.place();
     const bool is_whole_time = is_plain_or_sum(duration.statistic) &&
-                               !duration.title().has(k_time_of_one_item) && unasked_in(time) == 0;
+                               !duration.title().has(words::k_time_of_one_item) && unasked_in(time) == 0;
     const bool is_only_time =
         &time == &times_.front() && std::none_of(times_.begin() + 1, times_.end(), [&](const Nearby& other) {
           return other.distance <= time.distance && is_plain_or_sum(other.place().statistic) &&

@@ -443,7 +443,8 @@ class FormulaSearch {
     const auto& y = operands_[b].column.value;
     const bool has_a_count = operands_[a].place->is_count || operands_[b].place->is_count;
     // A rate over a sum or a difference: a time for each token after the first.
-    const bool may_divide_a_sum = can_add(a, b) && names_a_result_of_arithmetic(claim_);
+    const bool may_divide_a_sum = can_add(a, b) && (names_a_result_of_arithmetic(claim_) ||
+                                                    claim_.title().has(words::k_time_of_one_item));
     const Sketch product = operands_[a].sketch.times(operands_[b].sketch);
     const Sketch sum = may_divide_a_sum ? Sketch(work_out("ab+", {a, b})) : Sketch();
     const Sketch difference = may_divide_a_sum ? Sketch(work_out("ab-", {a, b})) : Sketch();
@@ -465,6 +466,10 @@ class FormulaSearch {
       if (may_be_a_multiple(sum, third, -1)) guess_scaled("ab+c/", {a, b, c});
       if (may_be_a_multiple(difference, third, -1)) guess_scaled("ab-c/|", {a, b, c});
       if (may_be_a_multiple(third, difference, -1)) guess_scaled("cab-/|", {a, b, c});
+      if (!operands_[c].place->is_count || !operands_[a].place->is_time) continue;
+      const Sketch after_the_first(work_out("a1-", {c}));
+      if (may_be_a_multiple(difference, after_the_first, -1)) guess_scaled("ab-c1-/|", {a, b, c});
+      if (may_be_a_multiple(after_the_first, difference, -1)) guess_scaled("c1-ab-/|", {a, b, c});
     }
   }
 

@@ -195,8 +195,12 @@ Fit fit_of(const Place& claim, const Candidate& samples, const Block& block) {
   const bool is_named = names.shared > 0 || (claim.unit.dimension != Dimension::none &&
                                              claim.unit.dimension == column.unit.dimension);
   const bool says_sum = claim.statistic == Statistic::sum && std::ranges::count(name.words, "sum") > 0;
+  // `visible_tenants` do not add up to `total_tenants`.
+  const Terms summed = telling_without(column.title().terms, {});
+  const bool is_of_some =
+      names.only_evidence > 0 && !summed.empty() && !model::has(name.terms, summed.front());
   const bool is_a_total = claim.statistic == Statistic::sum && !says_sum && claim.is_count &&
-                          names.shared > 0 && names.only_evidence == 0 && column.is_count &&
+                          names.shared > 0 && !is_of_some && column.is_count &&
                           !counts_what_it_numbers(claim, column) &&
                           !(column.key == claim.key && claim.is_repeated() && claim.row->key.empty());
   const bool is_sure = is_a_statistic || says_sum || is_a_total ||

@@ -98,6 +98,51 @@ TEST_CASE("a summary is refuted by its usual statistic, and only doubted by one 
   CHECK(groups(false).flags("derived/roll-up", "/groups/0/tokens", Severity::warning));
 }
 
+TEST_CASE("small counts bear out a hint if they are counts of rows") {
+  const auto tasks = [](std::initializer_list<int> sizes, int surplus) {
+    std::string text;
+    for (const int size : sizes) {
+      std::string chunks = R"({"contains_query_terms": false})";
+      for (int chunk = 0; chunk < size; ++chunk) chunks += R"(, {"contains_query_terms": true})";
+      text += fmt::format(R"({}{{"useful_with_terms": {}, "chunks": [{}]}})", text.empty() ? "" : ",",
+                          size + (text.empty() ? surplus : 0), chunks);
+    }
+    return audited(R"({"tasks": [)" + text + "]}");
+  };
+  CHECK(tasks({3, 5, 2, 7, 6}, 0).status("count", "/tasks/0/useful_with_terms") == "verified");
+  CHECK(tasks({3, 5, 2, 7, 6}, 1).flags("count/label", "/tasks/0/useful_with_terms", Severity::warning));
+  CHECK(tasks({3, 5}, 1).alarms("count") == "");
+}
+
+TEST_CASE("a ratio is refuted only by arms that measure what it names") {
+  const auto of = [](const char* quantity) {
+    return audited(fmt::format(
+        R"({{"fwd_new_over_old": 0.8978, "old_{0}_ms": 29.4224, "new_{0}_ms": 29.075}})", quantity));
+  };
+  CHECK(of("fwd").flags("derived/ratio", "/fwd_new_over_old"));
+  CHECK(of("fwd_bwd").errors() == "");
+}
+
+TEST_CASE("a value that nearly fits names which leave a doubt is no error") {
+  const auto run = [](int number, double factor) {
+    const int tokens = 300 + 37 * number;
+    const double wall = 28.34 + 3.17 * number;
+    return fmt::format(R"({{"total_tokens": {}, "wall_s": {:.2f}, "agg_tps": {:.3f}, "peak_tps": {}.5}})",
+                       tokens, wall, factor * tokens / wall, 40 + number * number);
+  };
+  Scene scene{.path = "run-0.json"};
+  for (int number = 1; number < 6; ++number)
+    scene.files.emplace_back(fmt::format("run-{}.json", number), run(number, 1));
+  CHECK(audited(run(0, 1.006), scene).flags("derived/rate", "/agg_tps", Severity::warning));
+  CHECK(audited(run(0, 1.06), scene).flags("derived/rate", "/agg_tps"));
+}
+
+TEST_CASE("a wrong mean is not cleared by being the greatest of its column") {
+  CHECK(audited(
+            R"({"summary": {"recall": 1.0}, "results": [{"recall": 1.0}, {"recall": 0.0}, {"recall": 1.0}]})")
+            .accuses("derived/roll-up", "/summary/recall"));
+}
+
 TEST_CASE("a mean above a maximum is an error only among other statistics") {
   CHECK(audited(R"({"average_us": 0.75, "max_us": 0.72})")
             .flags("stats/order", "/average_us", Severity::warning));
