@@ -144,9 +144,11 @@ class Gatherer {
   void add_statistics(const Catalogue& file, const Matcher& matcher, std::size_t rows,
                       const std::vector<Cell>& group) {
     std::vector<TagId> common = matcher.tags_of(rows, group.front());
+    last_seen_.resize(std::max(last_seen_.size(), file.tags.size()));
     for (const Cell cell : group) {
-      const std::vector<TagId> own = matcher.tags_of(rows, cell);
-      std::erase_if(common, [&](TagId tag) { return std::find(own.begin(), own.end(), tag) == own.end(); });
+      ++rows_seen_;
+      for (const TagId tag : matcher.tags_of(rows, cell)) last_seen_[tag] = rows_seen_;
+      std::erase_if(common, [&](TagId tag) { return last_seen_[tag] != rows_seen_; });
     }
     const MatchPtr match = matcher.describe(std::move(common));
     for (const Place* place : file.rows[rows].numbers) {
@@ -214,6 +216,8 @@ class Gatherer {
   std::vector<Estimator> estimators_;
   std::size_t subject_ = 0;
   Sample sample_;
+  std::size_t rows_seen_ = 0;
+  std::vector<std::size_t> last_seen_;  ///< By tag, the last of those rows that has it.
   std::vector<Field> fields_;
   std::unordered_map<Hash, std::size_t> positions_;
 };

@@ -90,7 +90,9 @@ bool Matcher::has_most_words(std::size_t rows, Cell row) const {
 }
 
 std::vector<TagId> Matcher::tags_of(std::size_t rows, Cell row) const {
+  constexpr std::size_t k_usual_tags = 64;
   std::vector<TagId> tags;
+  tags.reserve(k_usual_tags);
   for (bool is_root = false; !is_root; row = file_->rows[rows].parents[row], rows = file_->rows[rows].above) {
     const std::vector<TagId>& own = file_->rows[rows].tags[row];
     tags.insert(tags.end(), own.begin(), own.end());

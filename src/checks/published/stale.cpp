@@ -9,6 +9,7 @@
 #include "model/shelf.h"
 #include "util/log.h"
 #include "util/path.h"
+#include "util/text.h"
 
 namespace benchaudit::published {
 namespace {
@@ -27,6 +28,23 @@ struct Version {
 };
 using VersionPtr = std::shared_ptr<const Version>;
 
+/// Hashes of the lines that may be rows of a table, in order. One 0 stands for any others in between.
+std::vector<Hash> rows_in(std::string_view text) {
+  std::vector<Hash> rows;
+  for (std::string_view line : split(trim(text), '\n')) {
+    line.remove_prefix(std::min(line.find_first_not_of("> \t"), line.size()));
+    const Hash row = contains(line, "|") ? stable_hash(trim(line)) : 0;
+    if (row != 0 || (!rows.empty() && rows.back() != 0)) rows.push_back(row);
+  }
+  return rows;
+}
+
+/// A block's extent leaves out the markup before its first text and after its last.
+std::string_view lines_of(const read::Block& block, std::string_view text) {
+  const std::size_t begin = text.rfind('\n', block.extent.begin) + 1;
+  return text.substr(begin, text.find('\n', block.extent.end) - begin);
+}
+
 class Past {
  public:
   Past(const Receipt& page, provenance::Place place) : page_(page), place_(std::move(place)) {}
@@ -43,9 +61,10 @@ class Past {
     const bool has_history = std::ranges::any_of(
         files, [&](const CataloguePtr& file) { return changes_of(file->path()).size() > 1; });
     const auto edits = has_history ? changes_of(page_.path) : std::span<const git::Change>();
+    const std::vector<Hash> table_rows = rows_in(table_text);
     for (std::size_t i = 1; i <= std::min(edits.size(), k_most_versions_read); ++i) {
       const git::Change& edit = edits[edits.size() - i];
-      const bool has_table = contains(text_of(edit.after), table_text);
+      const bool has_table = !std::ranges::search(*rows_of_page(edit.after), table_rows).empty();
       if (has_table || found.empty()) found = {edit.position};
       if (!has_table && i > 1) break;
     }
@@ -92,6 +111,16 @@ class Past {
         repository.blob_size(item.id).value_or(0) <= reading_limits(page_.settings).unpacked_bytes)
       std::ignore = repository.read_blob(item.id, [&](std::string_view bytes) { text = bytes; });
     return text;
+  }
+
+  /// Each table of a page is sought in the same versions of it, which git is slow to unpack.
+  std::shared_ptr<const std::vector<Hash>> rows_of_page(const git::Item& item) const {
+    const auto load = [&]() -> model::Shelf::Item {
+      const auto rows = std::make_shared<const std::vector<Hash>>(rows_in(text_of(item)));
+      return {rows, rows->size() * sizeof(Hash)};
+    };
+    model::Shelf& shelf = model::Shelf::of(page_.source, page_.settings);
+    return std::static_pointer_cast<const std::vector<Hash>>(shelf.keep("page " + item.id.hex(), load));
   }
 
   /// Many tables ask for one version, so the thread keeps it.
@@ -243,7 +272,7 @@ void find_outdated(const Receipt& page, const read::Block& block, const Table& t
     if (!place) return;
     const Past past(page, std::move(*place));
     Retrial retrial(page, past, table, sources, bindings);
-    for (const std::size_t position : past.positions(block.extent.in(page.document.text()), sources.files)) {
+    for (const std::size_t position : past.positions(lines_of(block, page.document.text()), sources.files)) {
       if (!std::ranges::all_of(bindings, is_settled)) retrial.try_at(position, anchor, budget);
     }
   } catch (const provenance::UnreadableHistory& why) {
