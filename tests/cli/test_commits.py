@@ -141,6 +141,7 @@ class Commits(GitScenario):
 
     def test_a_dirty_tree_without_changed_code(self):
         for listed, expected in ((" M src/kernel.c", ["provenance/dirty"]), ("?? results/\n?? new.py", ["provenance/dirty"]),
+                                 ('?? "new kernel.py"', ["provenance/dirty"]),
                                  (" M README.md\n?? results/", []), (["?? results/run.json"], [])):
             self.assertEqual(alarms(self.audit_fields(commit=self.first, git_status=listed)), expected)
 

@@ -87,6 +87,8 @@ bool has_dirty_suffix(Value value) {
 bool lists_no_code(Value status) {
   const auto is_harmless = [](std::string_view line) {
     line = trim(line);
+    // Git quotes a name that has a space.
+    if (line.ends_with('"')) line.remove_suffix(1);
     return line.starts_with("?? ") ? !manifest::is_code(line) && !line.ends_with("src/")
                                    : line.ends_with(".md");
   };
