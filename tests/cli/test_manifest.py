@@ -102,6 +102,19 @@ class Layouts(Manifests):
         self.assertEqual(alarms(self.audit({"files": rows})), MISMATCH)
         self.assertEqual(alarms(self.audit({"files": rows[1:]})), DOUBT)
 
+    def test_a_file_that_may_not_be_the_one_meant_is_a_note(self):
+        self.write("b.log", "edited")
+        self.write("conf/app.json", "edited")
+        self.write("results/b.log", "edited")
+        for content, severity in (({"log_path": "b.log", "log_hash": sha("b")}, "warning"),
+                                  ({"config_path": "conf/app.json", "config_hash": sha("b")}, "note"),
+                                  ({"log_path": "/scratch/job/b.log", "log_sha256": sha("b")}, "note")):
+            with self.subTest(content):
+                self.write("results/run.json", content)
+                receipt = self.check("results/run.json", "--root", ".", "--claims")["results/run.json"]
+                self.assertEqual([f["severity"] for f in findings(receipt, "manifest/digest")], [severity])
+                self.assertEqual(statuses(receipt), ["unverifiable"])
+
     def test_digests_without_a_file_are_one_note(self):
         receipt = self.audit({"model_sha256": sha("m"), "input_sha256": [sha("x"), sha("y")], "git_hash": "a" * 40})
         [note] = findings(receipt, "manifest/")

@@ -22,8 +22,9 @@ const BuiltinRule k_digest({
         "Each file that a receipt, a checksum list, a bag or a seal pins is hashed. If `run.log` no longer "
         "has the "
         "digest in `\"log_sha256\"`, one of the two was changed after the run. Where the difference can be "
-        "proved to be only line endings or a final newline, the finding says so. It is a warning where the "
-        "file found may not be the file meant.",
+        "proved to be only line endings or a final newline, the finding says so. It is a note where the "
+        "file found may not be the file meant. Under a vague key such as `hash`, which no other row "
+        "confirms, it is a warning for an output of the run and a note for a source.",
     .remedy = "Restore the file as the run wrote it; writing a new digest would only hide the change.",
 });
 

@@ -73,19 +73,25 @@ void drop_unfounded(const Receipt& receipt, Origin origin, Gathered& gathered) {
   });
 }
 
-/// A mismatch that proves nothing is a warning, whatever history might say of that path.
+/// A mismatch that proves nothing is no error, whatever history might say of that path. It is a warning only
+/// where an output of the run is surely the file meant, and the doubt is of what was hashed.
 void settle_doubtful(Receipt& receipt, References& references) {
   for (Reference& reference : references) {
     Pin& pin = reference.pin;
-    if (pin.settled || pin.state != Pin::State::differs || reference.doubt.empty()) continue;
-    if (!pin.is_artifact && reference.certainty == Certainty::certain && !reference.absolute) continue;
-    receipt.ledger.refuted(k_digest, pin.claim,
-                           {.message = fmt::format("{} does not have this digest, which may be honest: {}",
-                                                   quoted(receipt.source.display(pin.path)), reference.doubt),
-                            .stated = pin.stated,
-                            .computed = pin.actual,
-                            .severity = reference.is_other_file ? Severity::note : Severity::warning,
-                            .cause = std::string(reference.doubt)});
+    const bool is_vague = reference.certainty != Certainty::certain;
+    if (pin.settled || pin.state != Pin::State::differs || (reference.doubt.empty() && !is_vague)) continue;
+    if (!pin.is_artifact && !is_vague && !reference.absolute) continue;
+    const std::string_view doubt = reference.doubt.empty()
+                                       ? "the receipt does not say that this is a digest of that file's bytes"
+                                       : reference.doubt;
+    receipt.ledger.refuted(
+        k_digest, pin.claim,
+        {.message = fmt::format("{} does not have this digest, which may be honest: {}",
+                                quoted(receipt.source.display(pin.path)), doubt),
+         .stated = pin.stated,
+         .computed = pin.actual,
+         .severity = pin.is_artifact && reference.doubt.empty() ? Severity::warning : Severity::note,
+         .cause = std::string(doubt)});
     pin.settled = true;
   }
 }

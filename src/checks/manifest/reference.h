@@ -30,7 +30,6 @@ struct Reference {
   bool in_inventory = true;  ///< In a list or a map of files, as opposed to a row about something else.
   bool absolute = false;
   std::string_view doubt;           ///< Why the file found may not be the file meant.
-  bool is_other_file = false;       ///< The receipt gives reason to think that it is not.
   bool algorithm_is_guess = false;  ///< It was told from the length alone.
   std::uint64_t actual_size = 0;
 };

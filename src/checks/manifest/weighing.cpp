@@ -100,17 +100,10 @@ void settle_doubt(Reference& reference, const Tally& section, const Surroundings
   } else if (origin == Origin::receipt && section.total > 2 * section.present &&
              !contains(reference.pin.written, "/")) {
     reference.doubt = "most files of its section are not in that folder";
-    reference.is_other_file = !around.says_output;
   } else if (around.foreign_folder) {
     reference.doubt = "its section is about a folder elsewhere";
-    reference.is_other_file = true;
   }
-  if (around.says_earlier) {
-    reference.doubt = "the digest is stated for an earlier version";
-    reference.is_other_file = true;
-  }
-  if (reference.certainty != Certainty::certain)
-    reference.doubt = "the receipt does not say that this is a digest of that file's bytes";
+  if (around.says_earlier) reference.doubt = "the digest is stated for an earlier version";
 }
 
 }  // namespace
