@@ -358,6 +358,19 @@ class History(GitScenario):
         self.assertEqual({name: said(receipt)[0][1] for name, receipt in self.check().items() if name.endswith(".md")},
                          {**dict.fromkeys(pages, "note"), "c.md": "warning"})
 
+    def test_the_commit_that_wrote_the_table_is_found_among_many(self):
+        self.commit("Begin", {"README.md": "# Speed\n", "results/run.json": run_of(LATER)})
+        self.measure_again(page(lead=""))
+        for i in range(5):
+            self.commit("Reword", {"README.md": page(lead="Medians" + "." * i), "results/run.json": {"cpu": f"x{i}", **run_of(LATER)}})
+        self.assertEqual([f["rule"] for f in self.audit(path="README.md")["findings"]], ["published/stale"])
+
+    def test_the_page_of_a_numbered_step_is_dated(self):
+        pages = {"phase3-results.md": "note", "sprint_12.md": "note", "two-phase.md": "warning", "int8.md": "warning"}
+        self.commit("Write", dict.fromkeys(pages, page()))
+        self.measure_again(page())
+        self.assertEqual({name: said(receipt)[0][1] for name, receipt in self.check().items() if name in pages}, pages)
+
     def test_a_label_that_fits_two_rows_is_not_stale_while_one_has_the_number(self):
         def run(there, back):
             pairs = [("red", "blue", there), ("blue", "red", back), *((name, "oak", time) for name, time in TIMES.items())]

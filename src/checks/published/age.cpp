@@ -18,6 +18,17 @@ bool names_a_moment(std::string_view text) {
   });
 }
 
+/// A page such as `phase3-results.md` reports one step of the work, and the next step gets its own.
+bool names_a_step(std::string_view path) {
+  const std::vector<std::string> words = split_words(model::stem_of(path));
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool is_numbered =
+        is_digit(words[i].back()) || (i + 1 < words.size() && is_digit(words[i + 1].front()));
+    if (is_numbered && is_phrase(without_digits(words[i]), "published.step")) return true;
+  }
+  return false;
+}
+
 /// Whether the lines below the title date the whole page, as those of a decision record do.
 bool opens_with_a_moment(const read::Page& page) {
   constexpr std::size_t k_opening_blocks = 6;
@@ -42,7 +53,8 @@ Age age_of(const read::Page& page, std::string_view path, const Table& table) {
     return Age::superseded;
   // A README speaks for the present, whenever its numbers were measured.
   const bool is_front_page = has_word(split_words(model::stem_of(path)), "published.front_page");
-  return names_a_moment(titles) || (!is_front_page && (names_a_moment(lead) || opens_with_a_moment(page)))
+  return names_a_moment(titles) || names_a_step(path) ||
+                 (!is_front_page && (names_a_moment(lead) || opens_with_a_moment(page)))
              ? Age::dated
              : Age::present;
 }

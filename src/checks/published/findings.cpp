@@ -28,7 +28,7 @@ const BuiltinRule k_stale({
     .severity = Severity::warning,
     .summary = "A table shows an earlier version of its receipt",
     .explanation =
-        R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, or a word such as "previous"; and where only measurements have moved, each by less than 2%.)",
+        R"(The table's 95.2 tokens/s was right until a commit measured again and wrote 49.1 into the receipt, but left the page alone. Under a `<!-- benchaudit: FILE -->` comment it is an error. It is a note where the page says that it is old: a changelog, a date or a commit in its name or headings, a numbered phase in its name, or a word such as "previous"; and where only measurements have moved, each by less than 2%.)",
     .remedy =
         "Update the table (`--claims` lists each present value), or say in its heading when it was measured.",
 });
