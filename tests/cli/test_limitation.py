@@ -32,6 +32,11 @@ class Stated(RuleScenario):
                     timed(STEADY, limitations="Todos are not indexed."),
                     {"rows": [timed(STEADY, caveat=None)]})
 
+    def test_a_placeholder_beside_a_real_entry(self):
+        self.one(timed(STEADY, limitations=["Linux only.", "TODO"]), "limitation/placeholder")
+        self.one(timed(STEADY, limitations=["n/a", "none"]), "limitation/placeholder")
+        self.silent("limitation/", timed(STEADY, limitations=["Linux only.", "n/a"]))
+
     def test_a_file_beside_the_receipt_counts(self):
         self.write("LIMITATIONS.md", "# Limitations\n\n- The timings are\n  noisy.\n- Linux only.\n")
         receipt = self.audit(timed(NOISY))

@@ -54,6 +54,10 @@ class Walk(Scenario):
         kept = {"bench/workloads/results.json": cut, "configs/busy/a.json": profile}
         self.assertEqual(sorted(self.walked({**files, **kept})), sorted(kept))
 
+    def test_a_fixture_at_the_top_is_known_by_its_name(self):
+        paths = ["fixtures/run.json", "results/large-fixture.json", "fixtures/run-fixture.json"]
+        self.assertEqual(sorted(self.walked(dict.fromkeys(paths, timed(STEADY)))), paths[:2])
+
     def test_the_fixtures_of_a_benchmark_are_its_input(self):
         self.assertEqual(list(self.walked({"bench/fixtures/a.json": timed(STEADY), "bench/data/a.json": timed(STEADY)})),
                          ["bench/data/a.json"])

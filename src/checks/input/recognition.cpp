@@ -190,13 +190,14 @@ bool may_have_been_receipt(const Receipt& receipt) {
 
 bool is_test_fixture(const Receipt& receipt) {
   bool in_tests = false;
-  bool is_at_top = true;
+  // At the top, such a folder may hold a project's real receipts, so there the file's name must agree.
+  bool needs_name = !has_word(split_words(file_name(receipt.path)), "input.inner_fixtures");
   for (const std::string_view folder : split(parent_path(receipt.path), '/')) {
     if (is_phrase(folder, "input.test_data") || (in_tests && is_phrase(folder, "input.fixtures")) ||
-        (!is_at_top && is_phrase(folder, "input.inner_fixtures")))
+        (!needs_name && is_phrase(folder, "input.inner_fixtures")))
       return receipt.settings.include.empty();
     in_tests |= is_phrase(folder, "input.tests");
-    is_at_top = false;
+    needs_name = false;
   }
   return false;
 }

@@ -26,7 +26,7 @@ const BuiltinRule k_placeholder({
     .summary = "The limitations are empty or a placeholder",
     .explanation = "`\"limitations\": [\"TODO\"]`, `\"n/a\"` and `[]` look like a statement and say nothing. "
                    "Every benchmark "
-                   "leaves something out.",
+                   "leaves something out. Beside real entries, only a mark such as `TODO` counts.",
     .remedy = "Say what the run does not show, or remove the field.",
 });
 
@@ -45,19 +45,24 @@ constexpr std::size_t k_longest_prose = 300;
 constexpr std::size_t k_longest_shared = 1000;
 constexpr std::uint64_t k_largest_file = 1U << 18U;
 
+std::string_view without_decoration(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\n<[(*_-"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\n>])*_.!") + 1);
+}
+
+bool is_unfinished(std::string_view text) {
+  const std::string start = to_lower(without_decoration(text).substr(0, 24));
+  return std::ranges::any_of(phrases("limitation.unfinished"), [&](const std::string& marker) {
+    return start.starts_with(marker) && (start.size() == marker.size() || !is_letter(start[marker.size()]));
+  });
+}
+
 bool is_placeholder(std::string_view text) {
   const auto is_word_byte = [](char c) {
     return is_letter(c) || is_digit(c) || static_cast<unsigned char>(c) >= 0xC3;
   };
-  if (std::none_of(text.begin(), text.end(), is_word_byte)) return true;
-  const std::size_t first = text.find_first_not_of(" \t\n<[(*_-");
-  text = text.substr(first, text.find_last_not_of(" \t\n>])*_.!") + 1 - first);
-  if (is_phrase(text, "limitation.placeholder")) return true;
-  const std::string start = to_lower(text.substr(0, 24));
-  const auto unfinished = phrases("limitation.unfinished");
-  return std::any_of(unfinished.begin(), unfinished.end(), [&](const std::string& marker) {
-    return start.starts_with(marker) && (start.size() == marker.size() || !is_letter(start[marker.size()]));
-  });
+  return std::ranges::none_of(text, is_word_byte) ||
+         is_phrase(without_decoration(text), "limitation.placeholder") || is_unfinished(text);
 }
 
 bool restricts(const Sentence& sentence) {
@@ -174,7 +179,14 @@ class StatementReader {
 
   void take_stated(Value value, Value row) {
     if (!seen_.insert(value.id()).second) return;
-    for (const Value child : value) take_stated(child, row);
+    // Beside an entry that says something, only one that promises more is worth mending.
+    bool says_something = false;
+    for (const Value child : value) says_something |= !is_placeholder(child.text());
+    for (const Value child : value) {
+      if (!says_something || !child.is_string() || !is_placeholder(child.text()) ||
+          is_unfinished(child.text()))
+        take_stated(child, row);
+    }
     if (!value.is_string()) return;
     if (is_placeholder(value.text())) return add_placeholder(value);
     take(value, row);
