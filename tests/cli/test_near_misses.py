@@ -43,6 +43,17 @@ class Failures(Pairs):
         parts = {"numpy": {"ok": True}, "torch": {"ok": False, "error": "No module named 'torch'"}}
         self.only_first("failure/disclosed", {"results": parts}, {"modules": parts})
 
+    def test_a_list_of_wrong_answers(self):
+        def run(**entry):
+            return {"score": 0.8, "num_samples": 5, "num_failed": 1, "failed_samples": [{"index": 3, **entry}]}
+        self.only_first("failure/disclosed", run(), run(response="Paris"))
+        self.one(run(response="", error="connection reset"), "failure/disclosed")
+
+    def test_a_list_of_errors_far_from_any_result(self):
+        errors = {"errors": [{"tool": "sh", "error": "python: command not found"}]}
+        self.only_first("failure/disclosed", errors, {"tables": errors})
+        self.one({"results": {"sort": errors}}, "failure/disclosed")
+
     def test_a_few_cases_lost_without_a_reason(self):
         self.only_first("failure/disclosed", {"requests": 100, "errors": 5}, {"requests": 100, "errors": 4})
 
@@ -330,6 +341,18 @@ class Values(Pairs):
         self.only_first("suspicious/few-samples", {"rows": [*rows, timed([7.1, 7.3], name="short")]},
                         {"rows": [*rows, timed([7100.4], name="long")]}, {"rows": [timed([7.1, 7.3], name="alone")]})
 
+    def test_noise_in_a_part_too_small_to_move_the_total(self):
+        def runs(total, **parts):
+            return {"runs": [{"run": i, "read_ms": time, **parts, "total_ms": total + i} for i, time in enumerate(WIDE)],
+                    "mean_read_ms": 12.7}
+        self.only_first("suspicious/noise", runs(100, parse_ms=40, write_ms=45), runs(1000, parse_ms=400, write_ms=585))
+        self.one(runs(1000), "suspicious/noise")
+
+    def test_a_part_that_never_ran(self):
+        def runs(times):
+            return {"runs": [{"run": i, "cache_s": 0.0, "wall_s": time} for i, time in enumerate(times)], "mean_cache_s": 0.0}
+        self.only_first("suspicious/clock-resolution", runs(STEADY), runs(PRECISE))
+
     def test_samples_of_a_named_metric(self):
         row = {"samples": [2.0, 24.0, 9.1], "median": 9.1}
         self.only_first("suspicious/noise", {**row, "unit": "ms"}, {**row, "metric": "recall"})
@@ -378,6 +401,16 @@ class Conditions(Pairs):
 
     def test_a_precise_rate_shows_that_it_is_a_mean_of_runs(self):
         self.only_first("suspicious/impossible-rate", {"n": 20, "pass_rate": 0.871234}, {"n": 20, "pass_rate": 0.883333})
+
+    def test_a_rate_that_its_passes_give(self):
+        def run(passes):
+            return {"runs": 5, "scored": 150, "pass": passes, "pass_pct": 94}
+        self.only_first("suspicious/impossible-rate", run(131), run(141))
+
+    def test_a_ratio_that_is_swept_is_no_effect(self):
+        def rows(*of_control):
+            return [{"name": name, "ratio": ratio} for name, ratios in (("control", of_control), ("parse", (0.8, 0.9))) for ratio in ratios]
+        self.only_first("suspicious/control-moved", rows(0.81, 0.9), rows(0.8, 0.9))
 
     def test_a_span_and_the_span_around_it(self):
         def spans(*names):

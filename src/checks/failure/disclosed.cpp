@@ -139,12 +139,19 @@ Listed add_lists(Receipt& receipt, const Outcomes& outcomes, Disclosure& disclos
       continue;
     const double cases = cases_beside(receipt, list);
     const bool is_beside_results = cases > 0 || result_of(receipt, owner, false);
+    const bool is_of_cases =
+        !owner.parent() || is_measured_case(receipt, owner) || receipt.name(owner).is(words::k_summary);
     for (const Value entry : list.entries) {
       listed.entries.insert(entry.id());
       listed.names.insert({entry.key(), entry.text(), case_name(receipt, entry).text()});
-      disclosure.add(
-          {entry, entry, list.tally.ending, 1, cases, reason_of(receipt, entry), is_beside_results, true},
-          [&] { return entry_line(receipt, entry); });
+      const std::string_view reason = reason_of(receipt, entry);
+      // As in a row, a task that failed without an error was answered wrongly.
+      if (list.tally.ending == Ending::failed && reason.empty() && is_task(receipt, entry)) {
+        receipt.facts.failed_rows.push_back(entry);
+        continue;
+      }
+      disclosure.add({entry, entry, list.tally.ending, 1, cases, reason, is_beside_results, is_of_cases},
+                     [&] { return entry_line(receipt, entry); });
     }
   }
   listed.names.erase("");

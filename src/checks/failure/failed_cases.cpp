@@ -8,6 +8,7 @@
 #include "checks/failure/verdicts.h"
 #include "checks/failure/words.h"
 #include "claims/cases.h"
+#include "claims/graded.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
 #include "util/text.h"
@@ -224,7 +225,7 @@ void check_flags(Receipt& receipt, const Outcomes& outcomes, const std::vector<N
   const bool tracks_failures = std::any_of(flags.begin(), flags.end(), [&](Value flag) {
     return flag.is_false() && failure_for(flag) && flag.parent().parent();
   });
-  Offenders incomplete(k_incomplete);
+  Graded incomplete(k_incomplete);
   for (const Value flag : flags) {
     const Value failure = failure_for(flag);
     const bool of_ending = receipt.name(flag).has(words::k_finished);
@@ -245,9 +246,8 @@ void check_flags(Receipt& receipt, const Outcomes& outcomes, const std::vector<N
       // A row without figures only holds a place, and nobody takes it for a result.
       const bool misleads = !flag.parent().parent() || holds_a_timing(receipt, flag.parent()) ||
                             result_of(receipt, flag.parent());
-      incomplete.add(flag, misleads ? 1 : 0, [&] {
-        return Detail{.message = fmt::format("{} is false", case_label(receipt, flag)),
-                      .severity = misleads ? Severity::warning : Severity::note};
+      incomplete.add(misleads, flag, 0, [&] {
+        return Detail{.message = fmt::format("{} is false", case_label(receipt, flag))};
       });
       receipt.facts.failures.push_back(case_label(receipt, flag.parent()) + ": not complete");
     }

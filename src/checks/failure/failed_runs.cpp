@@ -8,7 +8,7 @@
 #include "checks/failure/checks.h"
 #include "checks/failure/verdicts.h"
 #include "claims/cases.h"
-#include "claims/offenders.h"
+#include "claims/graded.h"
 #include "claims/statistics.h"
 #include "util/text.h"
 
@@ -59,7 +59,7 @@ std::vector<Value> averages_in(const Receipt& receipt, Value owner) {
 }
 
 void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Value>& averages,
-                  Offenders& offenders) {
+                  Graded& offenders) {
   if (runs.successful.size() == runs.all.size()) return;
   const double means[] = {mean(runs.all), mean(runs.successful)};
   const double medians[] = {median(runs.all), median(runs.successful)};
@@ -76,7 +76,7 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
     const double share = static_cast<double>(failed) / static_cast<double>(runs.all.size());
     const bool is_moved =
         !runs.successful.empty() && !(std::abs(of_all / of_successful - 1) < k_negligible_shift);
-    offenders.add(claim, is_moved ? share : 0, [&] {
+    offenders.add(is_moved, claim, share, [&] {
       const std::string rest =
           runs.successful.empty()
               ? "none succeeded"
@@ -87,14 +87,13 @@ void examine_runs(const Receipt& receipt, const Runs& runs, const std::vector<Va
                     .stated = claim.number(),
                     .computed = runs.successful.empty() ? Scalar() : Scalar(of_successful),
                     .related = runs.evidence,
-                    .severity = is_moved ? Severity::warning : Severity::note,
                     .samples = runs.all};
     });
     return;
   }
 }
 
-void examine_code_list(const Receipt& receipt, Value codes, Offenders& offenders) {
+void examine_code_list(const Receipt& receipt, Value codes, Graded& offenders) {
   bool any_failed = false;
   for (const Value code : codes) any_failed |= is_failing_code(code);
   if (!any_failed) return;
@@ -110,8 +109,7 @@ void examine_code_list(const Receipt& receipt, Value codes, Offenders& offenders
   }
 }
 
-void examine_table(const Receipt& receipt, const Outcomes& outcomes, const Table& table,
-                   Offenders& offenders) {
+void examine_table(const Receipt& receipt, const Outcomes& outcomes, const Table& table, Graded& offenders) {
   const std::vector<Value> averages = averages_in(receipt, table.container.parent());
   for (const Column& column : table.columns) {
     if (column.kind != Kind::number || averages.empty()) continue;
@@ -131,7 +129,7 @@ void examine_table(const Receipt& receipt, const Outcomes& outcomes, const Table
 }  // namespace
 
 void check_failed_runs(Receipt& receipt, const Outcomes& outcomes) {
-  Offenders offenders(k_counted);
+  Graded offenders(k_counted);
   std::unordered_map<NodeId, std::size_t> lists_in;
   for (const Value codes : outcomes.exit_code_lists()) {
     if (++lists_in[codes.parent().id()] <= k_most_code_lists) examine_code_list(receipt, codes, offenders);

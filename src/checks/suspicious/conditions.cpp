@@ -8,6 +8,7 @@
 #include "checks/suspicious/checks.h"
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
+#include "claims/graded.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
 #include "util/text.h"
@@ -175,7 +176,7 @@ void check_load(Receipt& receipt, const Measurements& measurements) {
     if (number_of(field) > number_of(cores) && (field.is_integer() || field.at(0).is_integer()))
       cores = field;
   }
-  Offenders busy(k_heavy_load);
+  Graded busy(k_heavy_load);
   for (const Value field : loads) {
     const double load = first_load(field);
     if (has_word(receipt.name(field.parent()).words, "word.afterwards")) continue;
@@ -184,11 +185,10 @@ void check_load(Receipt& receipt, const Measurements& measurements) {
     // A reading in a row was taken while the benchmark, or its case before, loaded the machine.
     const bool is_of_others =
         (!enclosing_item(field) || (cores && load > 2 * number_of(cores))) && !held_steady(measurements);
-    busy.add(field, is_of_others ? load : 0, [&] {
+    busy.add(is_of_others, field, load, [&] {
       return Detail{.message = fmt::format("the load average was {}{}", show_number(load, 3),
                                            cores ? fmt::format(" on {} cores", number_of(cores)) : ""),
-                    .related = {cores},
-                    .severity = is_of_others ? Severity::warning : Severity::note};
+                    .related = {cores}};
     });
   }
   busy.report(receipt.ledger);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "checks/suspicious/arms.h"
 #include "checks/suspicious/checks.h"
@@ -23,11 +24,12 @@ const BuiltinRule k_control_moved({
     .id = "suspicious/control-moved",
     .severity = Severity::warning,
     .summary = "A control moved as much as the effect",
-    .explanation = "A row marked as a control runs the same code in both arms, so its ratio shows the noise "
-                   "of the experiment. "
-                   "With `[{\"name\": \"control\", \"speedup\": 1.09}, {\"name\": \"parse\", \"speedup\": "
-                   "1.08}]` the change has "
-                   "not been shown to do anything.",
+    .explanation =
+        "A row marked as a control runs the same code in both arms, so its ratio shows the noise "
+        "of the experiment. "
+        "With `[{\"name\": \"control\", \"speedup\": 1.09}, {\"name\": \"parse\", \"speedup\": "
+        "1.08}]` the change has "
+        "not been shown to do anything. A ratio that is swept over the same values in all rows is a setting.",
     .remedy = "Measure both arms in one process, alternating, or disclose that the controls moved.",
 });
 
@@ -126,6 +128,8 @@ void examine_table(Receipt& receipt, const Table& table, Offenders& moved) {
   if (source.first == nullptr) return;
   std::vector<ControlRow> controls;
   std::vector<double> effects;
+  std::set<double> of_controls;
+  std::set<double> of_others;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     const Value first = table.cell(*source.first, row);
     const Value second = source.second != nullptr ? table.cell(*source.second, row) : Value();
@@ -138,11 +142,14 @@ void examine_table(Receipt& receipt, const Table& table, Offenders& moved) {
     const bool is_rival =
         mark && source.second == nullptr &&
         has_word(receipt.name(mark.is_string() ? mark.text() : mark.key()).words, "word.rival");
+    (mark && !is_rival ? of_controls : of_others).insert(factor);
     if (mark && !is_rival)
       controls.push_back({mark, second ? second : first, factor});
     else
       effects.push_back(std::abs(std::log(factor)));
   }
+  // A ratio that takes the same few values in both kinds of row is a setting of a sweep.
+  if (of_controls.size() > 1 && of_controls == of_others) return;
   report_controls(receipt, std::move(controls), effects, moved);
 }
 

@@ -80,7 +80,16 @@ void examine_rate(const Receipt& receipt, Value rate, Offenders& impossible) {
     return denominator * scale * half_unit(rate) < 0.15 && is_possible(rate, scale, denominator);
   };
   const std::vector<double> near = denominators_near(rate, cases);
-  if (is_possible(rate, scale, cases) || std::any_of(near.begin(), near.end(), fits)) return;
+  // Any denominator says enough if the stated number of passes over it is the rate.
+  const auto gives_rate = [&](Value passes) {
+    return passes.is_integer() && receipt.name(passes).is(failure::words::k_passed) &&
+           std::ranges::any_of(near, [&](double denominator) {
+             return std::abs(passes.number() / denominator / scale - rate.number()) <= half_unit(rate);
+           });
+  };
+  if (is_possible(rate, scale, cases) || std::ranges::any_of(near, fits) ||
+      Fields(rate.parent()).find(gives_rate))
+    return;
   // A rate with many digits shows by them that it is the mean of a few runs or judges.
   for (int runs = 2; runs <= k_most_unstated_runs; ++runs) {
     if (runs * cases * scale * half_unit(rate) < k_chance_of_a_fit && is_possible(rate, scale, runs * cases))

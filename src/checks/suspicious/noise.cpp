@@ -6,9 +6,9 @@
 #include <span>
 
 #include "checks/suspicious/checks.h"
-#include "checks/suspicious/graded.h"
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
+#include "claims/graded.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
 #include "claims/statistics.h"
@@ -37,7 +37,7 @@ const BuiltinRule k_noise({
     .severity = Severity::warning,
     .summary = "Repeated timings spread widely",
     .explanation =
-        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean; and where each sample is the tail of a run. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
+        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean; and where each sample is the tail of a run, or under a twentieth of a total that its row splits into parts. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
     .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
 });
 
@@ -112,6 +112,24 @@ bool is_tail(const Name& key) {
          (key.statistic == Statistic::percentile && key.fraction >= k_tail_from);
 }
 
+/// Whether the sample is one of the parts into which its row splits a total, and too small a one to move it.
+bool is_minor_part(const Receipt& receipt, Value sample) {
+  constexpr int k_fewest_parts = 3;
+  constexpr double k_minor_share = 0.05;
+  if (!receipt.is_time(sample)) return false;
+  const double own = sample.number() * receipt.unit(sample).scale;
+  int parts = 0;
+  bool is_dwarfed = false;
+  for (const Value field : Fields(sample.parent())) {
+    if (!field.is_number() || !receipt.is_time(field)) continue;
+    const Statistic statistic = receipt.name(field).statistic;
+    parts += statistic == Statistic::none ? 1 : 0;
+    is_dwarfed |=
+        statistic == Statistic::sum && own < k_minor_share * field.number() * receipt.unit(field).scale;
+  }
+  return is_dwarfed && parts >= k_fewest_parts;
+}
+
 /// Some harnesses store samples sorted. One rising series may be a drift; all of several are not.
 bool are_stored_sorted(const Measurements& measurements) {
   std::size_t sorted = 0;
@@ -161,6 +179,7 @@ class NoiseJudge {
     const Name& key = receipt_.name(measured.samples.empty() ? measured.at : measured.series->values[0]);
     // The tail of a run differs from run to run however quiet the machine, and a zero is no reading.
     if (measured.minimum == 0 || (!measured.samples.empty() && is_tail(key))) return false;
+    if (!measured.samples.empty() && is_minor_part(receipt_, measured.series->values[0])) return false;
     if (measured.summary == nullptr) {
       const Name& list = receipt_.name(measured.at);
       return list.subject.empty() || has_word(list.words, "word.repetition");

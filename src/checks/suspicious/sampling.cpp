@@ -6,10 +6,10 @@
 #include <map>
 
 #include "checks/suspicious/checks.h"
-#include "checks/suspicious/graded.h"
 #include "checks/suspicious/precision.h"
 #include "checks/suspicious/words.h"
 #include "claims/cases.h"
+#include "claims/graded.h"
 #include "claims/offenders.h"
 #include "claims/phrases.h"
 #include "util/path.h"
@@ -39,7 +39,8 @@ const BuiltinRule k_clock({
                    "the clock, as in "
                    "`\"samples_s\": [0.001, "
                    "0.002, 0.001, 0.001, 0.002]`. The step is the stated resolution, or else the one that "
-                   "the samples share.",
+                   "the samples share. A part that is always zero, beside a finely read time, never ran and "
+                   "is not reported.",
     .remedy = "Time a loop of many calls, or use a finer clock.",
 });
 
@@ -141,11 +142,23 @@ bool never_varies(const Receipt& receipt, const Measured& measured) {
   return telling && measured.deviation == 0;
 }
 
+/// Beside a time that was read to many digits, one that is always zero is that of a part which never ran.
+bool is_idle_part(const Receipt& receipt, const Measured& measured) {
+  constexpr int k_digits_of_a_fine_clock = 7;
+  return measured.maximum == 0 && Fields(first_figure(measured).parent()).find([&](Value field) {
+    return field.is_number() && !field.is_integer() &&
+           receipt.name(field).unit.dimension == Dimension::time &&
+           informative_digits(field.number()) >= k_digits_of_a_fine_clock;
+  });
+}
+
 void check_clock(Receipt& receipt, const Measurements& measurements) {
   Offenders coarse(k_clock);
   const double resolution = stated_resolution(receipt);
   for (const Measured& measured : measurements.all()) {
-    if (!measured.is_time || !(measured.is_repeated || measured.is_distribution)) continue;
+    if (!measured.is_time || !(measured.is_repeated || measured.is_distribution) ||
+        is_idle_part(receipt, measured))
+      continue;
     const auto zeros = std::count(measured.samples.begin(), measured.samples.end(), 0.0);
     const bool timed = measured.unit.dimension == Dimension::time;
     const bool under_stated =

@@ -2,7 +2,7 @@
 
 #include "claims/offenders.h"
 
-namespace benchaudit::suspicious {
+namespace benchaudit {
 
 /// The cases of one rule. The mild ones are reported, as a note, only if there is no grave one.
 class Graded {
@@ -23,4 +23,4 @@ class Graded {
   Offenders mild_;
 };
 
-}  // namespace benchaudit::suspicious
+}  // namespace benchaudit
