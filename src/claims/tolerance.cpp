@@ -18,6 +18,8 @@ Interval spanning(double value, double a, double b, double c, double d) {
 constexpr double k_least_units_when_cut = 10;
 /// `round(x, 0)` prints 2006.0, and `%.3g` makes 12300 of 12345. Shorter numbers are taken as printed.
 constexpr double k_least_units_when_rounded = 100;
+/// Whole numbers up to this are exact in a double.
+constexpr double k_exact_units = 1e15;
 /// Evidence that leaves more room than this, and than two printed digits, could hide a fault that matters.
 constexpr double k_sharp_share = 0.025;
 constexpr float k_most_bits = 40;
@@ -32,7 +34,14 @@ bool is_whole(double value) {
 double coarsest_step(Value stated) {
   const double value = std::abs(stated.number());
   double step = 2 * half_unit(stated);
-  if (stated.last_digit() < -1 || !std::isfinite(value)) return step;
+  if (!std::isfinite(value)) return step;
+  if (stated.last_digit() < -1) {
+    // `round(x, 4)` through `%f` prints 0.438100. One zero is as often chance.
+    double units = std::round(value / step);
+    if (units > k_exact_units || std::fmod(units, 100) != 0) return step;
+    for (; units >= 10 * k_least_units_when_rounded && std::fmod(units, 10) == 0; units /= 10) step *= 10;
+    return step;
+  }
   while (value >= 10 * step * k_least_units_when_rounded && std::fmod(value, std::max(1.0, 10 * step)) == 0)
     step = std::max(1.0, 10 * step);
   return step;
