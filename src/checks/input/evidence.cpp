@@ -128,8 +128,11 @@ bool has_evidence(const Receipt& receipt) {
   const bool among_results = !is_plan && speaks_of_results(receipt.path);
   const bool pins_inputs = is_plan || has_word(split_words(file_name(receipt.path)), "input.input_lists");
   const bool is_called_a_result =
-      !pins_inputs && (has_word(split_words(file_name(receipt.path)), "input.result_names") ||
-                       is_phrase(file_name(parent_path(receipt.path)), "input.result_names"));
+      !pins_inputs &&
+      (has_word(split_words(file_name(receipt.path)), "input.result_names") ||
+       std::ranges::any_of(split(parent_path(receipt.path), '/'), [](std::string_view folder) {
+         return has_word(split_words(folder), "input.result_names");
+       }));
   std::vector<std::uint8_t> tries(document.key_count());
   std::size_t sought = 0;
   for (NodeId id = 0; id < document.node_count(); ++id) {
