@@ -141,8 +141,10 @@ void find_statistic(Place& place) {
   }
   // In `medians.old.total_ms` and `median.p99_ms`, the outer key names the statistic and the inner the
   // samples.
-  const bool is_bare =
-      place.statistic != Statistic::none && title.subject.empty() && place.statistic != Statistic::sum;
+  const bool names_a_column = title.words.size() > 1 && (place.statistic == Statistic::percentile ||
+                                                         place.statistic == Statistic::median);
+  const bool is_bare = place.statistic != Statistic::none && title.subject.empty() &&
+                       place.statistic != Statistic::sum && !names_a_column;
   const Place* key = next_key(place.titled);
   for (int level = 1; key != nullptr && level <= k_keys_in_reach; ++level, key = next_key(key)) {
     const Name& name = *key->name;

@@ -64,6 +64,8 @@ class Model {
   struct Memory {
     std::unordered_map<Hash, std::unordered_map<Hash, std::vector<Cell>>> groups;
     std::unordered_map<Hash, std::shared_ptr<const Sample>> samples;
+    std::unordered_map<Hash, std::optional<bool>>
+        keeps;  ///< By relation; nothing if it has no evidence here.
     std::size_t sampled_values = 0;
     std::uint32_t lookups = 0;
     std::optional<std::vector<Term>> file_terms;

@@ -302,9 +302,13 @@ const std::vector<Scene::Neighbour>& Scene::neighbours() {
   // Some of many like files say nothing of a summary of all.
   if (read > k_most_neighbours)
     std::erase_if(shapes, [](const Shape& shape) { return shape.files.size() > 1; });
-  // A bare "summary.json" with files of one kind around it sums up those.
-  if (shapes.size() == 1 && own().names.of(stem_of(own().files.front().path)).is(k_summary_names))
-    shapes.front().is_tied = true;
+  // A bare "summary.json" with files of one kind around it, or one table among its settings, sums up those.
+  const auto has_rows = [&](const Shape& shape) {
+    return shapes.size() == 1 || shape.files.front().document->root().is_array();
+  };
+  if (std::ranges::count_if(shapes, has_rows) == 1 &&
+      own().names.of(stem_of(own().files.front().path)).is(k_summary_names))
+    std::ranges::find_if(shapes, has_rows)->is_tied = true;
   neighbours_.emplace();
   for (Shape& shape : shapes)
     neighbours_->push_back({shelf_->model_of(std::move(shape.files)), shape.is_tied});

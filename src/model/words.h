@@ -25,6 +25,7 @@ inline const WordList k_steps("role.steps");
 inline const WordList k_seeds("role.seeds");
 inline const WordList k_left_out("role.left_out");
 inline const WordList k_retry("role.retry");
+inline const WordList k_repeated_runs("role.repeated_runs");
 inline const WordList k_negation("role.negation");
 inline const WordList k_samples("role.samples");
 inline const WordList k_any_list("role.any_list");

@@ -39,6 +39,13 @@ bool are_of_like_runs(const Place& claim, const Place& evidence) {
                              : are_alike(mine.root().cells.front(), theirs.root().cells.front());
 }
 
+/// The column `error` of a table is each row's own `error`, and not the one in a report within the row.
+bool is_of_an_outer_namesake(const Place& claim, const Place& column) {
+  const Place* outer =
+      claim.is_repeated() && claim.parent != claim.row ? claim.row->child(claim.key) : nullptr;
+  return outer != nullptr && outer->is_number() && column.key == claim.key && column.parent == column.row;
+}
+
 double cost_of(const Candidate& candidate) {
   const model::Route* route = candidate.route;
   return candidate.likeness.cost() + 0.3 * candidate.distance + (candidate.is_tied ? 0 : 1) +
@@ -134,7 +141,7 @@ bool is_called_a_summary(const model::Model& model) {
 
 bool is_among_like_rows(const Place& claim, const Place& evidence) {
   const Place* anchor = common_ancestor(claim, evidence);
-  if (anchor == nullptr) return are_of_like_runs(claim, evidence);
+  if (anchor == nullptr) return are_of_like_runs(claim, evidence) || is_of_an_outer_namesake(claim, evidence);
   if (anchor == claim.parent && evidence.lies_within(*claim.parent->children.front()) &&
       claim.parent->children.front()->is_keyed && evidence.is_row && claim.statistic_at != &claim)
     return true;

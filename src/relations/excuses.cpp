@@ -207,7 +207,11 @@ bool row_differs_in_a_setting(const Hearing& hearing) {
   return std::ranges::any_of(row.children, [&](const Place* field) {
     if (field == &hearing.claim() || field->is_row || is_operand(field)) return false;
     if (field->cells.size() == 1) return field->parents.front() == own;
-    if (field->cells.size() != row.cells.size() || field->cells[own].is_container()) return false;
+    // Among many measurements, some number is odd in one row by chance.
+    if (field->cells.size() != row.cells.size() || field->cells[own].is_container() ||
+        (field->is_number() && field->role == model::Role::result &&
+         hearing.relation().fit == Fit::plausible && hearing.like.bits >= k_bits_that_settle_it))
+      return false;
     const Value usual = field->cells[next];
     if (same_content(field->cells[own], usual) || !same_content(field->cells[third], usual)) return false;
     return std::ranges::count_if(field->cells, [&](Value value) { return !same_content(value, usual); }) == 1;
@@ -316,7 +320,9 @@ bool missing_rows_are_accounted_for(const Hearing& hearing) {
         (name.has(words::k_warmup) &&
          (has_warmups_on_top || claim.title().has(words::k_case) || claim.title().has(words::k_counting) ||
           claim.title().has(words::k_inner_loop)));
-    if (name.has(words::k_first_run) && missing == 1 && hearing.like.holds == 0) return true;
+    if (name.has(words::k_first_run) && missing == 1 && hearing.like.holds == 0 &&
+        (has_warmups_on_top || rows.is_number()))
+      return true;
     const Value value = loses_rows && &field != &claim ? beside(claim, hearing.cell, field) : Value();
     return value.number() == (!name.has(words::k_warmup) ? missing
                               : has_warmups_on_top       ? -missing
@@ -436,10 +442,13 @@ bool evidence_was_cut_short(const Hearing& hearing) {
 /// A harness that is told not to keep its samples leaves `"samples": []` beside their count and their mean.
 bool samples_were_not_kept(const Hearing& hearing) {
   if (!is_a_number_of_rows(hearing) || hearing.like.holds > 0) return false;
+  Operand all = first_operand(hearing);
+  all.condition = {};
+  const auto rows = hearing.search.evaluator.evaluate(hearing.claim(), hearing.cell, all);
   const auto is_measured = [&](const Place& field) {
     return is_level(field.statistic) && beside(hearing.claim(), hearing.cell, field).number() > 0;
   };
-  return computed(hearing).value == 0 && hearing.claim().sibling(is_measured) != nullptr;
+  return (!rows || rows->value == 0) && hearing.claim().sibling(is_measured) != nullptr;
 }
 
 /// One arm of a comparison crashed, and left its list empty beside that of the other.
@@ -463,9 +472,11 @@ bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
 
 /// `"outliers_removed": 2` beside a mean: there are more ways to trim than can be tried.
 bool samples_were_left_out(const Hearing& hearing) {
-  return is_of_rows(hearing) && is_set_near(hearing, [](const Name& name) {
-           return name.has(words::k_left_out) || name.has(words::k_retry);
-         });
+  // `attempts` beside `successes` are all the runs, while a list of them holds the retries too.
+  return is_of_rows(hearing) && (first_operand(hearing).place->row->title().has(words::k_retry) ||
+                                 is_set_near(hearing, [](const Name& name) {
+                                   return name.has(words::k_left_out) || name.has(words::k_repeated_runs);
+                                 }));
 }
 
 /// A null in a list of samples is a run whose time the statistic may still include.
@@ -601,6 +612,56 @@ bool guess_is_of_rows_with_gaps(const Hearing& hearing) {
   return std::ranges::any_of(values, [](Value value) { return value.number() == 0; });
 }
 
+/// A batch ends when its last job is ready, except for one batch in most files. Faults are not so regular.
+bool like_files_have_exceptions_too(const Hearing& hearing) {
+  constexpr int k_holds_that_make_a_rule = 40;
+  return hearing.claim().cells.size() > 1 && hearing.trial.own.holds < k_holds_that_make_a_rule &&
+         hearing.search.by_like_file(hearing.trial).breaks_often();
+}
+
+/// A report lists the first eight `workload_ids` of each row, and counts them all.
+bool lists_are_cut_at_one_length(const Hearing& hearing) {
+  if (!is_a_number_of_rows(hearing) || hearing.trial.own.breaks < 2 || hearing.trial.own.holds == 0)
+    return false;
+  const double longest = computed(hearing).value;
+  for (Cell cell = 0; cell < hearing.trial.outcomes.size(); ++cell) {
+    const auto length = hearing.search.evaluator.evaluate(hearing.claim(), cell, hearing.relation());
+    if (length && length->value != std::min(hearing.claim().cells[cell].number(), longest)) return false;
+  }
+  return true;
+}
+
+/// `median` is the run with the median throughput, and has that run's latencies too.
+bool summary_is_one_of_the_runs(const Hearing& hearing) {
+  const Place& claim = hearing.claim();
+  const Place& column = *first_operand(hearing).place;
+  if (!is_a_statistic(hearing) || claim.statistic_at != claim.parent || claim.key != column.key ||
+      claim.statistic == Statistic::mean || claim.statistic == Statistic::sum)
+    return false;
+  const Value summary = hearing.value().parent();
+  const std::vector<Value> values =
+      hearing.search.evaluator.values(claim, hearing.cell, first_operand(hearing));
+  return summary.size() > 1 && std::ranges::any_of(values, [&](Value value) {
+           for (const Value field : summary) {
+             if (!same_content(field, value.parent()[field.key()])) return false;
+           }
+           return true;
+         });
+}
+
+/// A run that failed has no `input_tokens`, and the script adds up `run.get("input_tokens", 0)`.
+bool mean_takes_a_gap_for_zero(const Hearing& hearing) {
+  const Operand& operand = first_operand(hearing);
+  if (!is_a_statistic(hearing) || operand.estimator.statistic != Statistic::mean) return false;
+  Evaluator& evaluator = hearing.search.evaluator;
+  const auto samples =
+      static_cast<double>(evaluator.sample(hearing.claim(), hearing.cell, operand)->values().size());
+  const auto rows =
+      evaluator.evaluate(hearing.claim(), hearing.cell, Operand{operand.place->row, Take::rows});
+  return rows && rows->value > samples &&
+         agreement(hearing.value(), computed(hearing) * Interval::exact(samples) / *rows, false).holds;
+}
+
 using enum Excuse::Effect;
 constexpr auto k_excuses = std::to_array<Excuse>({
     {"the list is marked as cut short", unbinds, Fit::certain, list_is_marked_as_cut},
@@ -620,6 +681,7 @@ constexpr auto k_excuses = std::to_array<Excuse>({
     {"its like values only repeat each other", unbinds, Fit::plausible, like_values_only_repeat},
     {"its like values have only one sample each", unbinds, Fit::likely, like_values_have_one_sample},
     {"some of its rows have no value", unbinds, Fit::hinted, sets_it_apart<guess_is_of_rows_with_gaps>},
+    {"like files have exceptions to it too", unbinds, Fit::plausible, like_files_have_exceptions_too},
     {"the guess fails in all the rows of its kind", explains, Fit::plausible,
      guess_fails_for_one_kind_of_row},
     {"the formula is only a guess, and gives another sign", explains, Fit::plausible, guess_has_another_sign},
@@ -635,12 +697,16 @@ constexpr auto k_excuses = std::to_array<Excuse>({
      percentile_is_a_sample_near_its_rank},
     {"its evidence may have been cut, and not rounded", explains, Fit::certain, evidence_was_cut_short},
     {"its operands may have been rounded first", explains, Fit::certain, operands_were_rounded_first},
+    {"the lists are all cut at one length", explains, Fit::certain, lists_are_cut_at_one_length},
+    {"the summary is one of the runs", explains, Fit::certain, summary_is_one_of_the_runs},
+    {"it counts a missing value as 0", explains, Fit::certain, mean_takes_a_gap_for_zero},
     {"the samples were not kept", explains, Fit::certain, samples_were_not_kept},
     {"the shorter lists are of rows that failed", explains, Fit::certain, shorter_list_is_of_a_failed_row},
     {"the receipt says that samples were left out", leaves_doubt, Fit::certain,
      sets_it_apart<samples_were_left_out>},
     {"the warm-ups may be among the runs", leaves_doubt, Fit::certain, warmups_may_be_among_the_runs},
     {"the rows may be only some of the cases", leaves_doubt, Fit::certain, rows_may_be_some_of_the_cases},
+    {"like files have exceptions to it too", leaves_doubt, Fit::likely, like_files_have_exceptions_too},
     {"it nearly fits", leaves_doubt, Fit::likely, guess_misses_narrowly},
     {"one of its lists is empty", leaves_doubt, Fit::certain, one_of_its_lists_is_empty},
     {"a sample is missing", leaves_doubt, Fit::certain, a_sample_is_missing},

@@ -104,11 +104,14 @@ class Judge {
           std::ranges::find(sure_rules, rule) == sure_rules.end())
         sure_rules.push_back(rule);
     }
-    for (std::size_t fit = 0; fit < bits_of_chance_.size(); ++fit) {
-      const auto readings = std::ranges::count_if(
-          trials, [&](const Trial* trial) { return trial->relation.fit >= static_cast<Fit>(fit); });
-      bits_of_chance_[fit] =
-          k_share_of_chance * std::log2(static_cast<float>(std::max<std::ptrdiff_t>(readings, 1)));
+    // The search goes on for as long as nothing fits, so a wrong value has more readings than a right one.
+    // Each pays only for those before it.
+    std::array<int, static_cast<std::size_t>(Fit::likely)> readings{};
+    for (Trial* trial : trials) {
+      const auto fit = static_cast<std::size_t>(trial->relation.fit);
+      for (std::size_t less = 0; less <= fit && less < readings.size(); ++less) ++readings[less];
+      trial->bits_of_chance =
+          fit < readings.size() ? k_share_of_chance * std::log2(static_cast<float>(readings[fit])) : 0;
     }
     for (Cell cell = 0; cell < place.cells.size(); ++cell) {
       const Value value = place.cells[cell];
@@ -264,9 +267,8 @@ class Judge {
     const Fit fit = reading.fit();
     // Files that only share a folder often share their settings too.
     const bool is_of_any_file = !search_.scene.is_tied(trial.relation.source());
-    const float chance = fit < Fit::likely ? bits_of_chance_[static_cast<std::size_t>(fit)] +
-                                                 (is_of_any_file ? k_bits_of_a_shared_setting : 0)
-                                           : 0;
+    const float chance =
+        fit < Fit::likely ? trial.bits_of_chance + (is_of_any_file ? k_bits_of_a_shared_setting : 0) : 0;
     const auto discounted = [&](Support support) {
       support = support.less(trial.relation.freedom);
       const float of_search = support.bits < k_bits_that_settle_it ? trial.relation.bits_of_search : 0;
@@ -309,7 +311,7 @@ class Judge {
     // A fitted constant may be a setting of this run alone.
     if (trial.relation.freedom > 1 && reading.standing != nullptr && settles_it(reading.like)) return reading;
     const Support& in_files = search_.in_like_files(trial);
-    if (in_files.breaks >= k_breaks_in_like_files && k_kin_for_a_break * in_files.breaks > in_files.holds) {
+    if (in_files.breaks_often()) {
       reading.standing = nullptr;
     } else if (reading.like.holds < k_holds_that_need_no_like_files || reading.standing == nullptr) {
       // With many values of its own, a stray fault in another file must not silence it.
@@ -363,6 +365,10 @@ class Judge {
   /// A reading that explains the value, and whatever the best one explains of the others.
   const Reading* rival_of(const Reading& best, Cell cell) const {
     const Reading* found = nullptr;
+    // A fluke must be as unlikely as that the other values agree by chance.
+    const Support others = best.like + best.kin;
+    const float bits_of_a_fluke =
+        others.breaks == 0 ? std::min(others.bits, bits_to_explain(Fit::unnamed)) : 0;
     const bool is_proof_against_guesses = !heeds_guesses(*best.trial, cell, best.like);
     for (const Reading& rival : readings_) {
       // Nor does a guess that fits no other value clear one whose names fit.
@@ -402,7 +408,13 @@ class Judge {
       // Some statistic of some column in the folder gives any small number.
       const Fit fit =
           is_one_of_many(rival.trial->relation) ? std::min(rival.fit(), Fit::hinted) : rival.fit();
-      if (found == nullptr && (rival.standing != nullptr || outcome.bits >= bits_to_explain(fit)))
+      const bool is_lone = rival.like.holds + rival.kin.holds == 0 && fit < Fit::likely &&
+                           (fit < best.fit() || others.holds > k_kin_for_a_break);
+      // The other values cannot tell a sum from a mean where each has one row.
+      const bool is_its_equal = fares_as_well && rival.like.holds >= std::max(best.like.holds, 2) &&
+                                fit >= Fit::hinted && best.fit() < Fit::likely;
+      if (found == nullptr && (rival.standing != nullptr || is_its_equal ||
+                               outcome.bits >= std::max(bits_to_explain(fit), is_lone ? bits_of_a_fluke : 0)))
         found = &rival;
     }
     return found;
@@ -473,8 +485,6 @@ class Judge {
   std::vector<bool> judged_;  ///< By node.
   std::unordered_map<Hash, Support> by_kin_, by_field_;
   std::vector<Support> kin_;  ///< For each trial of the present place.
-  /// By fit, for the present place: among many readings, one fits a few small numbers by chance.
-  std::array<float, static_cast<std::size_t>(Fit::likely)> bits_of_chance_{};
   bool has_own_evidence_ = false;
   std::vector<Reading> readings_;
   std::vector<const Trial*> unbound_;  ///< By an excuse, for the present value.

@@ -90,6 +90,16 @@ float share_bits(std::vector<Held>& held, const Support& all, const Place& claim
   return of_repeats + of_others;
 }
 
+/// An edited copy of a run is no second run.
+bool are_copies(const Place& a, const Place& b) {
+  const std::vector<Cell> cells = spread(std::min(a.cells.size(), b.cells.size()), k_screened_values);
+  const auto is_shared = [&](Cell cell) {
+    return a.cells[cell].number() == b.cells[cell].number() &&
+           information(a.cells[cell]) >= k_bits_worth_spreading;
+  };
+  return 2 * std::ranges::count_if(cells, is_shared) > std::ssize(cells);
+}
+
 /// The other ways to read the same rows, for a relation that does not always hold.
 std::vector<Relation> variants_of(Evaluator& evaluator, const Place& claim, const Relation& relation) {
   std::vector<Relation> variants;
@@ -100,8 +110,10 @@ std::vector<Relation> variants_of(Evaluator& evaluator, const Place& claim, cons
   if (rows.condition.may_narrow && route.is_narrowed) add().condition.may_narrow = false;
   // `pass` may be the sum of the column `pass`, and not only of the rows whose status is "pass".
   const Place& column = rows.condition.theirs ? *rows.condition.theirs.place : *rows.place;
-  const auto word = std::ranges::find_first_of(column.title().terms, route.label_terms);
-  if (word != column.title().terms.end() && !column.is_row && rows.condition.unpicked_word == 0)
+  // So is `by_method.kiss` of each row's `methods.kiss`, and not only where the `winner` is "kiss".
+  const model::Terms own = model::terms_below(column, column.row);
+  const auto word = std::ranges::find_first_of(own, route.label_terms);
+  if (word != own.end() && !column.is_row && rows.condition.unpicked_word == 0)
     add().condition.unpicked_word = word->stem;
   if (relation.formula == "a" && rows.take == Take::statistic &&
       rows.estimator.statistic == Statistic::mean && rows.omit == Omit::nothing &&
@@ -216,8 +228,9 @@ bool Search::propose(const Place& claim, Relation relation) {
   if (!scene.is_tied(relation.source())) relation.freedom = std::max(relation.freedom, 1);
   Trial* trial = try_on(claim, std::move(relation));
   if (trial == nullptr) return false;
+  const bool holds_for_all = static_cast<std::size_t>(trial->own.holds) == claim.cells.size();
   for (Relation& variant :
-       trial->own.breaks > 0 ? variants_of(evaluator, claim, trial->relation) : std::vector<Relation>()) {
+       holds_for_all ? std::vector<Relation>() : variants_of(evaluator, claim, trial->relation)) {
     if (propose(claim, std::move(variant)) && !is_open(claim)) return true;
   }
   if (trial->own.holds == 0) return false;
@@ -313,6 +326,24 @@ Evaluator* Search::like_file(std::size_t index) {
     like_files_.emplace_back(*next);
   }
   return &like_files_[index];
+}
+
+const Support& Search::by_like_file(const Trial& trial) {
+  if (trial.by_like_file) return *trial.by_like_file;
+  Support& files = trial.by_like_file.emplace();
+  for (std::size_t i = 0; Evaluator* other = like_file(i); ++i) {
+    const Place* claim = other->scene().own().with_id(trial.claim->id);
+    if (claim == nullptr || claim->kind != trial.claim->kind || are_copies(*claim, *trial.claim)) continue;
+    // Each of its like files asks the same question of it.
+    const auto [kept, is_new] = claim->model->memory.keeps.try_emplace(model::mixed(claim->id, trial.id));
+    const std::optional<Relation> relation = is_new ? other->adopt(trial.relation, model()) : std::nullopt;
+    for (Cell cell = 0; relation && cell < claim->cells.size() && kept->second != false; ++cell) {
+      const Trial::Outcome outcome = outcome_of(*other, *claim, cell, *relation);
+      if (outcome.state != State::no_evidence) kept->second = outcome.holds();
+    }
+    if (kept->second) ++(*kept->second ? files.holds : files.breaks);
+  }
+  return files;
 }
 
 const Support& Search::in_like_files(Trial& trial) {

@@ -30,8 +30,10 @@ struct Trial {
   std::vector<Outcome> outcomes;  ///< By cell.
   Support own;                    ///< Of all cells.
   std::optional<Support> in_like_files;
+  mutable std::optional<Support> by_like_file;
   std::vector<Value> held_in_like_files;
-  bool has_spread = false;  ///< It has been proposed for its cousins.
+  float bits_of_chance = 0;  ///< Among many readings, one fits a few small numbers by chance.
+  bool has_spread = false;   ///< It has been proposed for its cousins.
 
   bool always_holds() const { return own.holds > 0 && own.breaks == 0; }
 };
@@ -86,6 +88,8 @@ class Search {
   const std::deque<Trial>& trials() const { return trials_; }
   /// Evaluates it there on first use.
   const Support& in_like_files(Trial& trial);
+  /// The like files in which it holds throughout, and those in which some value breaks it.
+  const Support& by_like_file(const Trial& trial);
   /// The evaluator of a like file, the nearest first; null beyond the last.
   Evaluator* like_file(std::size_t index);
 

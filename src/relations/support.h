@@ -23,6 +23,9 @@ struct Support {
   enum class Of : std::uint8_t { measurements, flags, counts, rows } of = Of::measurements;
   bool has_kin = false;  ///< Some of the values are of other fields.
 
+  /// One stray is a fault. Two or more that are over a fifth show that the relation is not the one meant.
+  bool breaks_often() const { return breaks >= 2 && 4 * breaks > holds; }
+
   Support operator+(const Support& other) const {
     return {holds + other.holds, breaks + other.breaks, bits + other.bits};
   }

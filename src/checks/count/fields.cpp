@@ -54,7 +54,8 @@ void propose_field_of_rows(Search& search, const Count& count, const Candidate& 
   if (field.is_number() && field.role != model::Role::index) {
     relation.operands.front().condition = {.theirs = {&field, model::Axis::Reading::presence},
                                            .label = model::k_present};
-    if (count.says_count && !field.is_count) search.propose(count.place, std::move(relation));
+    if (count.says_count && !field.is_count && field.unit.dimension != Dimension::rate)
+      search.propose(count.place, std::move(relation));
     return;
   }
   relation.rule = find_builtin_rule("count/length");

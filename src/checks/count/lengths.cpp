@@ -175,7 +175,10 @@ Relation length_of(const Rule& rule, Fit fit, const Place& row) {
 /// A column such as `run` numbers the repetitions of each case.
 void propose_run_numbers(Search& search, const Count& count) {
   for (const Candidate& table : count.tables) {
-    for (const Place* field : table.is_near() ? table.place->children : std::vector<const Place*>()) {
+    // The `failures` are some of the runs.
+    const bool has_all =
+        table.is_near() && model::ending_named(table.place->title()) == model::Ending::unknown;
+    for (const Place* field : has_all ? table.place->children : std::vector<const Place*>()) {
       if (field->role == model::Role::index && field->name->starts_with(words::k_repetition))
         search.propose(
             count.place,

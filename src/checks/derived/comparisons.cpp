@@ -459,8 +459,8 @@ void propose_comparison(Search& search, const Place& claim) {
   const Name& kind = *owner.name;
   const bool is_only_a_kind =
       !owner.is_case && (kind.is(words::k_change) || kind.is(words::k_ratio) || kind.is(words::k_speedup));
-  const bool holds_only_numbers =
-      (owner.rows() != nullptr && owner.rows()->is_number()) || owner.children.size() == 1;
+  const bool holds_only_numbers = (owner.rows() != nullptr && owner.rows()->is_number()) ||
+                                  std::ranges::all_of(owner.children, &Place::is_number);
   const bool is_of_its_kind = claim.statistic == Statistic::none
                                   ? is_only_a_kind || holds_only_numbers
                                   : is_only_a_kind && !claim.title().terms.empty();

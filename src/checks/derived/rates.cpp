@@ -172,10 +172,8 @@ class RateProposer {
   /// Frames are drawn one after another. Requests may be served many at once.
   Fit fit_of_one_item(const Nearby& time) const {
     static const Terms k_frames = parse_name("fps").terms;
-    return is_level(time.place().statistic) && time.distance == 1 && subject_ == k_frames &&
-                   unasked_in(time) == 0 && amounts_.empty()
-               ? Fit::likely
-               : Fit::hinted;
+    if (!is_level(time.place().statistic) || time.distance > 1 || subject_ != k_frames) return Fit::hinted;
+    return unasked_in(time) == 0 && amounts_.empty() ? Fit::likely : Fit::plausible;
   }
 
   bool propose_quotient(const Nearby& amount, const Nearby& time) {
@@ -220,7 +218,7 @@ class RateProposer {
     Relation relation{
         .rule = &k_rate, .fit = fit, .formula = std::string(formula), .operands = std::move(operands)};
     // Another rate over the same time shows that it is the time of the run.
-    relation.freedom = amount == nullptr && fit < Fit::likely ? 1 : 0;
+    relation.freedom = amount == nullptr && fit < Fit::plausible ? 1 : 0;
     if (amount != nullptr && fit >= Fit::plausible && is_plain_or_sum(claim_.statistic))
       relation.kin = {model::mixed(claim_.parent->id, time.operand.id())};
     return propose_scaled(search_, claim_, std::move(relation), factors);

@@ -104,8 +104,11 @@ void propose_from_counts(Search& search, const Place& claim, const Terms& subjec
                    (is_whole && is_a_total(other) && count_without(name.terms, subject, whole.terms) == 0 &&
                     count_without(subject, name.terms) == 0);
         const Fit fit = other.distance == 1 ? Fit::likely : Fit::plausible;
+        // 39 tokens are no part of 3 chunks.
+        const bool holds_the_part =
+            is_named || part.place().cells.front().number() <= other.place().cells.front().number();
         if ((is_whole || other.distance == 1) &&
-            propose("ab/", {part.operand, other.operand}, is_whole ? fit : Fit::hinted))
+            propose("ab/", {part.operand, other.operand}, is_whole && holds_the_part ? fit : Fit::hinted))
           return;
         if (is_whole && skipped != counts.end() &&
             propose("abc-/", {part.operand, other.operand, skipped->operand}, fit))

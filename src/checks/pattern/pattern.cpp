@@ -145,7 +145,9 @@ void propose_comparisons_behind_flag(Search& search, const Place& flag) {
   for (const Place* a : numbers) {
     for (const Place* b : numbers) {
       // Small counts are often equal, and rise and fall together.
-      if (a != b && a->parent == b->parent && !a->is_count &&
+      const bool is_a_count = a->is_whole && a->unit.dimension == Dimension::none;
+      if (a != b && a->parent == b->parent && !a->is_count && !is_a_count &&
+          names_a_result_of_arithmetic(*a) == names_a_result_of_arithmetic(*b) &&
           (a->unit == b->unit || a->name->has(words::k_interval)) && a->is_whole == b->is_whole) {
         search.propose(flag, {.rule = &k_flag, .formula = "ab?", .operands = {{a}, {b}}});
         // The ends of an interval often go without the unit of their estimate.
