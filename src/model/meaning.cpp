@@ -151,7 +151,10 @@ void find_statistic(Place& place) {
     // `median_ms: {"old": 3.2, "new": 1.2}` and `load_mean_ms: {...}`, but not `constant_mean_baseline:
     // {"max": 1}`.
     const bool names_its_numbers = level == 1 && place.statistic == Statistic::none && key->rows() != nullptr;
-    if (name.statistic == Statistic::none || !(name.subject.empty() || names_its_numbers)) continue;
+    // An object called `q1` or `q5` is a query.
+    if (name.statistic == Statistic::none || !(name.subject.empty() || names_its_numbers) ||
+        (name.words.size() == 1 && name.words.front().front() == 'q' && is_digit(name.words.front().back())))
+      continue;
     const bool is_total = name.statistic == Statistic::sum;
     if (place.statistic == Statistic::none || (!is_total && (!is_bare || key->is_row)))
       take(*key, name.statistic, name.fraction);

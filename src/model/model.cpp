@@ -198,8 +198,19 @@ class ModelBuilder {
            b.is_null();
   }
 
+  /// Scenarios may each measure something else, and only all say whether they `passed`.
+  bool has_an_ending_in_each(Value object) {
+    const auto is_in_each = [&](Value field) {
+      return field.is_boolean() && ending_named(name_of(field)) != Ending::unknown &&
+             !Fields(object).find([&](Value member) { return !member[field.key()]; });
+    };
+    return object.size() >= k_few_members && object.at(0).is_object() &&
+           Fields(object.at(0)).find(is_in_each);
+  }
+
   Members members_of(Value object) {
-    if (is_table(object) && has_like_records(object)) return Members::records;
+    if ((is_table(object) && has_like_records(object)) || has_an_ending_in_each(object))
+      return Members::records;
     std::size_t lists = 0;
     std::size_t numbers = 0;
     std::size_t numbered = 0;

@@ -350,6 +350,13 @@ bool another_count_is_the_length(const Hearing& hearing) {
          }) != nullptr;
 }
 
+/// `"repeat": 1` at the top says that the script ran once, whatever a section below it repeated.
+bool one_run_may_hold_many(const Hearing& hearing) {
+  return first_operand(hearing).take == Take::length && hearing.value().number() == 1 &&
+         hearing.like.holds == 0 && hearing.claim().title().has(words::k_repetitions) &&
+         first_operand(hearing).place->parent != hearing.claim().parent;
+}
+
 /// `"runs": 4, "warmups": 1` beside three times: most programs warm up first, and some count that as a run.
 bool warmups_may_be_among_the_runs(const Hearing& hearing) {
   if (!is_a_number_of_rows(hearing) || hearing.like.holds > 0) return false;
@@ -558,8 +565,8 @@ bool like_values_only_repeat(const Hearing& hearing) {
   if (usual.size() > k_most_usual_values || hearing.like.holds < k_least_repeats * std::ssize(usual))
     return false;
   const Interval range = computed(hearing);
-  const bool is_always_all =
-      usual.size() == 1 && usual.front().number() == 1 && hearing.relation().formula == "ab/";
+  const bool is_always_all = usual.size() == 1 && usual.front().number() == 1 &&
+                             hearing.relation().formula.find('/') != std::string::npos;
   return hearing.like.breaks > 0 || is_always_all || std::ranges::none_of(usual, [&](Value value) {
            return agreement(value, range, trial.claim->is_count).holds;
          });
@@ -691,6 +698,7 @@ constexpr auto k_excuses = std::to_array<Excuse>({
     {"it nearly fits a formula that is only a guess", explains, Fit::plausible, guess_misses_narrowly},
     {"the receipt accounts for the missing rows", explains, Fit::certain, missing_rows_are_accounted_for},
     {"another count is the length of the list", explains, Fit::certain, another_count_is_the_length},
+    {"a single run may repeat its parts", explains, Fit::certain, one_run_may_hold_many},
     {"it is the total beside it over a count", explains, Fit::certain, mean_is_of_the_total_beside_it},
     {"the list may hold the starting point too", explains, Fit::certain, list_holds_the_starting_point},
     {"it is a sample near that rank, as after trimming", explains, Fit::certain,

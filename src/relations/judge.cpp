@@ -463,7 +463,8 @@ class Judge {
     // Zeros meet by chance, and a measurement of 0 may be a placeholder.
     if (value.number() == 0 && holds(best) &&
         (best->fit() < Fit::plausible ||
-         (trial.relation.operands.size() > 1 && !trial.claim->is_count && trial.claim->is_time)))
+         (trial.relation.operands.size() > 1 && !trial.claim->is_count &&
+          (trial.claim->is_time || (best->fit() < Fit::likely && best->like.bits == 0)))))
       return;
     judged_[value.id()] = true;
     decisions_.push_back({&trial, cell, holds(best) ? ClaimStatus::verified : ClaimStatus::refuted});

@@ -42,6 +42,7 @@ whose `level` is `"easy"`.)",
 });
 
 const WordList k_names_of_things("role.names");
+const WordList k_data_sizes("role.data_sizes");
 const WordList k_listed_cases("role.listed_cases");
 
 constexpr std::size_t k_most_sample_lists = 8;
@@ -58,7 +59,8 @@ bool declares_repetitions(const Count& count) {
   const bool is_of_each = per != count.name.words.end() && per != count.name.words.begin() &&
                           count.place.model->names.of(*(per - 1)).is(words::k_repetitions);
   return count.name.has(words::k_repetitions) && !count.name.has(words::k_warmup) &&
-         (per == count.name.words.end() || is_of_each) && count_without(count.nouns, k_plain) == 0;
+         !count.name.has(k_data_sizes) && (per == count.name.words.end() || is_of_each) &&
+         count_without(count.nouns, k_plain) == 0;
 }
 
 /// The object whose lists a count may declare: its own, or for a count among settings the one that holds
@@ -207,9 +209,11 @@ void propose_repetitions(Search& search, const Count& count) {
     const bool is_beside =
         count.place.parent == &scope && !row.parent->parent->in_view && distance(count.place, row) <= 3;
     const Place& owner = *count.place.parent;
-    const bool is_of_another_thing = &owner != &scope && owner.role != model::Role::setting &&
-                                     !row.lies_within(owner) &&
-                                     count_without(owner.title().terms, k_run_terms) > 0;
+    const bool is_of_another_thing =
+        &owner != &scope && owner.role != model::Role::setting && !row.lies_within(owner) &&
+        count_without(owner.title().terms, k_run_terms) > 0 && count.place.sibling([](const Place& field) {
+          return field.is_count && field.name->has(words::k_warmup);
+        }) == nullptr;
     // `ky_values` are the points of a sweep.
     const bool is_a_sweep = row.is_number() && !row.is_time && row.unit.dimension == Dimension::none &&
                             (!row.title().subject.empty() || row.parent->parent != count.place.parent) &&
@@ -295,6 +299,7 @@ class LengthProposer {
     if ((!is_named_ && std::ranges::any_of(row_.children, has_its_name)) ||
         (row_.is_keyed && row_.is_number() && !route_.label_terms.empty()))
       return true;
+    if (count_.name.has(k_data_sizes) && !is_named_ && row_.is_number()) return true;
     // `n_per_benchmark` is not the number of `benchmarks`.
     const std::vector<std::string>& key = count_.name.words;
     if (key.size() > 1 && key[key.size() - 2] == "per" && !title_.empty() && !count_.nouns.empty() &&

@@ -228,7 +228,10 @@ class ComparisonProposer {
       pair.cost += 1;
     // Two arms are laid out alike: `old.kernel.ms` goes with `new.kernel.ms`.
     if (is_one_field && x.depth != y.depth && std::min(a.distance, b.distance) > 1) pair.cost += 2;
-    if (!is_one_statistic) ++pair.unexplained;
+    // `delta.heap_alloc` is of two values of `heap_alloc`.
+    const bool has_one_namesake =
+        &kind_ != &claim_.title() && !is_one_field && (x.key == claim_.key || y.key == claim_.key);
+    if (!is_one_statistic || has_one_namesake) ++pair.unexplained;
     pair.unasked = unasked;
     return pair;
   }

@@ -383,6 +383,12 @@ class FormulaSearch {
     return x.unit == y.unit && (!claim_.is_count || (x.is_whole && y.is_whole));
   }
 
+  /// `baseline_value` has the unit of whatever is compared with it.
+  bool is_a_bare_baseline(std::size_t a) const {
+    const Place& place = *operands_[a].place;
+    return place.unit.dimension == Dimension::none && place.title().has(words::k_baseline);
+  }
+
   void try_one(std::size_t a) {
     const auto& x = operands_[a].column.value;
     if (may_be_a_multiple(operands_[a].sketch)) guess_scaled("a", {a});
@@ -399,7 +405,7 @@ class FormulaSearch {
     for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
       if (may_be_a_multiple(operands_[first].sketch, operands_[second].sketch, -1))
         guess_scaled("ab/", {first, second});
-      if (!may_be_a_change_ || !can_add(a, b)) continue;
+      if (!may_be_a_change_ || !(can_add(a, b) || is_a_bare_baseline(second))) continue;
       const auto& x = operands_[first].column.value;
       const auto& y = operands_[second].column.value;
       const std::array change{x[0] / y[0] - 1, x[1] / y[1] - 1};
@@ -492,7 +498,7 @@ bool names_a_result_of_arithmetic(const Place& place) {
   return place.unit.dimension == Dimension::rate || place.unit.dimension == Dimension::percent ||
          place.statistic == Statistic::sum || name.has(words::k_per) || name.has(words::k_ratio) ||
          name.has(words::k_ratio_hint) || name.has(words::k_change) || name.has(words::k_speedup) ||
-         name.has(words::k_share);
+         name.has(words::k_share) || (name.has(words::k_change_hint) && !name.has(words::k_errored));
 }
 
 void propose_formulas(Search& search, const Place& claim, const std::vector<Probe>& probes) {

@@ -120,6 +120,17 @@ bool is_a_change_of_it(const Place& place) {
                                  (owner.parent != nullptr && owner.parent->title().has(words::k_change)));
 }
 
+/// A tally of operators has `aten.minimum.default` and `aten.maximum.default` among its keys.
+bool is_in_a_tally(const Place& place) {
+  constexpr std::size_t k_kinds_for_a_statistic = 4;
+  const std::span<const Place* const> kinds = place.siblings();
+  const auto is_named = [](const Place* kind) { return kind->statistic != Statistic::none; };
+  return place.unit.dimension == Dimension::none && !place.is_time &&
+         std::ranges::all_of(kinds, &Place::is_whole) &&
+         k_kinds_for_a_statistic * static_cast<std::size_t>(std::ranges::count_if(kinds, is_named)) <
+             kinds.size();
+}
+
 void check_one(Search& search, const std::vector<Stated>& block) {
   Ledger& ledger = search.receipt.ledger;
   // Being a true copy does not make a value possible.
@@ -170,6 +181,7 @@ void check_order(Search& search, const Block& block) {
     // `score_mean.pearson` and `score_max.pearson` are of two predictors, and `minimum.passed` and
     // `maximum.passed` of two tests. The widths of the intervals of two percentiles are in no order.
     if (has_rank && !place->title().has(words::k_interval) && !is_a_change_of_it(*place) &&
+        !is_in_a_tally(*place) &&
         (place->statistic_at == place->titled || place->statistic_at == place ||
          (place->statistic_at->name->subject.empty() &&
           (!place->is_whole || place->unit.dimension != Dimension::none)) ||

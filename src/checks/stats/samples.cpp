@@ -276,6 +276,7 @@ class SampleProposer {
     for (const Omit omission : {Omit::warmups, Omit::failed_rows, Omit::outside_window}) {
       if (propose_each(estimators, factor, omission)) return true;
     }
+    if (claim_.is_count && claim_.statistic == Statistic::sum) return false;
     // Nothing in the receipt announces these, so each must earn its place.
     const bool is_warm =
         claim_.title().has(words::k_after_warmup) && !column_.title().has(words::k_after_warmup);

@@ -85,6 +85,32 @@ TEST_CASE("a column of another file is the row's own field, and not one nested i
   CHECK(report.status("pattern", "/rows/5/max_gap") == "verified");
 }
 
+TEST_CASE("queries and operators may be named like statistics") {
+  CHECK(audited(R"({"q1": {"pool_bytes": 137993}, "q3": {"pool_bytes": 135174}})").alarms("stats") == "");
+  CHECK(audited(R"({"p25": {"pool_bytes": 137993}, "p75": {"pool_bytes": 135174}})")
+            .accuses("stats/order", "/p25/pool_bytes"));
+  const std::string extremes = R"("op.minimum.default": 16, "op.maximum.default": 8)";
+  CHECK(audited(R"({"ops": {"add": 4, "mul": 9, "exp": 2, "view": 31, "cat": 1, "div": 3, "neg": 7, )" +
+                extremes + "}}")
+            .alarms("stats") == "");
+  CHECK(audited(R"({"ops": {)" + extremes + "}}").accuses("stats/order", "/ops/op.minimum.default"));
+}
+
+TEST_CASE("one run of a script may repeat a part, and test samples are no runs") {
+  const char* script = R"({"repeat": @, "recheck": {"runs_ms": [3.1, 3.3, 3.2]}})";
+  CHECK(audited(replaced(script, "@", "1")).alarms("count") == "");
+  CHECK(audited(replaced(script, "@", "5")).accuses("count/samples", "/repeat"));
+  const char* data = R"({"@_samples": 4, "times_ms": [3.1, 3.3, 3.2]})";
+  CHECK(audited(replaced(data, "@", "test")).alarms("count") == "");
+  CHECK(audited(replaced(data, "@", "timed")).accuses("count/samples", "/timed_samples"));
+}
+
+TEST_CASE("a sum of counts leaves out no row") {
+  const Audited report = audited(R"({"total_before": 229, "total_words": 1371, "total_after": 15, "files": [
+      {"before": 131, "words": 523, "after": 3}, {"before": 57, "words": 411, "after": 8}, {"before": 41, "words": 437, "after": 7}]})");
+  CHECK(report.accuses("stats/sum", "/total_after"));
+}
+
 TEST_CASE("the failures are not all the runs") {
   const char* text = R"({"trial_count": 10, "@": [{"trial": 4, "ms": 1.5}, {"trial": 4, "ms": 2.5}]})";
   CHECK(audited(replaced(text, "@", "failures")).alarms("count") == "");
