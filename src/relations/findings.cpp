@@ -16,19 +16,28 @@ constexpr std::size_t k_least_breaks_of_one_cause = 3;
 constexpr std::size_t k_most_related_cells = 32;
 
 /// ` where arm is "fast"`, for the labels that picked the rows.
-std::string rows_text(Search& search, const Place& claim, Cell cell, const Operand& operand) {
+std::string rows_text(Search& search, const Place& claim, std::optional<Cell> cell, const Operand& operand) {
   if (operand.take == Take::value && !operand.condition.theirs && is_beside(claim, *operand.place)) return {};
   std::vector<std::string> parts;
   const Place& row = *operand.place->row;
   for (const model::Filter& filter : search.evaluator.route(claim, operand).filters) {
     using enum model::Axis::Reading;
     const model::Axis& axis = filter.theirs;
-    const model::Label wanted = filter.mine ? filter.mine.at(claim, cell) : filter.label;
+    if (filter.mine && !cell) {
+      if (axis.reading != position)
+        parts.push_back(fmt::format("{} is its own", axis.place->parent == nullptr ? "the file"
+                                                     : axis.place->is_keyed
+                                                         ? "the key"
+                                                         : clip(axis.place->titled->key, 40)));
+      continue;
+    }
+    const model::Label wanted = filter.mine ? filter.mine.at(claim, *cell) : filter.label;
     if (axis.reading == ending) {
       parts.push_back(fmt::format("{} says {}", clip(axis.place->key, 40),
                                   wanted == label_of(model::Ending::succeeded) ? "passed"
                                   : wanted == label_of(model::Ending::failed)  ? "failed"
-                                                                               : "skipped"));
+                                  : wanted == label_of(model::Ending::skipped) ? "skipped"
+                                                                               : "something else"));
       continue;
     }
     if (axis.reading == above_one) {
@@ -54,17 +63,6 @@ std::string rows_text(Search& search, const Place& claim, Cell cell, const Opera
     }
   }
   return parts.empty() ? std::string() : " where " + join(parts, " and ");
-}
-
-std::string formula_text(Search& search, const Trial& trial, Cell cell) {
-  std::vector<std::string> names;
-  for (const Operand& operand : trial.relation.operands) {
-    std::string name = spell(operand, *trial.claim);
-    const std::string rows = rows_text(search, *trial.claim, cell, operand);
-    if (operand.take != Take::value) name.insert(name.size() - 1, rows);
-    names.push_back(operand.take != Take::value || rows.empty() ? name : '(' + name + rows + ')');
-  }
-  return spell(trial.relation, names);
 }
 
 /// The fields that took part, and for rows their list, so that a wrong one is among them.
@@ -140,10 +138,14 @@ const void* cause_of(const Search& search, const Break& broken) {
 
 }  // namespace
 
-std::string formula_text(const Trial& trial) {
+std::string formula_text(Search& search, const Trial& trial, std::optional<Cell> cell) {
   std::vector<std::string> names;
-  names.reserve(trial.relation.operands.size());
-  for (const Operand& operand : trial.relation.operands) names.push_back(spell(operand, *trial.claim));
+  for (const Operand& operand : trial.relation.operands) {
+    std::string name = spell(operand, *trial.claim);
+    const std::string rows = rows_text(search, *trial.claim, cell, operand);
+    if (operand.take != Take::value) name.insert(name.size() - 1, rows);
+    names.push_back(operand.take != Take::value || rows.empty() ? name : '(' + name + rows + ')');
+  }
   return spell(trial.relation, names);
 }
 

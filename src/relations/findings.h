@@ -1,6 +1,7 @@
 // Turns the judge's verdicts into claims and findings, one finding for each cause.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,8 @@ struct Break {
   const Excuse* excuse;
 };
 
-/// "median(samples_ms)".
-std::string formula_text(const Trial& trial);
+/// `median(runs[].ms where arm is "fast")` for one value, and `where arm is its own` for all.
+std::string formula_text(Search& search, const Trial& trial, std::optional<Cell> cell = {});
 void report_breaks(Search& search, std::vector<Break> breaks);
 
 }  // namespace benchaudit::relations

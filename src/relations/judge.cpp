@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "relations/findings.h"
 #include "util/text.h"
@@ -469,10 +470,11 @@ class Judge {
     judged_[value.id()] = true;
     decisions_.push_back({&trial, cell, holds(best) ? ClaimStatus::verified : ClaimStatus::refuted});
     if (holds(best)) {
-      ledger_.verified(rule, value,
-                       settings().keep_claims
-                           ? fmt::format("{}; {}", formula_text(trial), best->standing->name)
-                           : std::string());
+      if (settings().keep_claims && std::exchange(spelt_, &trial) != &trial)
+        formula_ = formula_text(search_, trial);
+      ledger_.verified(
+          rule, value,
+          settings().keep_claims ? fmt::format("{}; {}", formula_, best->standing->name) : std::string());
       return;
     }
     const Severity severity = excuse != nullptr ? Severity::warning : severity_of(*best);
@@ -489,6 +491,8 @@ class Judge {
   bool has_own_evidence_ = false;
   std::vector<Reading> readings_;
   std::vector<const Trial*> unbound_;  ///< By an excuse, for the present value.
+  const Trial* spelt_ = nullptr;       ///< Whose formula was last written out.
+  std::string formula_;
   std::vector<Break> breaks_;
   std::vector<Undecided> undecided_;
 };

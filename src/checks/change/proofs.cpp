@@ -141,12 +141,13 @@ class ProofChecker {
     std::erase_if(ledger_.findings(), [&](const Ledger::Entry& entry) {
       return entry.at == value && entry.rule == trial.relation.rule && entry.severity() == Severity::warning;
     });
-    Detail detail{.message = fmt::format("{} is {}, but {} is {}, and at the base the two agreed",
-                                         case_label(after_.receipt, value), show(value),
-                                         relations::formula_text(trial), show_number(computed->value)),
-                  .stated = scalar_of(value),
-                  .computed = computed->value,
-                  .cause = std::to_string(trial.id)};
+    Detail detail{
+        .message = fmt::format("{} is {}, but {} is {}, and at the base the two agreed",
+                               case_label(after_.receipt, value), show(value),
+                               relations::formula_text(before_.search, trial), show_number(computed->value)),
+        .stated = scalar_of(value),
+        .computed = computed->value,
+        .cause = std::to_string(trial.id)};
     for (const relations::Operand& operand : trial.relation.operands) {
       const Place* evidence = operand.place->model == &before_.search.model()
                                   ? after_.search.model().with_id(operand.place->id)
