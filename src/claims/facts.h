@@ -66,7 +66,8 @@ struct Pin {
   bool is_artifact = false;  ///< An output of the run, as opposed to a source that may move on.
   /// For an absent file. It is `never` only where a full history has the receipt and no such file.
   enum class Committed { unknown, once, never } committed = Committed::unknown;
-  bool settled = false;  ///< Its claim has been entered in the ledger.
+  bool is_of_another_tree = false;  ///< Its list was made in a folder that is not here.
+  bool settled = false;             ///< Its claim has been entered in the ledger.
 };
 
 struct Facts {

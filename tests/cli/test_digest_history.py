@@ -275,6 +275,41 @@ class Overlays(GitScenario):
         self.assertIn("was not applied", findings(self.audit_overlay(0), "provenance/overlay", "warning")[0]["message"])
 
 
+class ListsOfAnotherFolder(GitScenario):
+    def loud(self, listed, files, path="results/SHA256SUMS"):
+        """The warnings and errors of a list that pins `listed`, in a commit of `files`."""
+        self.commit("Record", {**files, path: "".join(f"{sha256(content)}  {name}\n" for name, content in listed.items())})
+        return sorted((f["rule"], f["severity"]) for f in findings(self.audit(path=path), "manifest") if f["severity"] != "note")
+
+    def test_a_namesake_further_up(self):
+        listed = {"./README.md": "theirs", "./a.csv": "1", "./b.csv": "2"}
+        self.assertEqual(self.loud(listed, {"README.md": "ours"}), [])
+        self.assertEqual(self.loud(listed, {"results/README.md": "ours"}), [("manifest/digest", "error"), ("manifest/missing", "error")])
+
+    def test_a_list_of_the_code_that_ran(self):
+        for ending, expected in (("py", ("manifest/source-differs", "warning")), ("csv", ("manifest/digest", "error"))):
+            listed = {f"work/{name}.{ending}": name for name in "abc"}
+            self.assertEqual(self.loud(listed, {**listed, f"work/a.{ending}": "other"}), [expected])
+
+    def test_weights_that_are_kept_elsewhere(self):
+        for ending, expected in (("safetensors", []), ("csv", [("manifest/missing", "error")])):
+            listed = {"config.json": "{}", f"a.{ending}": "1", f"b.{ending}": "2"}
+            self.assertEqual(self.loud(listed, {"results/config.json": "{}"}), expected)
+
+    def test_weights_that_were_deleted(self):
+        listed = {"config.json": "{}", "a.onnx": "1", "b.onnx": "2", "c.onnx": "3", "d.onnx": "4"}
+        self.assertEqual(self.loud(listed, {"results/config.json": "{}", "results/a.onnx": "1"}), [])
+        self.assertEqual(self.loud(listed, {"results/a.onnx": None}), [("manifest/missing", "error")])
+
+    def test_the_list_of_another_version(self):
+        before, after = {"a.txt": "1", "b.txt": "2"}, {"a.txt": "3", "b.txt": "4"}
+        path = "results/SHA256SUMS.base.txt"
+        self.assertIn(("manifest/digest", "error"), self.loud(before, {f"results/{name}": text for name, text in after.items()}, path))
+        self.assertEqual(self.loud(after, {}, "results/SHA256SUMS.tuned.txt"), [])
+        self.assertEqual(self.loud(before, {}, path), [])
+        self.assertIn(("manifest/digest", "error"), self.loud(before, {"results/a.txt": "5"}, path))
+
+
 class NeverCommitted(GitScenario):
     RAW = {f"raw-{i}.log": f"run {i}\n" for i in range(4)}
 

@@ -17,14 +17,21 @@ const BuiltinRule k_missing({
     .effect = Verdict::incomplete,
     .summary = "A file that has a digest is not here",
     .explanation =
-        R"(A file missing from a bag, a seal, or a checksum list whose other files are there is an error. In a receipt, raw samples, logs or project code that are pinned but gone are one warning. Models, data sets, tools and build products were never meant to be kept, so they are one note. So are raw files that git has never held, unless half of the files listed with them are here, or the audit is under `--changed`. Either way the digests are unverifiable.)",
+        R"(A file missing from a bag, a seal, or a checksum list whose other files are there is an error, unless the list is about a folder elsewhere. In a receipt, raw samples, logs or project code that are pinned but gone are one warning. Models, data sets, tools and build products were never meant to be kept, so they are one note. So are raw files that git has never held, unless half of the files listed with them are here, or the audit is under `--changed`. Either way the digests are unverifiable.)",
     .remedy = "Put the file where the manifest says, or audit with `--root` at the folder that its paths "
               "start from.",
 });
 
 Absences::Absences(Receipt& receipt, Origin origin, bool is_changed)
     : receipt_(receipt), origin_(origin), is_changed_(is_changed) {
-  for (const Pin& pin : receipt.facts.pins) {
+  // The list of a model's folder is kept with its small files, and the weights are published elsewhere.
+  const auto is_kept_elsewhere = [&](const Pin& pin) {
+    return pin.committed == Pin::Committed::never && is_external(receipt, pin);
+  };
+  const std::vector<Pin>& pins = receipt.facts.pins;
+  is_excerpt_ =
+      origin == Origin::list && 2 * std::ranges::count_if(pins, is_kept_elsewhere) > std::ssize(pins);
+  for (const Pin& pin : pins) {
     others_are_here_ = others_are_here_ || !pin.actual.empty();
     absent_balance_[section_of(pin).id()] += pin.state == Pin::State::absent ? 1 : -1;
     if (origin != Origin::receipt || !pin.is_artifact || kept_sections_.contains(section_of(pin).id()))
@@ -35,8 +42,10 @@ Absences::Absences(Receipt& receipt, Origin origin, bool is_changed)
 }
 
 bool Absences::must_be_here(const Pin& pin) const {
-  return is_strict(origin_) ||
-         (origin_ == Origin::list && others_are_here_ && !is_rooted_elsewhere(pin.written));
+  if (origin_ != Origin::list) return is_strict(origin_);
+  const bool is_elsewhere = pin.is_of_another_tree || is_excerpt_;
+  return others_are_here_ && !is_rooted_elsewhere(pin.written) &&
+         (!is_elsewhere || pin.committed == Pin::Committed::once);
 }
 
 bool Absences::is_own_source(const Pin& pin) const {
@@ -47,6 +56,7 @@ bool Absences::is_own_source(const Pin& pin) const {
 
 bool Absences::is_lost_evidence(const Pin& pin) const {
   if (pin.committed == Pin::Committed::once) return true;
+  if (is_excerpt_ && !is_called_output(receipt_, pin)) return false;
   // A name without an extension is that of the program that ran, or of a value that it computed.
   if (is_external(receipt_, pin) || extension(pin.written).empty()) return false;
   if (is_own_source(pin)) return true;

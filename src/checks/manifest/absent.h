@@ -31,6 +31,7 @@ class Absences {
   Origin origin_;
   bool is_changed_;
   bool others_are_here_ = false;
+  bool is_excerpt_ = false;                   ///< Most of the list was never meant to be committed.
   std::unordered_set<NodeId> kept_sections_;  ///< Those with an artifact that is here, or is called output.
   std::unordered_map<NodeId, int> absent_balance_;  ///< By section; above 0 if most of its files are absent.
   std::vector<const Pin*> required_, lost_, never_kept_;

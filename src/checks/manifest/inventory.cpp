@@ -29,6 +29,7 @@ namespace {
 const WordList k_amendment_words("manifest.amendment");
 
 constexpr std::uint64_t k_largest_manifest = std::uint64_t{1} << 20U;
+constexpr std::size_t k_most_tried = 64;
 
 bool describes_other_files(std::string_view path) {
   const std::string ending = extension(path);
@@ -44,8 +45,10 @@ std::string texts_around(const Receipt& receipt) {
   for (const std::string_view folder : {own, parent_path(own)}) {
     for (const Entry& entry :
          remembered_list(receipt.source, std::string(folder)).value_or(std::vector<Entry>())) {
-      const bool may_list =
-          read::algorithm_of_list_name(entry.name) || (folder == own && extension(entry.name) == ".json");
+      // As in `SHA256SUMS.before.txt`.
+      const bool may_list = read::algorithm_of_list_name(entry.name) ||
+                            read::algorithm_of_list_name(entry.name.substr(0, entry.name.find('.'))) ||
+                            (folder == own && extension(entry.name) == ".json");
       if (may_list && texts.size() < k_most_bytes)
         texts += receipt.source.read(join_path(folder, entry.name), k_largest_manifest).value_or("");
     }
@@ -57,7 +60,6 @@ std::string texts_around(const Receipt& receipt) {
 /// Moves to `excused` the files that another manifest pins, and those that pin or amend this one.
 void excuse_accounted_for(const Receipt& receipt, std::vector<std::string_view>& files,
                           std::vector<std::string_view>& excused) {
-  constexpr std::size_t k_most_tried = 64;
   if (files.empty() || files.size() > k_most_tried) return;
   const std::string around = texts_around(receipt);
   const auto is_pinned_in = [&](const std::string& path, std::string_view text) {
@@ -101,6 +103,19 @@ std::pair<std::string, std::size_t> covered_folder(const Receipt& receipt, const
 }
 
 }  // namespace
+
+void doubt_other_version(const Receipt& receipt, References& references) {
+  const auto differs = [](const Reference& one) { return one.pin.state == Pin::State::differs; };
+  if (references.size() < 2 || references.size() > k_most_tried || !std::ranges::all_of(references, differs))
+    return;
+  const std::string around = texts_around(receipt);
+  const auto is_pinned_anew = [&](const Reference& one) {
+    return contains(around, one.pin.actual) && !contains(receipt.document.text(), one.pin.actual);
+  };
+  if (!std::ranges::all_of(references, is_pinned_anew)) return;
+  for (Reference& reference : references)
+    reference.doubt = "another manifest pins each file of this list as it is";
+}
 
 void check_inventory(Receipt& receipt, Origin origin, const References& references) {
   const std::string_view own_folder = parent_path(receipt.path);

@@ -150,6 +150,7 @@ void check_references(Receipt& receipt, Origin origin) {
   check_malformed(receipt, origin, references);
   explain_differences(receipt, origin, references);
   if (origin != Origin::statement) check_conflicts(receipt, references);
+  if (origin == Origin::list) doubt_other_version(receipt, references);
   settle_doubtful(receipt, references);
   check_sizes(receipt, references);
   if (origin == Origin::bag) {

@@ -15,5 +15,8 @@ void check_sizes(Receipt& receipt, const References& references);
 void check_inventory(Receipt& receipt, Origin origin, const References& references);
 /// Compares digests that were taken before and after the run.
 void check_before_and_after(Receipt& receipt);
+/// Lists of two versions of one folder, such as a model before and after quantisation, lie beside the files
+/// of one.
+void doubt_other_version(const Receipt& receipt, References& references);
 
 }  // namespace benchaudit::manifest

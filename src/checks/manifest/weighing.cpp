@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include "checks/manifest/names.h"
+#include "checks/manifest/ownership.h"
 #include "checks/manifest/placement.h"
 #include "checks/manifest/words.h"
 #include "util/path.h"
@@ -35,9 +36,15 @@ struct Tally {
   std::size_t matches = 0;
 
   std::size_t elsewhere = 0;  ///< Outside the receipt's folder.
+  std::size_t code = 0;
+
+  /// A list that was made in the work folder of a run has no file in its own folder. Either it pins the code
+  /// that ran, or only a few of its names, such as `README.md`, are also those of files further up.
+  bool is_of_another_tree() const { return elsewhere == total && (2 * code > total || total > 2 * present); }
 
   void add(const Pin& pin, std::string_view folder) {
     ++total;
+    code += is_code(pin.path) ? 1 : 0;
     elsewhere += is_within(pin.path, folder) ? 0 : 1;
     present += pin.actual.empty() ? 0 : 1;
     matches += pin.state == Pin::State::matches ? 1 : 0;
@@ -95,7 +102,12 @@ void settle_certainty(Reference& reference, const Tally& family) {
 }
 
 void settle_doubt(Reference& reference, const Tally& section, const Surroundings& around, Origin origin) {
-  if (section.matches > 0) {
+  if (origin == Origin::list && section.is_of_another_tree()) {
+    reference.pin.is_of_another_tree = true;
+    // A bare name may be any file's. A longer path is that of a source which was copied there.
+    reference.pin.is_artifact = !contains(resolve_path("", reference.pin.written).value_or("/"), "/");
+    reference.doubt = "its list is about a folder elsewhere";
+  } else if (section.matches > 0) {
     reference.doubt = {};
   } else if (origin == Origin::receipt && section.total > 2 * section.present &&
              !contains(reference.pin.written, "/")) {
