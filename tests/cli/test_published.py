@@ -203,6 +203,40 @@ class Shapes(Pages):
         self.assertIn("`Base` / `Ours` gives 1.28x", self.assert_bound(text, 12, "1.28x", "2.28x"))
         self.assert_bound(text, 12, "251.3", "351.3")
 
+    def test_a_ratio_in_millions(self):
+        self.write("run.json", [{"name": name, "old_s": LATER[name], "new_us": time / 100} for name, time in TIMES.items()])
+        text = table(("Case", "Old", "New", "Gain"), *((n, f"{LATER[n]:.1f} s", f"{t / 100:.3f} us", f"{100 * LATER[n] / t:.1f}M×") for n, t in TIMES.items()))
+        self.assertIn("gives 128.1Mx", self.assert_bound(text, 12, "128.1M", "228.1M"))
+
+    def test_a_ratio_of_binary_sizes(self):
+        sizes = {"parse": (1_795_162, 1_028_403), "sort": (5_976_883, 4_872_025), "merge": (58_615_398, 35_364_812), "write": (9_428_800, 7_115_007)}
+        self.write("run.json", [{"name": name, "plain_bytes": a, "packed_bytes": b} for name, (a, b) in sizes.items()])
+
+        def shown(size):
+            return f"{size / 2**20:.2f} MB" if size > 2**20 else f"{size / 2**10:.1f} KB"
+        text = table(("Case", "Plain", "Packed", "Saved"), *((n, shown(a), shown(b), f"{1 - b / a:.1%}") for n, (a, b) in sizes.items()))
+        self.assert_bound(text, 12, "42.7%", "47.7%")
+
+    def test_small_counts_fit_no_formula_by_their_rounding(self):
+        counts = {f"suite {letter}{letter}": (5, 5) for letter in "abcdefghijkl"} | {"suite mm": (4, 5), "suite nn": (10, 10)}
+        self.write("run.json", [{"name": name, "passed": passed} for name, (passed, _) in counts.items()])
+        text = "From [the run](run.json).\n\n" + table(("Suite", "Passed", "Rate"), *((n, f"{a}/{b}", f"{a / b:.0%}") for n, (a, b) in counts.items()))
+        self.assertEqual(said(self.audit(text)), [])
+        self.assertIn("mismatch", [finding[0] for finding in said(self.audit(text.replace("4/5", "2/5")))])
+
+    def test_a_label_that_is_also_the_number_of_a_repetition(self):
+        rates = {1: (81.37, 97.92, 84.11), 2: (151.28, 166.41, 149.73), 4: (263.55, 270.18, 281.96), 8: (402.64, 415.09, 391.87)}
+        self.write("run.csv", "threads,rep,rate_tps\n" + "".join(f"{n},{i},{rate}\n" for n, some in rates.items() for i, rate in enumerate(some)))
+        text = "From [the runs](run.csv).\n\n" + table(("Threads", "Mean rate"), *((n, f"{sum(some) / 3:.2f}") for n, some in rates.items()))
+        self.assertEqual(said(self.audit(text)), [])
+        self.assertEqual([finding[0] for finding in said(self.audit(text.replace("87.80", "77.80")))], ["mismatch"])
+
+    def test_a_dead_link_beside_a_table_of_sentences(self):
+        for remark, expected in (("Done", ["missing-file"]), ("The reader and the writer agree on each field. " * 20, [])):
+            text = "See [the list](fields.json).\n\n" + table(("Step", "Days", "State"), ("Read", 12, remark), ("Write", 31, remark))
+            self.write("run.json", run_of(TIMES))
+            self.assertEqual([finding[0] for finding in said(self.audit(text))], expected)
+
     def test_a_row_from_another_run_is_a_note(self):
         self.write("results/run.json", run_of(TIMES))
         self.write("results/rerun.json", run_of(LATER))

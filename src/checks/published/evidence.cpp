@@ -42,6 +42,19 @@ std::vector<Estimator> estimators_for(const Layout& layout) {
   return all;
 }
 
+/// Of the runs with 1 thread, one also has `rep` 1 and so spells the subject "1" twice. It is still one of
+/// them.
+std::vector<Cell> spelling_at_least(const std::vector<TagId>& least,
+                                    const std::map<std::vector<TagId>, std::vector<Cell>>& by_spelling) {
+  std::vector<Cell> all;
+  for (const auto& [spelling, group] : by_spelling) {
+    const auto is_in = [&tags = spelling](TagId tag) { return std::ranges::count(tags, tag) > 0; };
+    if (std::ranges::all_of(least, is_in)) all.insert(all.end(), group.begin(), group.end());
+  }
+  std::ranges::sort(all);
+  return all;
+}
+
 class Gatherer {
  public:
   Gatherer(const Layout& layout, Way way, const Sources& sources, Budget& budget)
@@ -131,6 +144,7 @@ class Gatherer {
         }
       }
       std::set<std::vector<Cell>> parts{group};
+      if (by_spelling.size() <= k_most_groups) parts.insert(spelling_at_least(spelling, by_spelling));
       for (const auto& [axis, by_tag] : by_axis) {
         for (auto part = by_tag.begin(); part != by_tag.end() && by_tag.size() <= k_most_groups; ++part)
           parts.insert(part->second);

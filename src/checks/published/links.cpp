@@ -65,6 +65,18 @@ bool resolves_from_above(const Receipt& receipt, std::string_view target) {
   return false;
 }
 
+/// A plan or a list of features has a table of sentences, with a number here and there.
+bool is_prose(const read::Block& table) {
+  constexpr std::size_t k_longest_usual_cell = 80;
+  std::size_t cells = 0;
+  std::size_t length = 0;
+  for (const auto& row : table.rows) {
+    cells += row.size();
+    for (const read::Passage& cell : row) length += cell.text.size();
+  }
+  return length > k_longest_usual_cell * cells;
+}
+
 void check_cited_in(Receipt& receipt, const read::Passage& passage, std::set<std::string>& seen) {
   for (const auto& link : passage.links) {
     // A site serves paths with a leading slash from a folder of its own.
@@ -170,6 +182,7 @@ void check_cited_files(Receipt& receipt, const read::Page& page) {
   std::set<std::string> seen;
   std::size_t done = 0;
   for (const read::PageTable& table : page.tables) {
+    if (is_prose(page.blocks[table.block])) continue;
     const auto [first, end] = section_around(page, table.block);
     for (done = std::max(done, first); done < end; ++done) {
       check_cited_in(receipt, page.blocks[done].passage, seen);

@@ -36,6 +36,12 @@ struct Side {
   std::optional<std::size_t> row;
 };
 
+/// The 29 of "26/29".
+bool is_total(const Number& number) {
+  return number.figure->joint == '/' && number.unit.dimension == Dimension::none &&
+         number.figure->unit.empty() && number.value.is_integer();
+}
+
 class RatioBinder {
  public:
   RatioBinder(const Table& table, const Layout& layout, const Settings& settings, Bindings& bindings)
@@ -61,6 +67,7 @@ class RatioBinder {
     }
     const auto is_open = [&](const Side& side) { return std::ranges::count(open, side.line) > 0; };
     for (const Line* line : open) {
+      if (holds_totals(*line)) continue;
       for (const auto& pair : pairs_) {
         if (pair[0].line == line || pair[1].line == line) continue;
         // Of two unbound lines that determine each other, the one that is a ratio says so by its unit.
@@ -76,6 +83,12 @@ class RatioBinder {
       return index && (table_.numbers[*index].figure->unit == "x" ||
                        table_.numbers[*index].unit.dimension == Dimension::percent);
     });
+  }
+
+  /// Among small counts, some formula would fit the totals by chance.
+  bool holds_totals(const Line& line) const {
+    return std::ranges::all_of(line.numbers,
+                               [&](const auto& index) { return !index || is_total(table_.numbers[*index]); });
   }
 
   /// The first, the last, the least and the greatest.
@@ -97,13 +110,24 @@ class RatioBinder {
 
   bool is_measured(std::size_t index) const { return bindings_[index] && bindings_[index]->formula.empty(); }
 
-  enum class Amounts : std::uint8_t { computed, printed };
+  bool is_shown_count(std::size_t index) const {
+    return is_measured(index) && bindings_[index]->evidence.place->is_count &&
+           bindings_[index]->evidence.amount.value == table_.numbers[index].value.number();
+  }
+
+  /// `binary` is `computed` on a page whose MB is 1024 KB.
+  enum class Amounts : std::uint8_t { computed, binary, printed };
   Interval in_base_units(std::size_t index, Amounts reading) const {
     const Number& number = table_.numbers[index];
-    const Interval amount = reading == Amounts::printed || !is_measured(index)
-                                ? printed(number.value)
-                                : bindings_[index]->comparison.computed;
-    return amount * Interval::exact(number.unit.scale * number.figure->magnitude);
+    Interval amount = reading == Amounts::printed || !is_measured(index)
+                          ? printed(number.value)
+                          : bindings_[index]->comparison.computed;
+    // Taken for rounded numbers, 4 of 5 would be 100%.
+    if (is_total(number) || is_shown_count(index)) amount = Interval::exact(number.value.number());
+    const double scale = reading == Amounts::binary && number.unit.dimension == Dimension::size
+                             ? in_binary(number.unit.scale)
+                             : number.unit.scale;
+    return amount * Interval::exact(scale * number.figure->magnitude);
   }
 
   /// Nothing if neither operand is bound. `loosely` says whether it follows from the operands as they are
@@ -113,13 +137,17 @@ class RatioBinder {
     const auto a = pair[0].line->numbers[pair[0].row.value_or(row)];
     const auto b = pair[1].line->numbers[pair[1].row.value_or(row)];
     if (!a || !b || a == b || (!is_measured(*a) && !is_measured(*b))) return std::nullopt;
-    const Factors factor{formula.is_percentage ? 100 : 1 / number.unit.scale};
+    const Factors factor{formula.is_percentage ? 100 : 1 / (number.unit.scale * number.figure->magnitude)};
     const auto compared = [&](Amounts reading) {
       return compare(number, formula.value(in_base_units(*a, reading), in_base_units(*b, reading)), factor,
                      false);
     };
     Binding binding{.comparison = compared(Amounts::computed), .anchor = Anchor::cited};
     if (!std::isfinite(binding.comparison.computed.value)) return std::nullopt;
+    if (!binding.holds() && table_.numbers[*a].unit.dimension == Dimension::size) {
+      if (const Comparison binary = compared(Amounts::binary); binary.agreement.holds)
+        binding.comparison = binary;
+    }
     if (binding.holds()) return binding;
     const Agreement from_page = compared(Amounts::printed).agreement;
     loosely = from_page.holds;

@@ -30,22 +30,6 @@ constexpr std::array<Scale, 19> k_scales{{{1, false, true},
 /// No sharp agreement is further off.
 constexpr double k_near_share = 0.03;
 
-/// 1024 for 1000.
-double in_binary(double scale) {
-  static constexpr std::array<std::pair<double, double>, 8> k_powers{{{1e3, 0x1p10},
-                                                                      {1e6, 0x1p20},
-                                                                      {1e9, 0x1p30},
-                                                                      {1e12, 0x1p40},
-                                                                      {1e-3, 0x1p-10},
-                                                                      {1e-6, 0x1p-20},
-                                                                      {1e-9, 0x1p-30},
-                                                                      {1e-12, 0x1p-40}}};
-  for (const auto& [decimal, binary] : k_powers) {
-    if (std::abs(decimal - scale) < k_float_slack * scale) return binary;
-  }
-  return scale;
-}
-
 bool step_applies(double step, Dimension from, Dimension to) {
   if (step == 1) return true;
   const bool is_percent = step == 100 || step == 0.01;
@@ -62,6 +46,21 @@ bool step_applies(double step, Dimension from, Dimension to) {
 }
 
 }  // namespace
+
+double in_binary(double scale) {
+  static constexpr std::array<std::pair<double, double>, 8> k_powers{{{1e3, 0x1p10},
+                                                                      {1e6, 0x1p20},
+                                                                      {1e9, 0x1p30},
+                                                                      {1e12, 0x1p40},
+                                                                      {1e-3, 0x1p-10},
+                                                                      {1e-6, 0x1p-20},
+                                                                      {1e-9, 0x1p-30},
+                                                                      {1e-12, 0x1p-40}}};
+  for (const auto& [decimal, binary] : k_powers) {
+    if (std::abs(decimal - scale) < k_float_slack * scale) return binary;
+  }
+  return scale;
+}
 
 std::span<const Scale> all_scales() {
   return k_scales;

@@ -16,6 +16,8 @@ struct Scale {
 
 using Factors = boost::container::static_vector<double, 3>;
 
+/// 1024 for 1000.
+double in_binary(double scale);
 /// The plain one is first.
 std::span<const Scale> all_scales();
 /// None if the scale does not apply.
