@@ -186,6 +186,12 @@ class Commits(GitScenario):
                 receipt = self.audit_fields(commit=self.first, timestamp=date)
                 self.assertEqual(alarms(receipt), ["provenance/dated-before-commit"] * (date in early))
 
+    def test_midnight_and_a_constant_are_no_moments(self):
+        for date, is_early in (("2023-11-14T00:00:00Z", False), ("2023-11-14T00:00:01Z", True), ("2023-11-12T00:00:00Z", True),
+                               (1_600_000_000_000, False), (1_600_000_417_000, True)):
+            with self.subTest(date):
+                self.assertEqual(alarms(self.audit_fields(commit=self.first, timestamp=date)), ["provenance/dated-before-commit"] * is_early)
+
     def test_dates_of_other_things_are_not_the_runs(self):
         receipt = self.audit_fields(commit=self.first, build_date="2020-01-01", model={"created": "2020-01-01"},
                                     baseline={"date": "2020-01-01"}, time=1_200_000_000)

@@ -21,7 +21,7 @@ const BuiltinRule k_before_commit({
     .explanation =
         "A receipt dated 1 May cannot have measured a commit made on 3 May: the id or the date was changed "
         "afterwards, or a clock was wrong. A date without a time or a zone gets the latest reading that it "
-        "can have.",
+        "can have. Midnight stands for its whole day, and a round constant such as 1700000000 is no date.",
     .remedy = "Record the commit and the date in the run itself, and run again after a rebase.",
 });
 
@@ -43,6 +43,12 @@ std::optional<std::int64_t> since_1970(double number) {
       return static_cast<std::int64_t>(number / per_second);
   }
   return std::nullopt;
+}
+
+/// Output that must be the same on every run is stamped with a constant such as 1700000000.
+bool is_fixed_epoch(const RunDate& date) {
+  constexpr std::int64_t k_round = 10'000'000;
+  return date.latest % k_round == 0;
 }
 
 /// What to add to a local time for UTC. `rest` is what follows the seconds.
@@ -80,7 +86,9 @@ std::optional<std::int64_t> latest_moment(std::string_view text) {
     std::tm fields{};
     const char* rest = strptime(terminated.c_str(), layout.format, &fields);
     if (rest == nullptr || fields.tm_year < 70) continue;
-    return timegm(&fields) + layout.span - 1 + (layout.span > 60 ? k_last_zone : zone_correction(rest));
+    // A day that is written into a field for a time stamp gets midnight.
+    const std::int64_t span = fields.tm_hour + fields.tm_min + fields.tm_sec == 0 ? 24 * k_hour : layout.span;
+    return timegm(&fields) + span - 1 + (span > 60 ? k_last_zone : zone_correction(rest));
   }
   return std::nullopt;
 }
@@ -141,7 +149,7 @@ void check_run_dates(Receipt& receipt, const std::vector<RecordedCommit>& commit
       if (last == nullptr || date->latest > last->latest) last = date;
     }
     const std::int64_t made = std::min(commit.found->authored, commit.found->committed);
-    if (last == nullptr ||
+    if (last == nullptr || is_fixed_epoch(*last) ||
         static_cast<double>(made) - static_cast<double>(last->latest) <= receipt.settings[k_clock_skew])
       continue;
     receipt.ledger.report(
