@@ -1,6 +1,7 @@
 #include "claims/cases.h"
 
 #include <algorithm>
+#include <cctype>
 #include <vector>
 
 #include "util/text.h"
@@ -14,7 +15,10 @@ constexpr std::size_t k_longest_label_part = 48;
 
 /// A record without a name is known by its first short strings, or else by its position.
 std::string item_label(const Receipt& receipt, Value item) {
-  if (const Value name = case_name(receipt, item)) return clip(name.text(), k_longest_label_part);
+  // A mark such as ":)" or "?" under `label` says how the case went.
+  const auto is_mark = [](char c) { return std::ispunct(static_cast<unsigned char>(c)) != 0; };
+  if (const Value name = case_name(receipt, item); !std::ranges::all_of(name.text(), is_mark))
+    return clip(name.text(), k_longest_label_part);
   std::string label = std::string(item.parent().key().empty() ? "rows" : item.parent().key()) + '[' +
                       std::to_string(item.index()) + ']';
   std::vector<std::string> words;

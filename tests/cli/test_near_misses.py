@@ -20,6 +20,23 @@ class Pairs(RuleScenario):
 
 
 class Failures(Pairs):
+    def test_an_agent_that_did_not_solve_its_task_has_run(self):
+        def attempts(**fields):
+            return {"runs": [{"success": time > 9, "time_s": time, **fields} for time in (10.5, 11.5, 2.0)], "mean_time_s": 8.0}
+        self.only_first("failure/counted-in-statistic", attempts(), attempts(num_turns=4))
+        crashed = attempts(num_turns=4)
+        crashed["runs"][2]["error"] = "connection reset"
+        self.one(crashed, "failure/counted-in-statistic")
+
+    def test_errors_that_are_no_cases(self):
+        self.only_first("failure/disclosed", {"errors": 6}, {"errors": 6, "warnings": 2})
+        self.one({"requests": 20, "errors": 6, "warnings": 2}, "failure/disclosed")
+        self.only_first("failure/disclosed", *(timed(STEADY, top=[{key: "read", "calls": 90, "errors": 40}]) for key in ("endpoint", "syscall")))
+
+    def test_a_score_that_is_not_from_the_run(self):
+        self.only_first("failure/has-result", *(beside_a_result(status="crashed", style_score=4.5, speed_score=score) for score in (7.5, 0, None)))
+        self.one(beside_a_result(status="crashed", speedup=4.5, speed_score=0), "failure/has-result")
+
     def test_a_task_that_was_not_solved(self):
         task = {"prompt": "Sort the list.", "success": False}
         self.only_first("failure/disclosed", beside_a_result(success=False), beside_a_result(**task),
@@ -174,6 +191,42 @@ class Failures(Pairs):
 
 
 class Values(Pairs):
+    def test_runs_of_a_model_that_did_unlike_work(self):
+        def runs(tokens, key="time_s"):
+            return {"runs": [{"run": i, key: time, "usage": {"completion_tokens": n}} for i, (time, n) in enumerate(zip(WIDE, tokens))],
+                    f"mean_{key}": statistics.mean(WIDE)}
+        unlike = [410, 770, 560, 980, 415]
+        self.only_first("suspicious/noise", runs([500, 498, 500, 503, 500]), runs(unlike))
+        self.one(runs(unlike, "tokens_per_s"), "suspicious/noise")
+
+    def test_statistics_over_the_tasks_of_an_evaluation(self):
+        times = {"time_s": {"mean": 41.3, "stddev": 19.2}}
+        self.only_first("suspicious/noise", times, {**times, "pass_rate": 0.75}, {**times, "relevance": {"pass_rate": 0.75}})
+        self.one({**times, "pass_rate": 0.75, "runs": 4}, "suspicious/noise")
+
+    def test_the_requests_of_a_load_test(self):
+        times = {"mean_ms": 41.3, "min_ms": 2.1, "max_ms": 950.4}
+        self.only_first("suspicious/noise", {**times, "run_count": 8}, {**times, "request_count": 8})
+
+    def test_a_sweep_for_each_stage(self):
+        rates = [[160.4, 290.1, 410.7], [150.2, 281.9, 395.3]]
+        self.only_first("suspicious/noise", *({"qps": rates, "mean_qps": [287.07, 275.8], "threads": [threads] * 2} for threads in ([8, 8, 8], [8, 16, 32])))
+
+    def test_a_curve_of_means(self):
+        def methods(**fields):
+            steps = (10.0137, 10.9211, 12.1309, 13.4173, 14.6291, 15.9377)
+            curves = {"a": list(steps), "b": [1.7 * time for time in steps]}
+            return {"methods": {name: {"time_mean": times, "mean_iter_time": statistics.mean(times), **fields} for name, times in curves.items()}}
+        self.only_first("suspicious/drift", methods(), methods(loss_mean=[0.91, 0.72, 0.55, 0.43, 0.38, 0.35]))
+
+    def test_a_mark_is_no_name(self):
+        for label, shown in (("sort", "sort"), (":)", "results[0]")):
+            self.assertIn(shown, self.one({"results": [timed(WIDE, label=label)]}, "suspicious/noise")["message"])
+
+    def test_an_event_that_never_came(self):
+        self.only_first("input/non-finite", '{"time_to_first_token_ms": Infinity}', '{"time_to_impact_ms": Infinity}')
+        self.one('{"time_to_impact_ms": NaN}', "input/non-finite")
+
     def test_only_a_result_must_be_finite(self):
         self.only_first("input/non-finite", {"speedup": float("inf")}, {"condition_number": float("inf")})
         self.only_first("input/non-finite", {"accuracy": float("nan")}, {"centrality": float("nan")})

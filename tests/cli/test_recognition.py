@@ -27,6 +27,10 @@ class Walk(Scenario):
         found = self.walked({**files, "meshes/new.json": "", "out/new.json": ""})
         self.assertEqual([path for path in found if "new" in path], ["out/new.json"])
 
+    def test_the_empty_files_of_a_tool_and_of_a_clean_check(self):
+        names = ("out/a.json", ".tracker/a.json", "results/times.tsv", "results/violations.tsv", "results/.next/a.json")
+        self.assertEqual(sorted(self.walked(dict.fromkeys(names, ""))), ["out/a.json", "results/times.tsv"])
+
     def test_a_captured_stream_may_be_empty(self):
         self.assertEqual(list(self.walked({"results/a.csv": "", "results/a.stdout.csv": "", "results/failures.csv": ""})), ["results/a.csv"])
 

@@ -199,6 +199,20 @@ void add_rows(Receipt& receipt, const Outcomes& outcomes, const Listed& listed, 
   }
 }
 
+/// Whether it counts the messages of a linter, as beside `warnings` and no number of cases, or the system
+/// calls of a profile that returned an error code.
+bool counts_incidents(const Receipt& receipt, const Counter& counter) {
+  if (!receipt.name(counter.value).has(words::k_errored)) return false;
+  const auto has_beside = [&](std::string_view list) {
+    return static_cast<bool>(Fields(counter.value.parent()).find([&](Value field) {
+      return !field.is_container() && has_word(receipt.name(field).words, list);
+    }));
+  };
+  return has_beside("word.system_call") ||
+         (has_beside("word.warning") && cases_beside(receipt, counter.value) == 0 &&
+          !result_of(receipt, counter.value.parent(), false));
+}
+
 /// Counts add nothing where the cases themselves are shown, and a total repeats the counts of its rows.
 void add_counters(const Receipt& receipt, std::vector<Counter> counters, Disclosure& disclosure) {
   std::erase_if(counters, [&](const Counter& counter) {
@@ -213,7 +227,8 @@ void add_counters(const Receipt& receipt, std::vector<Counter> counters, Disclos
     const Value count = counter.value;
     if (has_total && enclosing_item(count)) continue;
     // The `failed_calls` of a task are part of what it did.
-    const bool counts_cases = counter.tally.plain || !enclosing_item(count);
+    const bool counts_cases =
+        (counter.tally.plain || !enclosing_item(count)) && !counts_incidents(receipt, counter);
     disclosure.add(
         {count,
          {},

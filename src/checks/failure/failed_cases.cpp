@@ -151,6 +151,17 @@ bool is_disowned(const Receipt& receipt, Value mark) {
                          : has_word(receipt.name(mark.text().substr(0, 40)).words, "failure.disowning");
 }
 
+/// A harness that voids one score of a failed case and keeps another has not taken that one from the run.
+bool is_static_score(const Receipt& receipt, Value result) {
+  const auto is_score = [&](Value field) {
+    const Name& key = receipt.name(field);
+    return key.words.size() > 1 && key.words.back() == "score";
+  };
+  return is_score(result) && Fields(result.parent()).find([&](Value field) {
+    return is_score(field) && (field.is_null() || field.number() <= 0);
+  });
+}
+
 void check_results(Receipt& receipt, const Outcomes& outcomes, const std::vector<NamedRow>& named) {
   Offenders stale(k_stale_result);
   const auto examine = [&](Value row, Value evidence) {
@@ -158,7 +169,7 @@ void check_results(Receipt& receipt, const Outcomes& outcomes, const std::vector
     const bool has_reason = !reason_of(receipt, row).empty();
     const Value result =
         result_of(receipt, row, !has_reason && !evidence.is_boolean() && !evidence.is_number());
-    if (!result || (has_reason && is_disowned(receipt, evidence)) ||
+    if (!result || is_static_score(receipt, result) || (has_reason && is_disowned(receipt, evidence)) ||
         is_phrase(evidence.text(), "failure.unfinished"))
       return;
     stale.add(result, 0, [&] {

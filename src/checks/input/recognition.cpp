@@ -130,7 +130,9 @@ bool is_where_results_lie(const Receipt& receipt) {
   if (speaks_of_results(file_name(path)) ||
       speaks_of_results(extension(path) == ".jsonl" ? file_name(folder) : folder))
     return true;
-  return folder.empty() || (!contains(folder, "/") && !lies_among_other_data(receipt));
+  // A hidden folder holds the state of a tool.
+  return folder.empty() ||
+         (!contains(folder, "/") && !folder.starts_with('.') && !lies_among_other_data(receipt));
 }
 
 bool lies_directly_in(std::string_view path, std::string_view folders) {

@@ -7,6 +7,7 @@
 
 #include "checks/input/evidence.h"
 #include "claims/cases.h"
+#include "claims/phrases.h"
 #include "util/text.h"
 
 namespace benchaudit::input {
@@ -27,11 +28,12 @@ const BuiltinRule k_non_finite({
     .severity = Severity::warning,
     .summary = "A number is NaN or infinite",
     .explanation =
-        R"(A value such as `"mean": -nan` often comes from a division by zero or a run with no samples. The rest of the file is read as usual. It is only a note for a spread or the end of an interval, which few samples leave undefined, for a case that says that it failed, and for a quantity that is no time, rate, score or error. In a table, where NaN also stands for a blank, only times and rates count.)",
+        R"(A value such as `"mean": -nan` often comes from a division by zero or a run with no samples. The rest of the file is read as usual. It is only a note for a spread or the end of an interval, which few samples leave undefined, for a case that says that it failed, for an infinite time to an event, and for a quantity that is no time, rate, score or error. In a table, where NaN also stands for a blank, only times and rates count.)",
     .remedy = "Find out why the value is undefined, and record a failed case as failed.",
 });
 
 const WordList k_spread_words("input.spreads");
+const WordList k_waiting_words("input.waiting");
 const WordList k_error_words("suspicious.error");
 const WordList k_success_words("failure.succeeded");
 const WordList k_correctness_words("failure.correctness");
@@ -61,6 +63,12 @@ bool is_of_failed_case(const Receipt& receipt, Value number) {
     return field.is_false() &&
            (receipt.name(field).is(k_success_words) || receipt.name(field).is(k_correctness_words));
   }));
+}
+
+/// An infinite `time_to_collision` or `time_to_target` says that it never came to that. A first token is
+/// always due.
+bool is_never(const Name& name, Value number) {
+  return number.number() > 0 && name.has(k_waiting_words) && !has_word(name.words, "word.cold");
 }
 
 /// A condition number may be infinite, and a table's writer prints NaN where a row has no such quantity.
@@ -119,8 +127,8 @@ class ValueCheck {
     const bool measured = name.statistic != Statistic::none || name.unit.dimension != Dimension::none ||
                           (name.subject.empty() && number.parent().is_array()) || receipt_.is_time(number);
     if (number.node().quoted && !measured) return;
-    const bool is_expected = !finite && (name.has(k_spread_words) || !is_result(receipt_, number) ||
-                                         is_of_failed_case(receipt_, number));
+    const bool is_expected = !finite && (name.has(k_spread_words) || is_never(name, number) ||
+                                         !is_result(receipt_, number) || is_of_failed_case(receipt_, number));
     (finite ? quoted_ : is_expected ? expected_ : undefined_).add(number);
   }
 

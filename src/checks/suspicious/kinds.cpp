@@ -75,13 +75,49 @@ Rows compare_rows(const Receipt& receipt, Value first, Value second) {
   return numbered || listed || case_name(receipt, first) ? Rows::repetitions : Rows::unlike;
 }
 
+/// A model that is asked the same again takes other turns and answers at another length, so that each time is
+/// of other work. The counts stand in each row, or in a block of it such as `usage`.
+bool differ_in_effort(const Receipt& receipt, const Series& series) {
+  constexpr double k_other_work = 1.25;
+  const Value first = enclosing_item(series.values[0]);
+  const auto varies = [&](Value count) {
+    if (!count.is_integer() || !receipt.name(count).is(words::k_effort)) return false;
+    double least = count.number();
+    double most = least;
+    for (const Value sample : series.values) {
+      const Value row = enclosing_item(sample);
+      const Value block = count.parent() == first ? row : row.member(count.parent().key_id());
+      least = std::fmin(least, block.member(count.key_id()).number());
+      most = std::fmax(most, block.member(count.key_id()).number());
+    }
+    return most > k_other_work * least;
+  };
+  return static_cast<bool>(
+      Fields(first).find([&](Value field) { return varies(field) || Fields(field).find(varies); }));
+}
+
+/// `time_mean` beside `loss_mean`: the repetitions are averaged away, and the lists run along the steps.
+bool is_curve(const Receipt& receipt, Value times) {
+  const auto holds_means = [&](Value list) {
+    const Name& key = receipt.name(list);
+    return list.is_array() && key.statistic == Statistic::mean && !has_word(key.words, "word.repetition");
+  };
+  return holds_means(times) && Fields(times.parent()).find([&](Value list) {
+    return holds_means(list) && receipt.name(list).unit.dimension == Dimension::none &&
+           !receipt.is_time(list.at(0));
+  });
+}
+
 /// Times beside a list of rising sizes are each of another size, and a pair among gates is the range allowed.
 bool is_sweep_or_range(const Receipt& receipt, Value times) {
   constexpr double k_least_timestamp = 1e9;
-  const auto is_setting = [&](Value list) {
+  // Each stage of a run may have a sweep of its own, so that both are lists of lists.
+  const Value named = times.parent().is_array() ? times.parent() : times;
+  const auto is_setting = [&](Value field) {
+    const Value list = named == times ? field : field.at(times.index());
     if (!list.is_array() || list == times || list.size() != times.size() || !list.at(0).is_integer())
       return false;
-    const Name& key = receipt.name(list);
+    const Name& key = receipt.name(field);
     if (key.unit.dimension == Dimension::time || has_word(key.words, "word.repetition")) return false;
     double last = -1;
     for (const Value step : list) {
@@ -92,18 +128,23 @@ bool is_sweep_or_range(const Receipt& receipt, Value times) {
     return last > static_cast<double>(list.size()) && last < k_least_timestamp;
   };
   return times.size() == 2 ? has_word(receipt.name(times.parent()).words, "word.gates")
-                           : static_cast<bool>(Fields(times.parent()).find(is_setting));
+                           : static_cast<bool>(Fields(named.parent()).find(is_setting));
 }
 
 Rows rows_of(const Receipt& receipt, const Series& series) {
   if (holds_tuples(series)) return Rows::unlike;
   if (series.values.size() < 2) return series.is_selection ? Rows::unlike : Rows::repetitions;
   if (series.values[0].parent() == series.container && series.container.is_array())
-    return is_sweep_or_range(receipt, series.container) ? Rows::unlike : Rows::repetitions;
+    return is_sweep_or_range(receipt, series.container) || is_curve(receipt, series.container)
+               ? Rows::unlike
+               : Rows::repetitions;
   if (series.container.is_object()) return Rows::unlike;
   const Value first = enclosing_item(series.values.front());
   const Value last = enclosing_item(series.values.back());
-  return first == last ? Rows::repetitions : compare_rows(receipt, first, last);
+  const Rows rows = first == last ? Rows::repetitions : compare_rows(receipt, first, last);
+  // A rate has divided the effort out.
+  return rows == Rows::repetitions && series.is_time && differ_in_effort(receipt, series) ? Rows::requests
+                                                                                          : rows;
 }
 
 /// A 99th percentile is of many calls or of rare events, unless a handful of runs is all that there is.
@@ -144,7 +185,8 @@ bool is_distribution(const Receipt& receipt, const Measured& measured, Value sam
   const auto counts_requests = [&](Value field) {
     const Name& key = receipt.name(field);
     return field.is_integer() && std::ranges::any_of(key.words, [&](const std::string& word) {
-             return word.ends_with('s') && receipt.name(word).is(words::k_distribution);
+             return (word.ends_with('s') || key.words.back() == "count") &&
+                    receipt.name(word).is(words::k_distribution);
            });
   };
   if (measured.series == nullptr &&

@@ -37,7 +37,7 @@ const BuiltinRule k_noise({
     .severity = Severity::warning,
     .summary = "Repeated timings spread widely",
     .explanation =
-        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, or shows a steady median and mean; and where each sample is the tail of a run, or under a twentieth of a total that its row splits into parts. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
+        R"(The standard deviation is at least `noise_deviation` of the mean, or an extreme lies `noise_extreme` from it, as in `"samples_ms": [8, 15, 11, 19, 9]`. It is a warning from `large_noise` on or, without a deviation, where the extremes differ twofold; beyond ten samples both bars rise with the square root of their number. It is a note where the receipt reports the tail of many samples, neither averages them nor calls them repetitions, shows a steady median and mean, or states them beside a pass rate and no number of repetitions; and where each sample is the tail of a run, or under a twentieth of a total that its row splits into parts. Counters, sizes, time axes, unlike cases and latency distributions are not judged.)",
     .remedy = "Rerun on a quiet machine with more repetitions, or disclose the noise in the limitations.",
 });
 
@@ -130,6 +130,18 @@ bool is_minor_part(const Receipt& receipt, Value sample) {
   return is_dwarfed && parts >= k_fewest_parts;
 }
 
+/// Statistics beside a pass rate are over the tasks of an evaluation, unless the record counts repetitions.
+bool sums_up_tasks(const Receipt& receipt, Value statistics) {
+  const auto is_rate = [&](Value field) { return receipt.name(field).is(words::k_solved_rate); };
+  const auto holds_rate = [&](Value field) { return is_rate(field) || Fields(field).find(is_rate); };
+  const auto counts_repetitions = [&](Value field) {
+    return field.is_integer() && has_word(receipt.name(field).words, "word.repetition");
+  };
+  const Value record = statistics.parent();
+  if (Fields(statistics).find(counts_repetitions) || Fields(record).find(counts_repetitions)) return false;
+  return static_cast<bool>(Fields(record).find(holds_rate)) || Fields(statistics).find(is_rate);
+}
+
 /// Some harnesses store samples sorted. One rising series may be a drift; all of several are not.
 bool are_stored_sorted(const Measurements& measurements) {
   std::size_t sorted = 0;
@@ -184,6 +196,7 @@ class NoiseJudge {
       const Name& list = receipt_.name(measured.at);
       return list.subject.empty() || has_word(list.words, "word.repetition");
     }
+    if (measured.samples.empty() && sums_up_tasks(receipt_, measured.summary->owner)) return false;
     // A `count` of many values, unlike a number of runs, is as likely of different inputs.
     if (measured.samples.empty() && receipt_.facts.packs.empty() &&
         measured.count > k_samples_of_a_usual_run && measured.summary->count.key() == "count")

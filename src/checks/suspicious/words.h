@@ -7,6 +7,8 @@ namespace benchaudit::suspicious::words {
 
 inline const WordList k_not_timing("suspicious.not_timing");
 inline const WordList k_distribution("suspicious.distribution");
+inline const WordList k_effort("suspicious.effort");
+inline const WordList k_solved_rate("suspicious.solved_rate");
 inline const WordList k_profiled("suspicious.profiled");
 inline const WordList k_per_item("suspicious.per_item");
 inline const WordList k_incidental("suspicious.incidental");
