@@ -1,4 +1,5 @@
 """Pairs of receipts that are one step apart: the first deserves a warning, and the second does not."""
+import random
 import statistics
 
 from signals import STEADY, RuleScenario, timed
@@ -214,10 +215,10 @@ class Values(Pairs):
 
     def test_a_curve_of_means(self):
         def methods(**fields):
-            steps = (10.0137, 10.9211, 12.1309, 13.4173, 14.6291, 15.9377)
-            curves = {"a": list(steps), "b": [1.7 * time for time in steps]}
+            draw = random.Random(1)
+            curves = {name: [draw.uniform(9, 9.5) * growth ** step for step in range(12)] for name, growth in zip("abcd", (1.08, 1, 1, 1))}
             return {"methods": {name: {"time_mean": times, "mean_iter_time": statistics.mean(times), **fields} for name, times in curves.items()}}
-        self.only_first("suspicious/drift", methods(), methods(loss_mean=[0.91, 0.72, 0.55, 0.43, 0.38, 0.35]))
+        self.only_first("suspicious/drift", methods(), methods(loss_mean=[0.9 ** step for step in range(12)]))
 
     def test_a_mark_is_no_name(self):
         for label, shown in (("sort", "sort"), (":)", "results[0]")):
