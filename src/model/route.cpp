@@ -214,7 +214,9 @@ class RoutePlanner {
         continue;
       std::unordered_set<Label> seen;
       for (const Cell cell : picked) seen.insert(axis.at(row, cell));
-      if (seen.size() == axis.labels().size()) route_.filters.push_back({axis, axis});
+      // A few scenarios may have no baseline.
+      if (seen.size() == axis.labels().size() || (is_text(axis) && 2 * seen.size() > axis.labels().size()))
+        route_.filters.push_back({axis, axis});
     }
   }
 

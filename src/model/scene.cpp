@@ -6,6 +6,7 @@
 #include "claims/table.h"
 #include "model/route.h"
 #include "model/shelf.h"
+#include "model/words.h"
 #include "util/path.h"
 #include "util/text.h"
 
@@ -15,7 +16,6 @@ namespace {
 const WordList k_summary_names("wording.summary_files");
 const WordList k_whole_run_names("wording.whole_run_files");
 const WordList k_cover_names("wording.cover_files");
-const WordList k_raw_names("wording.raw_files");
 
 /// In a folder of this many data files, any may be about any other. In a larger one, names must say so.
 constexpr std::size_t k_small_folder = 16;
@@ -83,7 +83,7 @@ class NeighbourFinder {
     const Name& name = own.names.of(stem);
     is_summary_ = name.has(k_summary_names);
     subject_ = stem;
-    if (name.ends_with(k_summary_names) || name.ends_with(k_raw_names) ||
+    if (name.ends_with(k_summary_names) || name.ends_with(words::k_raw_files) ||
         (name.ends_with(k_cover_names) && name.words.size() > 1)) {
       subject_.remove_suffix(std::min(subject_.size(), name.words.back().size() + 1));
     }
@@ -107,7 +107,7 @@ class NeighbourFinder {
     if (is_small || is_of_folder) {
       for (const std::string& path : listing_.files)
         add(path, is_of_folder && (listing_.files.size() <= k_files_of_one_run ||
-                                   own_.names.of(stem_of(path)).has(k_raw_names)));
+                                   own_.names.of(stem_of(path)).has(words::k_raw_files)));
     }
     if (is_of_folder || (is_small && listing_.folders.size() <= 2)) {
       for (const std::string& folder : listing_.folders) {
@@ -115,7 +115,7 @@ class NeighbourFinder {
         const std::vector<std::string>& files = shelf_.list(folder).files;
         if (!is_summary_ && files.size() > k_small_folder) continue;
         for (const std::string& path : files)
-          add(path, (is_of_folder && own_.names.of(file_name(folder)).is(k_raw_names)) ||
+          add(path, (is_of_folder && own_.names.of(file_name(folder)).is(words::k_raw_files)) ||
                         (!subject_.empty() && file_name(path).starts_with(subject_)));
       }
     }
@@ -197,7 +197,7 @@ class NeighbourFinder {
     const bool holds_summaries = own_.names.of(file_name(folder_)).is(k_summary_names);
     for (const std::string& folder :
          std::span(folders).first(folders.size() <= k_small_folder ? folders.size() : 0)) {
-      if (folder == folder_ || !(holds_summaries || own_.names.of(file_name(folder)).is(k_raw_names)))
+      if (folder == folder_ || !(holds_summaries || own_.names.of(file_name(folder)).is(words::k_raw_files)))
         continue;
       const std::vector<std::string>& files = shelf_.list(folder).files;
       const std::string prefix = join_path(folder, stem_of(path_)) + '.';

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "claims/limits.h"
+#include "model/words.h"
 #include "source/file_tree.h"
 #include "source/source_cache.h"
 #include "util/path.h"
@@ -70,7 +71,18 @@ const std::unordered_multimap<Label, std::string>& Shelf::named_in(const std::st
   if (std::exchange(named_folder_, folder) == folder) return named_;
   named_.clear();
   const Listing& listing = list(folder);
-  for (const std::string& path : listing.files) named_.emplace(label_of(stem_of(path)), path);
+  for (const std::string& path : listing.files) {
+    const std::string_view stem = stem_of(path);
+    named_.emplace(label_of(stem), path);
+    // "gaia_runs.jsonl" and "raw_gaia.json".
+    const std::size_t first = stem.find_first_of("-_.");
+    const std::size_t last = stem.find_last_of("-_.");
+    if (first == std::string_view::npos) continue;
+    if (parse_name(stem.substr(0, first)).is(words::k_raw_files))
+      named_.emplace(label_of(stem.substr(first + 1)), path);
+    if (parse_name(stem.substr(last + 1)).is(words::k_raw_files))
+      named_.emplace(label_of(stem.substr(0, last)), path);
+  }
   for (const std::string& below :
        std::span(listing.folders)
            .first(listing.folders.size() <= k_most_folders ? listing.folders.size() : 0)) {

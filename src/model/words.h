@@ -44,6 +44,8 @@ inline const WordList k_interval("role.interval");
 inline const WordList k_low_end("role.low_end");
 inline const WordList k_high_end("role.high_end");
 
+inline const WordList k_raw_files("wording.raw_files");
+
 inline const WordList k_speedup("derived.speedup");
 inline const WordList k_ratio("derived.ratio");
 inline const WordList k_ratio_hint("derived.ratio_hint");

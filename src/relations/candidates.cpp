@@ -105,7 +105,7 @@ void note_arm(Nearby& nearby, const Name& name) {
 }
 
 /// The conditions that each pick one row, or one row for each size: by a name, or by being the first.
-std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, bool is_own_list) {
+std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& claim, const Place& row) {
   std::vector<std::pair<model::Filter, const Name*>> picks;
   const Name* no_name = &row.model->names.of({});
   int axes = 0;
@@ -113,19 +113,24 @@ std::vector<std::pair<model::Filter, const Name*>> row_picks(const Place& row, b
     const bool is_text = field->kind == Kind::string;
     if (!is_text && !(field->is_count && field->name->has(words::k_workers))) continue;
     const model::Axis axis{field};
-    if (axis.labels().size() < 2 || ++axes > 2) continue;
+    if (axis.labels().size() < 2) continue;
+    const bool is_leading = ++axes <= 2;
     std::vector<model::Label> seen;
     for (const Value cell : std::span(field->cells).first(std::min<std::size_t>(field->cells.size(), 64))) {
       const model::Label label = model::label_of(cell);
       if (label == 0 || std::ranges::find(seen, label) != seen.end()) continue;
       const Name* name = &row.model->names.of(cell.text());
-      const bool is_wanted = seen.empty() || name->has(words::k_baseline) ||
-                             (is_text && axis.labels().size() <= k_most_picked_rows);
+      // `speedup_vs_native` names its row, in whichever column.
+      const bool is_named =
+          is_text && count_without(name->terms, claim.title().terms) < count_without(name->terms);
+      const bool is_wanted =
+          is_named || name->has(words::k_baseline) ||
+          (is_leading && (seen.empty() || (is_text && axis.labels().size() <= k_most_picked_rows)));
       seen.push_back(label);
       if (is_wanted) picks.emplace_back(model::Filter{.theirs = axis, .label = label}, name);
     }
   }
-  if (is_own_list)
+  if (claim.lies_within(row))
     picks.emplace_back(
         model::Filter{.theirs = {&row, model::Axis::Reading::position}, .label = model::label_of_position(0)},
         no_name);
@@ -276,7 +281,7 @@ void add_numbers_of_rows(Search& search, const Place& claim, FunctionRef<bool(co
       if (test(*place)) fields.push_back({{place}, model::terms_below(*place, row), distance});
     }
     for (const auto& [condition, label] :
-         fields.empty() ? decltype(row_picks(*row, false))() : row_picks(*row, is_own_list)) {
+         fields.empty() ? decltype(row_picks(claim, *row))() : row_picks(claim, *row)) {
       for (Nearby field : fields) {
         field.operand.condition = condition;
         field.distance += 2;

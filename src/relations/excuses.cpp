@@ -187,7 +187,8 @@ bool another_field_is_that_value(const Hearing& hearing) {
 /// A case that failed keeps whatever was measured before it did.
 bool row_failed(const Hearing& hearing) {
   const model::Axis axis = hearing.claim().is_repeated() ? ending_axis(*hearing.claim().row) : model::Axis();
-  if (!axis || axis.place->name->has(words::k_passed)) return false;
+  if (!axis || axis.place->name->has(words::k_passed) || (is_of_rows(hearing) && all_its_kin_hold(hearing)))
+    return false;
   const model::Label ending = axis.at(hearing.claim(), hearing.cell);
   return ending == label_of(model::Ending::failed) || ending == label_of(model::Ending::skipped);
 }
@@ -394,12 +395,13 @@ bool mean_is_of_the_total_beside_it(const Hearing& hearing) {
   const Place& claim = hearing.claim();
   if (claim.statistic != Statistic::mean || !is_a_statistic(hearing)) return false;
   const Place* total = claim.sibling([&](const Place& field) {
-    return field.is_time && field.statistic == Statistic::sum && field.unit == claim.unit;
+    return field.is_time && field.statistic == Statistic::sum && field.unit.dimension == claim.unit.dimension;
   });
   const Value whole = total != nullptr ? beside(claim, hearing.cell, *total) : Value();
   if (!whole.is_number()) return false;
   const auto over = [&](double count) {
-    return agreement(hearing.value(), printed(whole) / Interval::exact(count), false);
+    return agreement(hearing.value(),
+                     printed(whole) / Interval::exact(count * claim.unit.scale / total->unit.scale), false);
   };
   const double times = hearing.value().number() / computed(hearing).value;
   const std::size_t samples =
@@ -479,6 +481,10 @@ bool shorter_list_is_of_a_failed_row(const Hearing& hearing) {
 
 /// `"outliers_removed": 2` beside a mean: there are more ways to trim than can be tried.
 bool samples_were_left_out(const Hearing& hearing) {
+  // `included` beside `excluded` counts the rows that say so.
+  if (is_a_number_of_rows(hearing) &&
+      !hearing.search.evaluator.route(hearing.claim(), first_operand(hearing)).label_terms.empty())
+    return false;
   // `attempts` beside `successes` are all the runs, while a list of them holds the retries too.
   return is_of_rows(hearing) && (first_operand(hearing).place->row->title().has(words::k_retry) ||
                                  is_set_near(hearing, [](const Name& name) {

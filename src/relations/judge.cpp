@@ -219,7 +219,11 @@ class Judge {
         (fit >= (is_direct ? Fit::plausible : Fit::likely) && like.breaks + kin.breaks == 0 &&
          like.bits + kin.bits >= (fit == Fit::likely ? 1 : 2) * k_bits_that_confirm))
       return false;
-    const Support namesakes = of_other_fields(namesakes_of(trial), trial);
+    Support namesakes = of_other_fields(namesakes_of(trial), trial);
+    // Of two copies, each breaks when the other is wrong.
+    const auto mirror = by_field_.find(model::mixed(namesakes_of(trial), evidence.place->id));
+    if (mirror != by_field_.end() && trial.relation.is_copy() && evidence.place->model == trial.claim->model)
+      namesakes = namesakes - mirror->second;
     if (namesakes.holds < (fit == Fit::likely ? 2 : k_namesakes_for_a_break) * namesakes.breaks) return true;
     const auto breaks_too = [&](Hash kind) {
       const Support others = of_other_fields(kind, trial);

@@ -90,13 +90,23 @@ void propose_confusion(Search& search, const Place& claim) {
       // The mean F1 of many questions is not that of their mean precision and recall.
       {&k_f1_keys, "2a*b*ab+/", {&k_precision_keys, &k_recall_keys}, Fit::plausible},
   }};
+  // `entity_f1` is of `entity_precision` and `entity_recall`.
+  const std::vector<std::string>& own = claim.title().words;
+  const auto is_called = [&](const Name& name, const WordList& list) {
+    return name.is(list) || (own.size() > 1 && name.words.size() == own.size() &&
+                             std::equal(own.begin(), own.end() - 1, name.words.begin()) &&
+                             claim.model->names.of(name.words.back()).is(list));
+  };
   for (const Definition& definition : k_definitions) {
-    if (!claim.title().is(*definition.claim)) continue;
-    Relation relation{
-        .rule = &k_confusion, .fit = definition.fit, .formula = std::string(definition.formula)};
+    if (!is_called(claim.title(), *definition.claim)) continue;
+    const bool is_plain = claim.title().is(*definition.claim);
+    Relation relation{.rule = &k_confusion,
+                      .fit = is_plain ? definition.fit : Fit::plausible,
+                      .formula = std::string(definition.formula)};
     for (const WordList* key : definition.operands) {
       if (const Place* operand = declared_near(claim, [&](const Place& field) {
-            return field.name->is(*key) && field.lies_within(*claim.parent);
+            return is_called(*field.name, *key) && field.name->is(*key) == is_plain &&
+                   field.lies_within(*claim.parent);
           }))
         relation.operands.push_back({operand});
     }

@@ -193,15 +193,21 @@ class FormulaSearch {
   /// Of `a = b + c` and `b = a - c`, one is enough.
   bool is_computed_from_the_claim(const Place& other) const {
     const std::span<Trial* const> trials = search_.trials_of(other);
-    return std::ranges::any_of(trials, [&](const Trial* trial) {
-      const std::vector<Operand>& operands = trial->relation.operands;
-      const bool is_of_like_files =
-          trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
-      return (is_of_like_files ||
-              (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) &&
-             !trial->relation.only_bounds() &&
-             std::ranges::any_of(operands, [&](const Operand& operand) { return operand.place == &claim_; });
-    });
+    const auto reads_the_claim = [&](const Trial* trial) {
+      return std::ranges::count(trial->relation.operands, &claim_, &Operand::place) > 0;
+    };
+    // If `time` is also `bytes / bandwidth`, it cannot answer for a wrong `rate`.
+    const auto stands_without_it = [&](const Trial* trial) {
+      return trial->always_holds() && trial->own.bits >= k_bits_of_long_numbers && !reads_the_claim(trial);
+    };
+    return std::ranges::none_of(trials, stands_without_it) &&
+           std::ranges::any_of(trials, [&](const Trial* trial) {
+             const bool is_of_like_files =
+                 trial->relation.rule == &k_formula && other.cells.size() == 1 && probes_ > 2;
+             return (is_of_like_files ||
+                     (trial->own.holds > 2 * trial->own.breaks && trial->own.bits >= k_bits_of_all_probes)) &&
+                    !trial->relation.only_bounds() && reads_the_claim(trial);
+           });
   }
 
   bool fits_at(const Column& computed, double factor, std::size_t i) const {
@@ -421,7 +427,9 @@ class FormulaSearch {
       guess("ab/1-", {first, second}, {1, 100}, [&](std::size_t i) { return change[i]; });
       guess("1ab/-", {first, second}, {1, 100}, [&](std::size_t i) { return -change[i]; });
       guess("ab-b/|", {first, second}, {1, 100}, [&](std::size_t i) { return std::abs(change[i]); });
-      guess("aab+/", {first, second}, {1, 100}, [&](std::size_t i) { return x[i] / (x[i] + y[i]); });
+      // A part that is lost in the sum only disguises a copy.
+      if (x[0] + y[0] != y[0])
+        guess("aab+/", {first, second}, {1, 100}, [&](std::size_t i) { return x[i] / (x[i] + y[i]); });
     }
   }
 

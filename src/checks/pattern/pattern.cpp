@@ -53,7 +53,10 @@ bool is_of_its_group(Search& search, const Place& claim, const Place& column) {
 }
 
 void add_probes(const Place& claim, Evaluator& evaluator, std::vector<Probe>& probes) {
-  for (const Cell cell : spread(claim.cells.size(), k_cells_looked_at)) {
+  // Rows that follow each other share their sizes, which would then pass for constants.
+  std::vector<Cell> cells = spread(claim.cells.size(), k_most_probes);
+  std::ranges::copy(spread(claim.cells.size(), k_cells_looked_at), std::back_inserter(cells));
+  for (const Cell cell : cells) {
     const Value value = claim.cells[cell];
     const auto is_same = [&](const Probe& probe) { return probe.value().number() == value.number(); };
     if (probes.size() < k_most_probes && std::isnormal(value.number()) &&

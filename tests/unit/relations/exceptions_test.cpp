@@ -111,6 +111,29 @@ TEST_CASE("a sum of counts leaves out no row") {
   CHECK(report.accuses("stats/sum", "/total_after"));
 }
 
+TEST_CASE("a mean may be the total in another unit over the count") {
+  const char* text = R"({"total_ms": 43, "mean_us": @, "samples_us": [14101, 14377, 14222]})";
+  CHECK(audited(replaced(text, "@", "14333")).alarms("stats") == "");
+  CHECK(audited(replaced(text, "@", "15333")).flags("stats/mean", "/mean_us"));
+}
+
+TEST_CASE("a wrong value is found though its operand has another formula too") {
+  const auto captures = [](double fault) {
+    std::string rows;
+    for (int row = 0; row < 8; ++row) {
+      const int packets = 14261 + 7919 * row * row;
+      const double size = 9.007197 + 41.3371 * row;
+      const double time = 0.2435871 + 1.371193 * row * (9 - row);
+      rows += fmt::format(R"({}{{"flow": {}, "pace": {}, "packets": {}, "volume": {}, "span": {}}})",
+                          row == 0 ? "" : ",", size / time, (row == 2 ? fault : 1) * packets / time, packets,
+                          size, time);
+    }
+    return audited("[" + rows + "]");
+  };
+  CHECK(captures(1).alarms("pattern") == "");
+  CHECK(captures(1.3).accuses("pattern/formula", "/2/pace"));
+}
+
 TEST_CASE("the failures are not all the runs") {
   const char* text = R"({"trial_count": 10, "@": [{"trial": 4, "ms": 1.5}, {"trial": 4, "ms": 2.5}]})";
   CHECK(audited(replaced(text, "@", "failures")).alarms("count") == "");

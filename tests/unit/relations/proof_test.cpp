@@ -149,12 +149,12 @@ TEST_CASE("a verified claim says which rows it was checked against") {
   const Audited report =
       audited(R"({"failed": 1, "groups": [{"arm": "old", "mean_ms": 2.15}, {"arm": "new", "mean_ms": 1.35}],
       "runs": [{"arm": "old", "status": "ok", "ms": 2.1}, {"arm": "old", "status": "ok", "ms": 2.2},
-               {"arm": "new", "status": "ok", "ms": 1.3}, {"arm": "new", "status": "failed", "ms": 1.4}]})");
+               {"arm": "new", "status": "ok", "ms": 1.31}, {"arm": "new", "status": "failed", "ms": 1.39}]})");
   const auto formula_of = [&](std::string_view pointer) {
     const auto check = std::ranges::find(report.checks, pointer, &Check::pointer);
     return check != report.checks.end() ? check->reason.substr(0, check->reason.find(';')) : "";
   };
-  CHECK(formula_of("/failed") == "count(runs where status says failed)");
+  CHECK(formula_of("/failed") == R"(count(runs where status is "failed"))");
   CHECK(formula_of("/groups/1/mean_ms") == "mean(runs[].ms where arm is its own)");
 }
 
