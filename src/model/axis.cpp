@@ -86,8 +86,13 @@ Ending ending_of(const Place& place, Value value) {
   if (key.ends_with(words::k_exit_code))
     return !value.is_number() ? Ending::unknown : value.number() == 0 ? Ending::succeeded : Ending::failed;
   const Ending named = key.has(words::k_correct) ? Ending::succeeded : ending_named(key);
-  if (named == Ending::unknown)
-    return value.is_string() ? ending_named(place.model->names.of(value.text())) : Ending::unknown;
+  if (named == Ending::unknown) {
+    if (!value.is_string()) return Ending::unknown;
+    // "PASS: nothing was skipped".
+    const Ending leading =
+        ending_named(place.model->names.of(value.text().substr(0, value.text().find(':'))));
+    return leading != Ending::unknown ? leading : ending_named(place.model->names.of(value.text()));
+  }
   const bool is_set = value.is_true() || (value.is_string() && !value.text().empty()) || value.size() > 0 ||
                       (value.is_number() && value.number() != 0);
   return is_set ? named : named == Ending::succeeded ? Ending::failed : Ending::succeeded;

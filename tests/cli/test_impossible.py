@@ -23,6 +23,8 @@ class Ceilings(RuleScenario):
         self.silent("suspicious/beyond-hardware", {"m": 16384, "n": 16384, "k": 16384, "time_ms": 11.5},
                     {"tflops": 293000.5, "num_gpus": 512}, {"decode_tps": 10800.5, "batch_size": 256},
                     {"decode_tps": [160.5, 13100.5]}, {"prefill_tps": 40000.5})
+        self.silent("suspicious/beyond-hardware", {"prefill_flops": 696 * 10**15})
+        self.one({"prefill_flops": 6.96e17}, "suspicious/beyond-hardware")
 
     def test_work_as_rows_state_it(self):
         for row in ({"op": "matmul", "matrix_size": 16384, "time_ms": 0.021}, {"op": "gemm", "shape": [8192] * 3, "time_ms": 0.004},

@@ -55,7 +55,8 @@ class Walk(Scenario):
     def test_what_a_benchmark_is_fed_or_set_up_with(self):
         cut, profile = '{"a": [1, 2', {"service_ms_mean": 120, "service_ms_std": 40}
         files = {"bench/workloads/cut.json": cut, "configs/busy.json": profile, "run.example.json": timed(STEADY)}
-        kept = {"bench/workloads/results.json": cut, "configs/busy/a.json": profile}
+        files["examples/loader/malformed.json"] = cut
+        kept = {"bench/workloads/results.json": cut, "examples/results/cut.json": cut, "configs/busy/a.json": profile}
         self.assertEqual(sorted(self.walked({**files, **kept})), sorted(kept))
 
     def test_a_fixture_at_the_top_is_known_by_its_name(self):

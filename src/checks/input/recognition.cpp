@@ -139,9 +139,11 @@ bool lies_directly_in(std::string_view path, std::string_view folders) {
   return is_phrase(file_name(parent_path(path)), folders) && !speaks_of_results(file_name(path));
 }
 
-/// The tests and the benchmarks of a parser keep broken files on purpose.
+/// The tests, the examples and the benchmarks of a parser keep broken files on purpose.
 bool is_input_of_tests(std::string_view path) {
-  const auto holds_tests = [](std::string_view folder) { return is_phrase(folder, "input.tests"); };
+  const auto holds_tests = [](std::string_view folder) {
+    return is_phrase(folder, "input.tests") || folder == "examples";
+  };
   return lies_directly_in(path, "input.payloads") ||
          (!speaks_of_results(path) && std::ranges::any_of(split(parent_path(path), '/'), holds_tests));
 }

@@ -125,7 +125,9 @@ class CeilingJudge {
 
   void judge_stated(Value rate) {
     const Name& key = receipt_.name(rate);
-    if (names_peak(key) || key.has(words::k_shared)) return;
+    // A whole number of `prefill_flops` counts operations.
+    const bool is_an_amount = rate.is_integer() && key.words.back() == "flops";
+    if (names_peak(key) || key.has(words::k_shared) || is_an_amount) return;
     // Of a block of statistics or a list of samples, the lowest says that every sample is beyond the ceiling.
     Value lowest = rate.is_number() ? rate : Value();
     for (const Value part : rate) {

@@ -40,6 +40,9 @@ TEST_CASE("counts of groups of rows are recomputed") {
            R"({"included_count": @, "excluded_count": 1, "servers": [{"status": "included"},
               {"status": "excluded"}, {"status": "included"}]})",
            "count/label", "/included_count", "2", "4"},
+          {"verdicts with a remark", R"({"skips": @, "agents": [{"verdict": "PASS: nothing was skipped"},
+              {"verdict": "SKIP: refused"}, {"verdict": "PASS: all links resolve"}]})",
+           "failure/count", "/skips", "1", "2"},
           {"a list of ids", R"({"plant_count": @, "plant_ids": ["oak", "elm", "fir"]})", "count/length",
            "/plant_count", "3", "2"},
           {"rows with an id each", R"({"task_count": @, "details": [
