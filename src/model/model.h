@@ -64,8 +64,8 @@ class Model {
   struct Memory {
     std::unordered_map<Hash, std::unordered_map<Hash, std::vector<Cell>>> groups;
     std::unordered_map<Hash, std::shared_ptr<const Sample>> samples;
-    std::unordered_map<Hash, std::optional<bool>>
-        keeps;  ///< By relation; nothing if it has no evidence here.
+    /// Whether each holds for all its values here; nothing if it has no evidence.
+    std::unordered_map<Hash, std::optional<bool>> relations;
     std::size_t sampled_values = 0;
     std::uint32_t lookups = 0;
     std::optional<std::vector<Term>> file_terms;

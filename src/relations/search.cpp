@@ -90,6 +90,17 @@ float share_bits(std::vector<Held>& held, const Support& all, const Place& claim
   return of_repeats + of_others;
 }
 
+/// Nothing if no value has evidence.
+std::optional<bool> holds_throughout(Evaluator& evaluator, const Place& claim,
+                                     const std::optional<Relation>& relation) {
+  std::optional<bool> holds;
+  for (Cell cell = 0; relation && cell < claim.cells.size() && holds.value_or(true); ++cell) {
+    const Trial::Outcome outcome = outcome_of(evaluator, claim, cell, *relation);
+    if (outcome.state != State::no_evidence) holds = outcome.holds();
+  }
+  return holds;
+}
+
 /// An edited copy of a run is no second run.
 bool are_copies(const Place& a, const Place& b) {
   const std::vector<Cell> cells = spread(std::min(a.cells.size(), b.cells.size()), k_screened_values);
@@ -331,17 +342,18 @@ Evaluator* Search::like_file(std::size_t index) {
 const Support& Search::by_like_file(const Trial& trial) {
   if (trial.by_like_file) return *trial.by_like_file;
   Support& files = trial.by_like_file.emplace();
+  const bool needs_no_other_file = std::ranges::all_of(
+      trial.relation.operands, [&](const Operand& operand) { return operand.place->model == &model(); });
   for (std::size_t i = 0; Evaluator* other = like_file(i); ++i) {
     const Place* claim = other->scene().own().with_id(trial.claim->id);
     if (claim == nullptr || claim->kind != trial.claim->kind || are_copies(*claim, *trial.claim)) continue;
-    // Each of its like files asks the same question of it.
-    const auto [kept, is_new] = claim->model->memory.keeps.try_emplace(model::mixed(claim->id, trial.id));
-    const std::optional<Relation> relation = is_new ? other->adopt(trial.relation, model()) : std::nullopt;
-    for (Cell cell = 0; relation && cell < claim->cells.size() && kept->second != false; ++cell) {
-      const Trial::Outcome outcome = outcome_of(*other, *claim, cell, *relation);
-      if (outcome.state != State::no_evidence) kept->second = outcome.holds();
-    }
-    if (kept->second) ++(*kept->second ? files.holds : files.breaks);
+    const auto ask = [&] { return holds_throughout(*other, *claim, other->adopt(trial.relation, model())); };
+    // Each of its like files asks the same of it, unless the evidence depends on what lies around them.
+    auto& known = claim->model->memory.relations;
+    const Hash key = model::mixed(claim->id, trial.id);
+    if (needs_no_other_file && !known.contains(key)) known.emplace(key, ask());
+    if (const std::optional<bool> holds = needs_no_other_file ? known.at(key) : ask())
+      ++(*holds ? files.holds : files.breaks);
   }
   return files;
 }
