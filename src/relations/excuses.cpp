@@ -636,12 +636,16 @@ bool like_files_have_exceptions_too(const Hearing& hearing) {
 bool lists_are_cut_at_one_length(const Hearing& hearing) {
   if (!is_a_number_of_rows(hearing) || hearing.trial.own.breaks < 2 || hearing.trial.own.holds == 0)
     return false;
+  // The answer is the same for every row that breaks it.
+  std::optional<bool>& are_cut = hearing.trial.are_lists_cut;
+  if (are_cut) return *are_cut;
   const double longest = computed(hearing).value;
-  for (Cell cell = 0; cell < hearing.trial.outcomes.size(); ++cell) {
+  are_cut = true;
+  for (Cell cell = 0; *are_cut && cell < hearing.trial.outcomes.size(); ++cell) {
     const auto length = hearing.search.evaluator.evaluate(hearing.claim(), cell, hearing.relation());
-    if (length && length->value != std::min(hearing.claim().cells[cell].number(), longest)) return false;
+    are_cut = !length || length->value == std::min(hearing.claim().cells[cell].number(), longest);
   }
-  return true;
+  return *are_cut;
 }
 
 /// `median` is the run with the median throughput, and has that run's latencies too.

@@ -25,6 +25,7 @@ Values whose evidence lies beyond that are unverifiable, though they might have 
 constexpr int k_breaks_in_like_files = 2;
 constexpr int k_namesakes_for_a_break = 6;
 constexpr int k_kin_for_a_break = 4;
+constexpr int k_holds_that_outweigh_a_fluke = 5;
 constexpr int k_holds_beyond_guesses = 12;
 constexpr int k_holds_that_need_no_like_files = 8;
 constexpr double k_largest_slip_factor = 10;
@@ -414,7 +415,7 @@ class Judge {
       const Fit fit =
           is_one_of_many(rival.trial->relation) ? std::min(rival.fit(), Fit::hinted) : rival.fit();
       const bool is_lone = rival.like.holds + rival.kin.holds == 0 && fit < Fit::likely &&
-                           (fit < best.fit() || others.holds > k_kin_for_a_break);
+                           (fit < best.fit() || others.holds >= k_holds_that_outweigh_a_fluke);
       // The other values cannot tell a sum from a mean where each has one row.
       const bool is_its_equal = fares_as_well && rival.like.holds >= std::max(best.like.holds, 2) &&
                                 fit >= Fit::hinted && best.fit() < Fit::likely;

@@ -31,6 +31,7 @@ struct Trial {
   Support own;                    ///< Of all cells.
   std::optional<Support> in_like_files;
   mutable std::optional<Support> by_like_file;
+  mutable std::optional<bool> are_lists_cut;  ///< All at one length.
   std::vector<Value> held_in_like_files;
   float bits_of_chance = 0;  ///< Among many readings, one fits a few small numbers by chance.
   bool has_spread = false;   ///< It has been proposed for its cousins.
